@@ -1,0 +1,78 @@
+// The English that the guards know. These are closed classes of words, or nearly so: no products, places or topics.
+
+const setOf = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
+
+/** Maps each word of a group to the group's first. */
+function grouped(groups: readonly string[]): ReadonlyMap<string, string> {
+  return new Map(groups.flatMap((group) => group.split(" ").map((word, _, [first]) => [word, first ?? word] as const)));
+}
+
+export const FILLERS: ReadonlySet<string> =
+  setOf(`a an the and or but of in on at to for from by with as into over about
+  amid is are was were be been being has have had it its this that these those his her their our your we you he she they
+  now here say says said new via than least`);
+
+export const NUMBER_WORDS: ReadonlyMap<string, string> = grouped([
+  ...`one,two second ii,three third iii,four fourth iv,five fifth,six sixth,seven seventh,eight eighth,nine ninth,ten tenth`
+    .concat(",eleven,twelve,thirteen,fourteen,fifteen,sixteen,seventeen,eighteen,nineteen,twenty")
+    .split(",")
+    .map((words, at) => `${at + 1} ${words}`),
+  ..."thirty forty fifty sixty seventy eighty ninety".split(" ").map((word, at) => `${(at + 3) * 10} ${word}`),
+]);
+
+export const MAGNITUDES: ReadonlyMap<string, string> = grouped([
+  "e3 k thousand",
+  "e6 m mn mln mil million",
+  "e9 b bn bln billion",
+  "e12 tn trillion",
+]);
+
+export const MONTHS: ReadonlyMap<string, string> = grouped(
+  `january jan,february feb,march mar,april apr,may,june jun,july jul,august aug,september sep sept,october oct,november nov,december dec`.split(
+    ",",
+  ),
+);
+
+export const WEEKDAYS: ReadonlySet<string> = setOf("monday tuesday wednesday thursday friday saturday sunday");
+
+/** Verbs and nouns that outlets vary freely when they report one event. */
+export const SYNONYMS: ReadonlyMap<string, string> = grouped([
+  "release releases released releasing launch launches launched announce announces announced announcing unveil unveils unveiled introduces introduced introducing debuts ships",
+  "buy buys bought acquire acquires acquired acquisition",
+  "fix fixes fixed patch patches patched",
+  "flaw flaws bug bugs vulnerability vulnerabilities",
+  "dead die dies died death deaths kill kills killed",
+  "quit quits resign resigns resigned",
+  "blast blasts explosion explosions",
+]);
+
+/** Titles that disagree on one of these, even by leaving it out, report different states of affairs. */
+export const STATES: Readonly<Record<string, RegExp>> = {
+  alpha: /\balpha\b/,
+  beta: /\bbeta\b/,
+  "release candidate": /\brc\d*\b|\bcandidate$|release candidate/,
+  preview: /\b(preview|nightly|canary|experimental|early access|pre-?release|draft)\b/,
+  negation: /\b(not|no|never|cannot|unable|unpatched|unfixed|fails? to|failed to)\b|n't\b/,
+  denial: /\b(den(y|ies|ied)|reject(s|ed)?|refus(es?|ed)|veto(es|ed)?|loses? (bid|appeal))\b/,
+  reversal:
+    /\b(cancel+(s|ed)?|postpone[sd]?|delay(s|ed)?|revert(s|ed)?|retract(s|ed)?|overturn(s|ed)?|roll(s|ed)? back|withdrawn|deprecate[sd])\b/,
+  recovery: /\b(resolved|restore[sd]|recover(s|ed)|reopen(s|ed)|back online|post-?mortem)\b/,
+  repeat: /\b(again|another)\b/,
+  speculation: /\b(could|might|rumou?r(s|ed)?|upcoming|coming|soon|next (week|month|year))\b|\?$/,
+};
+
+/** Titles conflict when each takes a different step of one scale. Embeddings put opposites side by side. */
+export const SCALES: readonly (readonly RegExp[])[] = [
+  [
+    "up|higher|rises?|rose|gains?|jumps?|surges?|soars?|raises?|increases?|upgrades?",
+    "down|lower|falls?|fell|drops?|slides?|plunges?|tumbles?|cuts?|lowers|decreases?|downgrades?",
+  ],
+  ["opens?|starts?|begins?|resumes?", "closes?|ends?|stops?|halts?|suspends?"],
+  ["wins?|won", "loses?|lost"],
+  ["approves?|allows?|passes|enables?|adds?", "bans?|blocks?|disables?|removes?"],
+  ["before|ahead", "after"],
+  ["north(ern)?", "south(ern)?"],
+  ["east(ern)?", "west(ern)?"],
+  ["arrested", "charged|indicted", "convicted|guilty", "sentenced|jailed", "acquitted|cleared|freed"],
+  ["proposes?|proposed|considers?|plans?", "completes?|completed|finali[sz]es|approves?|approved"],
+].map((steps) => steps.map((step) => new RegExp(`\\b(?:${step})\\b`)));
