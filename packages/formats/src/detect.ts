@@ -1,0 +1,109 @@
+import type { Bytes, Format, ReadOptions } from "./input.ts";
+import { htmlPage, invalidInput, MAX_LINE_BYTES } from "./refusals.ts";
+import { decode } from "./text/decode.ts";
+import { Lookahead } from "./text/lookahead.ts";
+
+export interface OpenInput {
+  readonly format: Format;
+  /** The first two lines that hold anything. */
+  readonly head: string;
+  readonly text: AsyncIterable<string>;
+}
+
+const EXTENSIONS = new Map<string, Format>([
+  ["csv", "csv"],
+  ["tsv", "tsv"],
+  ["tab", "tsv"],
+  ["json", "json"],
+  ["jsonl", "jsonl"],
+  ["ndjson", "jsonl"],
+  ["xml", "feed"],
+  ["rss", "feed"],
+  ["atom", "feed"],
+  ["rdf", "feed"],
+]);
+
+const HTML = /^<(?:!doctype\s+html|html|head|body)[\s>]/i;
+// Message ids and bracketed URLs are keys, not markup.
+const MARKUP = /^<(?![^\s<>]*(?:@|:\/\/)[^\s<>]*>)[!?a-z]/i;
+const MARKUP_AFTER_NOISE = /<\?xml\s+version|<rss\s+(?:version|xmlns)|<!doctype\s+html|^<html[\s>]/im;
+const FILTER_OUTPUT = /"_seen"\s*:|^\{\s*"(?:new|updated|already_seen)"\s*:/;
+const SNIFF_CHARACTERS = 2048;
+
+/** Decodes the input, settles its format and gives it to `read`. Blank input is not read at all. */
+export async function* withInput<T>(
+  bytes: Bytes,
+  options: ReadOptions,
+  read: (input: OpenInput) => AsyncIterable<T>,
+): AsyncGenerator<T> {
+  const text = new Lookahead(decode(bytes, options));
+  try {
+    const start = await startOf(text);
+    if (start === "") return;
+    const [, first = "", second = ""] = /^([^\r\n]*)\s*([^\r\n]*)/.exec(start) ?? [];
+    const format = formatOf(start.slice(0, SNIFF_CHARACTERS), first.trimEnd(), second.trimEnd(), options);
+    yield* read({ format, head: `${first}\n${second}`, text });
+  } finally {
+    await text.close();
+  }
+}
+
+/** Enough text to hold two whole lines, unless they are too long to be lines. */
+async function startOf(text: Lookahead<string>): Promise<string> {
+  let size = 0;
+  let ended = 0;
+  let inLine = false;
+  await text.holdUntil((piece) => {
+    size += piece.length;
+    for (const [run] of piece.matchAll(/[\r\n]+|\S[^\r\n]*/g)) {
+      const isBreak = run[0] === "\n" || run[0] === "\r";
+      if (isBreak && inLine) ended++;
+      inLine = !isBreak;
+      if (ended >= 2) break;
+    }
+    return (ended >= 2 && size >= SNIFF_CHARACTERS) || (size > MAX_LINE_BYTES && (inLine || ended > 0));
+  });
+  return text.held.join("").trimStart();
+}
+
+function formatOf(start: string, first: string, second: string, options: ReadOptions): Format {
+  if (HTML.test(start)) throw htmlPage();
+  if (first.includes("\0") && (second === "" || second.includes("\0"))) {
+    throw invalidInput("the input holds NUL bytes. If it is UTF-16 text, pass --encoding utf-16le or utf-16be.");
+  }
+  const looksLikeJson = /^(?:\{\s*["}]|\[\s*[{\]])/.test(start);
+  const ours = options.trustSeen && looksLikeJson && (FILTER_OUTPUT.test(first) || FILTER_OUTPUT.test(start));
+  const given = ours ? undefined : options.format;
+  if (given === "lines" || given === "jsonl" || given === "json") return given;
+  if (given === "feed") return looksLikeJson ? "json" : "feed";
+
+  const named = given ?? EXTENSIONS.get(/\.(\w+)$/.exec(options.name ?? "")?.[1]?.toLowerCase() ?? "");
+  if (MARKUP.test(start)) return "feed";
+  // A download saved as a table may be the server's JSON error.
+  if ((named === "csv" || named === "tsv") && !looksLikeJson) return named;
+  if (isJsonLines(first, second, named)) return "jsonl";
+  if (start[0] === "{" || start[0] === "[") return "json";
+  if (/^HTTP\/[\d.]+ \d{3}\b/.test(start)) {
+    throw invalidInput("the input starts with HTTP headers. Pass only the body: run curl without -i.");
+  }
+  return named ?? (MARKUP_AFTER_NOISE.test(start) ? "feed" : "lines");
+}
+
+function isJsonLines(first: string, second: string, named: Format | undefined): boolean {
+  if (first.length > MAX_LINE_BYTES) return false;
+  if (first[0] === '"') return parses(first) && (second === "" || parses(second));
+  if (second === "") return named === "jsonl" && first[0] === "{";
+  if (first[0] === "{" && parses(first)) return true;
+  // A damaged first line must not hide the format, but a document's first line may be followed by a whole object.
+  return second[0] === "{" && !/^[[{].*[[,:]$|^\[$|^\[\s*[{\]]/s.test(first) && parses(second);
+}
+
+function parses(line: string): boolean {
+  if (line.length > 65_536) return /^\{.*\}$/s.test(line);
+  try {
+    JSON.parse(line);
+    return true;
+  } catch {
+    return false;
+  }
+}

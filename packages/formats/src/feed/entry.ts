@@ -1,0 +1,22 @@
+import { isPresent, type JsonObject } from "../roles.ts";
+
+export interface Feed<Entry = JsonObject> {
+  readonly entries: Entry[];
+  readonly source: string | undefined;
+}
+
+/** An absolute link stays exactly as the publisher wrote it. */
+export function resolveLink(link: string | undefined, base: string | undefined): string | undefined {
+  if (!link || /^[a-z][a-z\d+.-]*:/i.test(link)) return link || undefined;
+  return base !== undefined && URL.canParse(link, base) ? new URL(link, base).href : link;
+}
+
+/** Leaves absent fields out. With neither id nor body, an edited title is the only sign of an update. */
+export function entryOf(fields: JsonObject): JsonObject {
+  const entry: JsonObject = {};
+  for (const name in fields) {
+    if (isPresent(fields[name])) entry[name] = fields[name];
+  }
+  if (entry.id === undefined && entry.content === undefined && entry.title !== undefined) entry.content = entry.title;
+  return entry;
+}

@@ -1,0 +1,3 @@
+export { FORMATS, type Format, type InputChunk, type InputItem, type ReadOptions } from "./input.ts";
+export { itemJson } from "./item-json.ts";
+export { readItems } from "./read-items.ts";

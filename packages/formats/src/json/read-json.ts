@@ -1,0 +1,63 @@
+import { SeenError } from "@seen/core";
+import { isJsonFeed, jsonFeedEntries } from "../feed/json-feed.ts";
+import { emptyChunk, type InputChunk, type ReadOptions } from "../input.ts";
+import { invalidInput } from "../refusals.ts";
+import { isObject } from "../roles.ts";
+import { lineBatches } from "../text/split.ts";
+import { exactJson, LongDecimal, withPlainDecimals } from "./exact.ts";
+import { isTrusted, itemsOfDocument, itemsOfLine } from "./locate.ts";
+import { parseDocuments, parseLines } from "./values.ts";
+
+export async function readJson(text: string, options: ReadOptions): Promise<InputChunk> {
+  const documents = await parseDocuments(text);
+  const chunk = emptyChunk("item");
+  const locate = documents.length === 1 ? itemsOfDocument : itemsOfLine;
+  let position = 0;
+  for (const { value, exact } of documents) {
+    if (documents.length === 1 && !isObject(value) && !Array.isArray(value)) {
+      throw invalidInput("the JSON is a single value, not a list of items. Check the source.");
+    }
+    const feed = feedIn(value, options);
+    if (feed?.source && documents.length === 1) chunk.source = feed.source;
+    for (const item of feed?.entries ?? locate(value, options)) add(chunk, item, ++position, exact);
+  }
+  return chunk;
+}
+
+export async function* readJsonLines(text: AsyncIterable<string>, options: ReadOptions): AsyncGenerator<InputChunk> {
+  for await (const batch of lineBatches(text)) {
+    const chunk = emptyChunk("line");
+    const parsed = await parseLines(batch, chunk.invalid);
+    const alone = batch.first === 1 && parsed.length === 1 && chunk.invalid.length === 0;
+    for (const { value, exact, position, line } of parsed) {
+      try {
+        for (const item of feedIn(value, options)?.entries ?? itemsOfLine(value, options)) {
+          add(chunk, item, position, exact, item === value ? line.trim() : undefined);
+        }
+      } catch (error) {
+        if (alone || !(error instanceof SeenError)) throw error;
+        chunk.invalid.push({ position, reason: error.message });
+      }
+    }
+    chunk.invalid.sort((a, b) => a.position - b.position);
+    yield chunk;
+  }
+}
+
+function feedIn(value: unknown, options: ReadOptions): ReturnType<typeof jsonFeedEntries> | undefined {
+  if (!isJsonFeed(value) || isTrusted(value, options) || (options.items ?? "items") !== "items") return undefined;
+  return jsonFeedEntries(value);
+}
+
+function add(chunk: InputChunk, value: unknown, position: number, exact: boolean, text?: string): void {
+  if (isObject(value)) {
+    const json = text ?? (exact ? exactJson(value) : undefined);
+    if (exact) withPlainDecimals(value);
+    chunk.items.push(json === undefined ? { value, position } : { value, position, json });
+  } else if (["string", "number", "bigint"].includes(typeof value) || value instanceof LongDecimal) {
+    chunk.items.push({ value: String(value), position });
+  } else {
+    const kind = Array.isArray(value) ? "a list" : String(value);
+    chunk.invalid.push({ position, reason: `an item is an object, a string or a number, not ${kind}` });
+  }
+}

@@ -1,0 +1,53 @@
+import { type OpenInput, withInput } from "./detect.ts";
+import type { Bytes, InputChunk, ReadOptions } from "./input.ts";
+import { readJson, readJsonLines } from "./json/read-json.ts";
+import { excerpt, invalidInput, naming } from "./refusals.ts";
+import { checkRequired } from "./roles.ts";
+import { readLines } from "./text/lines.ts";
+import { wholeText } from "./text/split.ts";
+
+/** A document is one chunk; lines and JSON Lines stream in several. Blank input gives none. */
+export function readItems(bytes: Bytes, options: ReadOptions = {}): AsyncGenerator<InputChunk> {
+  return naming(
+    options.name,
+    withInput(bytes, options, (input) => checkedChunks(input, options)),
+  );
+}
+
+async function* checkedChunks(input: OpenInput, options: ReadOptions): AsyncGenerator<InputChunk> {
+  if (input.format === "lines" && options.format === undefined) refuseMisreadLines(input.head, options);
+  let checked = false;
+  for await (const chunk of chunksOf(input, options)) {
+    if (!checked && chunk.items.length > 0) {
+      checkRequired(chunk, options);
+      checked = true;
+    }
+    yield chunk;
+  }
+}
+
+export async function* chunksOf({ format, text }: OpenInput, options: ReadOptions): AsyncGenerator<InputChunk> {
+  if (format === "lines") yield* readLines(text);
+  else if (format === "jsonl") yield* readJsonLines(text, options);
+  else if (format === "json") yield await readJson(await wholeText(text), options);
+  else if (format === "feed") yield* await (await import("./feed/read-feed.ts")).readFeeds(await wholeText(text));
+  else yield (await import("./table/read-table.ts")).readTable(await wholeText(text), format, options.fields);
+}
+
+export function startsWithHeader(head: string): boolean {
+  const [line = ""] = head.slice(0, 1000).split("\n");
+  const cells = line.split(/[,;\t]/).map((cell) => cell.replaceAll('"', "").trim());
+  return cells.length > 1 && cells.some((cell) => /^(?:key|url|link|id|guid)$/i.test(cell)) && !line.includes("://");
+}
+
+/** Any text is valid as lines, so here is the only chance to notice that something else was meant. */
+function refuseMisreadLines(head: string, options: ReadOptions): void {
+  if (options.items && !options.trustSeen) {
+    throw invalidInput(`--items needs JSON, but the input starts with "${excerpt(head.trim())}". Check the source.`);
+  }
+  if (startsWithHeader(head)) {
+    throw invalidInput(
+      "the first line looks like a table's header. Pass --format csv, or --format lines if it is not.",
+    );
+  }
+}

@@ -1,0 +1,74 @@
+import type { Bytes, ReadOptions } from "../input.ts";
+import { cutOff, excerpt, invalidInput, MAX_LINE_BYTES } from "../refusals.ts";
+import { Lookahead } from "./lookahead.ts";
+
+interface Decoder {
+  readonly encoding: string;
+  decode(bytes?: Uint8Array, options?: { stream: boolean }): string;
+}
+
+const PIECE_BYTES = 256 * 1024;
+const DECLARATION_BYTES = 256;
+
+/** The text of a byte stream, in pieces. Bytes that do not fit the encoding are refused, never replaced. */
+export async function* decode(bytes: Bytes, options: ReadOptions): AsyncGenerator<string> {
+  const pieces = new Lookahead(inPieces(bytes));
+  try {
+    const decoder = await decoderFor(await headOf(pieces, options), options);
+    for await (const piece of pieces) yield decodePiece(decoder, piece);
+    try {
+      yield decoder.decode();
+    } catch {
+      throw cutOff(`the text ends inside a ${decoder.encoding} character (for another encoding, pass --encoding)`);
+    }
+  } finally {
+    await pieces.close();
+  }
+}
+
+async function* inPieces(bytes: Bytes): AsyncGenerator<Uint8Array> {
+  for await (const block of bytes) {
+    for (let at = 0; at < block.length; at += PIECE_BYTES) yield block.subarray(at, at + PIECE_BYTES);
+  }
+}
+
+async function headOf(pieces: Lookahead<Uint8Array>, options: ReadOptions): Promise<Buffer> {
+  // `_seen` comes last in its line, and overrules --encoding.
+  const wholeLine = options.trustSeen && options.encoding !== undefined;
+  let size = 0;
+  await pieces.holdUntil((piece) => {
+    size += piece.length;
+    return size > MAX_LINE_BYTES || (size >= DECLARATION_BYTES && (!wholeLine || piece.includes(10)));
+  });
+  return Buffer.concat(pieces.held);
+}
+
+async function decoderFor(head: Buffer, options: ReadOptions): Promise<Decoder> {
+  const start = head.toString("latin1", 0, DECLARATION_BYTES);
+  const ours = options.trustSeen && /^[[{]/.test(start) && head.includes('"_seen":');
+  // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+  const declared = /^\s*<\?xml[^>]*\sencoding\s*=\s*["'](?!utf-?16)([^"']+)/i.exec(start)?.[1];
+  const label = ours ? "utf-8" : (options.encoding ?? declared ?? "utf-8");
+  // Node's own decoder is right for UTF-8 and costs nothing to load. Every byte order mark starts above ASCII.
+  if (/^utf-?8$/i.test(label) && (head[0] ?? 0) < 0x80) return new TextDecoder("utf-8", { fatal: true });
+  const standard = await import("@exodus/bytes/encoding.js");
+  try {
+    return new standard.TextDecoder(standard.getBOMEncoding(head) ?? label, { fatal: true });
+  } catch (error) {
+    throw invalidInput(
+      `the encoding "${excerpt(label)}" is unknown. Pass --encoding with a name such as utf-8, windows-1252 or shift_jis.`,
+      error,
+    );
+  }
+}
+
+function decodePiece(decoder: Decoder, piece: Uint8Array): string {
+  try {
+    return decoder.decode(piece, { stream: true });
+  } catch (error) {
+    throw invalidInput(
+      `the text is not valid ${decoder.encoding}. Name its encoding, such as --encoding windows-1252 or --encoding shift_jis; if it is compressed, unpack it first.`,
+      error,
+    );
+  }
+}
