@@ -1,9 +1,24 @@
-import { hash } from "node:crypto";
-import { normalizeTitle, plainText } from "./normalize-text.ts";
+import { dropCounters } from "./counters.ts";
+import { decodeEntities } from "./entities.ts";
+import { collapseSpacing, foldCharacters, readableLines } from "./normalize-text.ts";
 
+/** Stored beside each hash that we compute. Any change to what is hashed needs a new version. */
 export const HASH_VERSION = 1;
 
+let crypto: typeof import("node:crypto") | undefined;
+
+/** The sha256 of the normalised text, in hex. Undefined when nothing is left, as with counters or empty markup. */
 export function contentHash(text: string): string | undefined {
-  const normal = normalizeTitle(plainText(text));
-  return normal ? hash("sha256", normal) : undefined;
+  const normal = collapseSpacing(dropCounters(foldCharacters(readableLines(text)))) || mediaAddresses(text);
+  if (!normal) return undefined;
+  // Loaded late: a run that hashes nothing should not pay for it at start-up.
+  crypto ??= process.getBuiltinModule("node:crypto");
+  return crypto.hash("sha256", normal);
+}
+
+/** As written, case included. Canonical forms would tie every stored hash to the version of the URL rules. */
+function mediaAddresses(body: string): string {
+  const media: string[] = [];
+  readableLines(body, media);
+  return decodeEntities(media.join("\n"));
 }

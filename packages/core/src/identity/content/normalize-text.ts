@@ -1,10 +1,45 @@
-export function plainText(content: string): string {
-  return content
-    .replace(/<\/?(?:p|div|a|b|i|br)\b[^<>]*>/g, " ")
-    .replace(/\s+/g, " ")
-    .trim();
+import { decodeEntities } from "./entities.ts";
+import { stripMarkup } from "./markup.ts";
+
+// Whatever may need more than lower-casing: entities, odd white space, and all that is not ASCII.
+const IRREGULAR = /[^ -%'-~]| {2}/;
+const NOT_ASCII = /[^\0-\x7f]/;
+const SPACING = /\s{2,}|[^\S ]/g;
+// Variants of plainer characters. Not all of NFKC, which would make 10² the same as 102.
+const VARIANT =
+  /[\xab\xad\xbb\u200b\u200e-\u2011\u2018-\u201f\u2026\u2032\u2033\u2039\u203a\u2060\ufb00-\ufb06\ufeff\uff01-\uff9f]/g;
+
+/** A title as it is compared. Titles are plain text, so "<dialog>" in one is kept. */
+export function normalizeTitle(title: string): string {
+  if (!IRREGULAR.test(title)) return title.trim().toLowerCase();
+  return collapseSpacing(foldCharacters(decodeEntities(title)));
 }
 
-export function normalizeTitle(title: string): string {
-  return title.normalize("NFC").replace(/[‘’]/g, "'").replace(/\s+/g, " ").trim().toLowerCase();
+/** The readable text of a body, on one line: markup and entities gone, case kept. */
+export function plainText(content: string): string {
+  return collapseSpacing(readableLines(content));
+}
+
+/** Entities are decoded last, so that an escaped `&lt;b&gt;` stays text. */
+export function readableLines(content: string, media?: string[]): string {
+  const unwrapped = content.includes("<![CDATA[") ? content.replace(/<!\[CDATA\[|\]\]>/g, "") : content;
+  return decodeEntities(stripMarkup(unwrapped, media));
+}
+
+/** One letter case, one Unicode form and straight quotes. */
+export function foldCharacters(text: string): string {
+  if (!NOT_ASCII.test(text)) return text.toLowerCase();
+  return text.replace(VARIANT, plainVariant).toLowerCase().normalize("NFC");
+}
+
+export function collapseSpacing(text: string): string {
+  return text.replace(SPACING, " ").trim();
+}
+
+function plainVariant(char: string): string {
+  if ("‘’‚‛‹›′".includes(char)) return "'";
+  if ("“”„‟«»″".includes(char)) return '"';
+  if ("\u2010\u2011".includes(char)) return "-";
+  if ("\xad\u200b\u200e\u200f\u2060\ufeff".includes(char)) return "";
+  return char.normalize("NFKC");
 }

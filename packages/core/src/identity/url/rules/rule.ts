@@ -1,0 +1,65 @@
+/** Words separated by white space. A string costs nothing to load, and is split when first needed. */
+export type Words = string;
+
+interface Scope {
+  /** Shown by `seen key --explain`. */
+  readonly name: string;
+  /** The rules version that added it. A released rule never changes: pruned records are looked up under it. */
+  readonly since: number;
+  /** Hosts without `www.`; a leading dot takes in the subdomains too. Absent: every host. */
+  readonly hosts?: Words;
+  /** Only where the path matches. */
+  readonly path?: RegExp;
+}
+
+/** Drops parameters. Names ignore case, and a trailing `*` makes a prefix. */
+export interface ParamRule extends Scope {
+  readonly params: Words;
+  /** Lower-case names that a prefix must not take. */
+  readonly except?: Words;
+  /** Only where the value matches. */
+  readonly value?: RegExp;
+  /** Only where this other parameter is present. */
+  readonly beside?: string;
+}
+
+/** Removes the part of the fragment that matches. */
+export interface FragmentRule extends Scope {
+  readonly fragment: RegExp;
+}
+
+/** Replaces a redirect by the URL that it carries. */
+export interface WrapperRule extends Scope {
+  /** The parameters that may hold the target, or `?` for the whole query, or `/` for the path's first group. */
+  readonly target: Words;
+  readonly encoding?: "bing" | "disqus" | "proofpoint-2" | "proofpoint-3";
+}
+
+/** Replaces the host. */
+export interface HostRule extends Scope {
+  readonly sameAs: string;
+}
+
+/** Removes the part of the host that matches. */
+export interface LabelRule extends Scope {
+  readonly dropLabel: RegExp;
+}
+
+/** Replaces what `path` matched. A result that does not start with a slash starts with a host. */
+export interface PathRule extends Scope {
+  readonly path: RegExp;
+  readonly to: string;
+}
+
+/** Lowers the case of the part of the path that matches. */
+export interface CaseRule extends Scope {
+  readonly lowerCase: RegExp;
+}
+
+/** A rule that leads to another address, where other rules may apply. */
+export type MoveRule = WrapperRule | HostRule | LabelRule | PathRule | CaseRule;
+export type Rule = ParamRule | FragmentRule | MoveRule;
+
+export function words(list: Words): string[] {
+  return list.trim().split(/\s+/);
+}
