@@ -1,5 +1,6 @@
 import type { Bytes, Format, ReadOptions } from "./input.ts";
 import { htmlPage, invalidInput, MAX_LINE_BYTES } from "./refusals.ts";
+import { isUrl } from "./roles.ts";
 import { decode } from "./text/decode.ts";
 import { Lookahead } from "./text/lookahead.ts";
 
@@ -71,6 +72,9 @@ function formatOf(start: string, first: string, second: string, options: ReadOpt
   if (first.includes("\0") && (second === "" || second.includes("\0"))) {
     throw invalidInput("the input holds NUL bytes. If it is UTF-16 text, pass --encoding utf-16le or utf-16be.");
   }
+  if (start.startsWith("```") && options.format !== "lines") {
+    throw invalidInput("the input starts with a Markdown code fence (```). Remove the fence lines.");
+  }
   const looksLikeJson = /^(?:\{\s*["}]|\[\s*[{\]])/.test(start);
   const ours = options.trustSeen && looksLikeJson && (FILTER_OUTPUT.test(first) || FILTER_OUTPUT.test(start));
   const given = ours ? undefined : options.format;
@@ -86,6 +90,8 @@ function formatOf(start: string, first: string, second: string, options: ReadOpt
   if (/^HTTP\/[\d.]+ \d{3}\b/.test(start)) {
     throw invalidInput("the input starts with HTTP headers. Pass only the body: run curl without -i.");
   }
+  // A comment above a document must not turn the document's lines into keys.
+  if (/^(?:[[{]$|\[\s*[{"]|\{\s*")/.test(second) && !isUrl(first)) return "json";
   return named ?? (MARKUP_AFTER_NOISE.test(start) ? "feed" : "lines");
 }
 
@@ -106,4 +112,11 @@ function parses(line: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** Whether plain lines begin like a table. */
+export function startsWithHeader(head: string): boolean {
+  const [line = ""] = head.slice(0, 1000).split("\n");
+  const cells = line.split(/[,;\t]/).map((cell) => cell.replaceAll('"', "").trim());
+  return cells.length > 1 && cells.some((cell) => /^(?:key|url|link|id|guid)$/i.test(cell)) && !line.includes("://");
 }

@@ -1,4 +1,4 @@
-import { type OpenInput, withInput } from "./detect.ts";
+import { type OpenInput, startsWithHeader, withInput } from "./detect.ts";
 import type { Bytes, InputChunk, ReadOptions } from "./input.ts";
 import { readJson, readJsonLines } from "./json/read-json.ts";
 import { excerpt, invalidInput, naming } from "./refusals.ts";
@@ -26,18 +26,12 @@ async function* checkedChunks(input: OpenInput, options: ReadOptions): AsyncGene
   }
 }
 
-export async function* chunksOf({ format, text }: OpenInput, options: ReadOptions): AsyncGenerator<InputChunk> {
+async function* chunksOf({ format, text }: OpenInput, options: ReadOptions): AsyncGenerator<InputChunk> {
   if (format === "lines") yield* readLines(text);
   else if (format === "jsonl") yield* readJsonLines(text, options);
   else if (format === "json") yield await readJson(await wholeText(text), options);
   else if (format === "feed") yield* await (await import("./feed/read-feed.ts")).readFeeds(await wholeText(text));
-  else yield (await import("./table/read-table.ts")).readTable(await wholeText(text), format, options.fields);
-}
-
-export function startsWithHeader(head: string): boolean {
-  const [line = ""] = head.slice(0, 1000).split("\n");
-  const cells = line.split(/[,;\t]/).map((cell) => cell.replaceAll('"', "").trim());
-  return cells.length > 1 && cells.some((cell) => /^(?:key|url|link|id|guid)$/i.test(cell)) && !line.includes("://");
+  else yield (await import("./table/read-table.ts")).readTable(await wholeText(text), format, options.fields).chunk;
 }
 
 /** Any text is valid as lines, so here is the only chance to notice that something else was meant. */

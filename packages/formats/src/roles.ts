@@ -20,6 +20,16 @@ export function isPresent(value: unknown): boolean {
   return value !== undefined && value !== null && value !== "";
 }
 
+/** Names are compared without regard to case or word separators: "Item URL", "itemUrl" and "item_url" are one. */
+export function foldName(name: string): string {
+  if (/^[a-z_]*$/.test(name)) return name;
+  return name
+    .trim()
+    .replace(/([a-z])([A-Z])/g, "$1_$2")
+    .toLowerCase()
+    .replace(/[\s_-]+/g, "_");
+}
+
 export function pathsFor(role: Role, fields: Fields | undefined): readonly string[] {
   const paths = fields?.[role] ?? DEFAULT_FIELDS[role];
   return typeof paths === "string" ? [paths] : paths;

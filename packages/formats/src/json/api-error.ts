@@ -1,26 +1,34 @@
-import type { Fields } from "@seen/core";
+import { type Fields, type SeenError, valueAt } from "@seen/core";
 import { excerpt, invalidInput } from "../refusals.ts";
-import { hasRole, isObject, type JsonObject, ROLES } from "../roles.ts";
+import { hasRole, isObject, isUrl, type JsonObject, pathsFor, ROLES } from "../roles.ts";
 import { exactJson } from "./exact.ts";
 
 const ERROR_FIELDS = ["error", "errors", "Error", "error_message", "errorMessage", "error_code", "errorCode", "fault"];
 const STATUS_FIELDS = ["status", "statusCode", "status_code", "code", "stat"];
 const MESSAGE_FIELDS = ["message", "Message", "detail", "msg"];
 
-/** A failed request is no item, and above all no empty list. */
-export function refuseApiError(reply: JsonObject, fields: Fields | undefined): void {
-  // An item may well be about a failure: a broken link, a failed build.
-  const isItem = hasRole(reply, ["key", "url"], fields) || (hasRole(reply, ["id"], fields) && describes(reply, fields));
-  if (isItem || !(reportsFailure(reply) || isBareMessage(reply, fields))) return;
-  throw invalidInput(
-    `this is an API error, not a list of items: ${excerpt(exactJson(reply), 200)}. Fix the request, or pass --items . if it is an item.`,
-  );
+/** A failed request is no item. An item may well be about a failure, though: a broken link, a failed build. */
+export function refuseErrorAsItem(reply: JsonObject, fields: Fields | undefined): void {
+  if ((reportsFailure(reply) && !isItem(reply, fields)) || isBareMessage(reply, fields)) {
+    throw apiError(reply, "Fix the request, or pass --items . if it is an item.");
+  }
 }
 
-function describes(reply: JsonObject, fields: Fields | undefined): boolean {
-  return (
-    fields?.id !== undefined || hasRole(reply, ["title", "content"], fields) || !ERROR_FIELDS.some(filledIn(reply))
-  );
+/** A failed request often comes with an empty or partial list, which must not pass for "nothing new". */
+export function refuseErrorAsList(reply: JsonObject): void {
+  if (reportsFailure(reply) || isBareMessage(reply, undefined)) throw apiError(reply, "Fix the request, or try again.");
+}
+
+function apiError(reply: JsonObject, advice: string): SeenError {
+  return invalidInput(`this is an API error, not a list of items: ${excerpt(exactJson(reply), 200)}. ${advice}`);
+}
+
+function isItem(reply: JsonObject, fields: Fields | undefined): boolean {
+  if (hasRole(reply, ["key"], fields) || pathsFor("url", fields).some((path) => isUrl(valueAt(reply, path))))
+    return true;
+  // Error replies often carry the id of the request.
+  const described = fields?.id !== undefined || hasRole(reply, ["title", "content"], fields);
+  return hasRole(reply, ["id"], fields) && (described || !ERROR_FIELDS.some(filledIn(reply)));
 }
 
 function reportsFailure(reply: JsonObject): boolean {

@@ -2,7 +2,7 @@ import { type Fields, pathsOf, type SeenError, valueAt } from "@seen/core";
 import type { ReadOptions } from "../input.ts";
 import { excerpt, invalidInput, listed } from "../refusals.ts";
 import { carriesSeen, hasRole, isObject, isUrl, type JsonObject, ROLES } from "../roles.ts";
-import { refuseApiError } from "./api-error.ts";
+import { refuseErrorAsItem, refuseErrorAsList } from "./api-error.ts";
 
 interface List {
   readonly path: string;
@@ -15,7 +15,9 @@ const RESULTS =
   /^(?:items?|data|results?|hits|entries|records|rows|values?|list|children|edges|nodes|docs|documents|objects|elements|articles|posts|stories|events|messages|issues|jobs|releases|features|vulnerabilities|urls|ids|feed|response)$/i;
 /** Names of lists that describe one item. */
 const ATTRIBUTES =
-  /^_?(?:tags|labels|categories|keywords|topics|genres|authors|contributors|assignees|(?:requested_)?(?:reviewers|teams)|assets|attachments|enclosures|images|thumbnails|media|links|references|mentions|reactions|metadata)$/i;
+  /^_?(?:tags|labels|categories|keywords|topics|genres|authors|contributors|assignees|(?:requested_)?(?:reviewers|teams)|assets|attachments|enclosures|images|thumbnails|media|links|references|comments|replies|files|mentions|reactions|metadata)$/i;
+/** Names that mark a wrapper even when it has an id or address of its own. */
+const PAGE_FIELDS = ["items", "data", "results", "result", "hits", "entries", "records"];
 const IDENTITY = ["key", "url", "id"] as const;
 const SEARCH_DEPTH = 8;
 
@@ -25,11 +27,11 @@ export function itemsOfDocument(value: unknown, options: ReadOptions): unknown[]
   if (settled) return settled;
   const reply = value as JsonObject;
   const { fields } = options;
-  refuseApiError(reply, fields);
+  refuseErrorAsItem(reply, fields);
   const all = listsIn(reply);
   const identified = hasRole(reply, IDENTITY, fields);
   const described = identified || hasRole(reply, ROLES, fields);
-  const lists = described ? all.filter((list) => mayHoldItems(list, fields)) : all;
+  const lists = described ? all.filter((list) => (identified ? rivalsOwner : mayHoldItems)(list, fields)) : all;
   if (lists.length === 0) return [reply];
   const chosen = identified ? undefined : (resultsAmong(lists, fields) ?? (described ? undefined : onlyList(lists)));
   if (chosen) return chosen.values;
@@ -40,11 +42,15 @@ export function itemsOfDocument(value: unknown, options: ReadOptions): unknown[]
 export function itemsOfLine(value: unknown, options: ReadOptions): unknown[] {
   const settled = settledItems(value, options);
   if (settled) return settled;
-  if (hasRole(value, IDENTITY, options.fields)) return [value];
-  refuseApiError(value as JsonObject, options.fields);
-  const lists = listsIn(value as JsonObject).filter((list) => mayHoldItems(list, options.fields));
-  if (!lists.some(isResults)) return [value];
-  return itemsOfDocument(value, options);
+  const line = value as JsonObject;
+  const { fields } = options;
+  if (hasRole(line, IDENTITY, fields)) {
+    const isPage =
+      PAGE_FIELDS.some((name) => Array.isArray(line[name])) && !hasRole(line, ["title", "content"], fields);
+    return isPage ? itemsOfDocument(line, options) : [line];
+  }
+  refuseErrorAsItem(line, fields);
+  return listsIn(line).some(isResults) ? itemsOfDocument(line, options) : [line];
 }
 
 /** Whether this is output of `seen filter` that is to be taken as it stands. */
@@ -84,7 +90,7 @@ export function valueAtItemsPath(value: unknown, path: string): unknown {
 }
 
 function itemsAt(value: unknown, path: string, fields: Fields | undefined): unknown[] {
-  if (isObject(value) && path !== ".") refuseApiError(value, undefined);
+  if (isObject(value) && path !== ".") refuseErrorAsList(value);
   const found = valueAtItemsPath(value, path);
   if (Array.isArray(found)) return found;
   if (!isObject(found)) return [found];
@@ -125,6 +131,13 @@ function hasIdField(value: unknown): boolean {
 
 function mayHoldItems(list: List, fields: Fields | undefined): boolean {
   return isResults(list) || (!ATTRIBUTES.test(list.name) && holdsItems(list, fields));
+}
+
+/** Whether a list could be the items although the object that holds it looks like an item itself. */
+function rivalsOwner(list: List, fields: Fields | undefined): boolean {
+  const [first] = list.values;
+  if (PAGE_FIELDS.includes(list.name)) return first === undefined || isObject(first) || isUrl(first);
+  return isObject(first) && mayHoldItems(list, fields);
 }
 
 /** The one list named like results, provided that no other could be the items. */

@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { isUrl } from "../roles.ts";
+import { foldName, isUrl } from "../roles.ts";
 
 export interface Layout {
   readonly delimiter: string;
@@ -11,27 +11,19 @@ const SAMPLE_ROWS = 40;
 /** Splits nothing, so that the commas in a single column of URLs stay. */
 const NO_DELIMITER = "\u001f";
 
-/** Header names are compared without regard to case, or to spaces for underscores. */
-export function foldName(name: string): string {
-  return name
-    .trim()
-    .toLowerCase()
-    .replace(/[\s_-]+/g, "_");
-}
-
 /** Papa Parse's own guess is misled by a title above the header, so each delimiter is judged by the header it gives. */
 export function layoutOf(text: string, delimiters: readonly string[], known: ReadonlySet<string>): Layout {
   let best = { delimiter: NO_DELIMITER, header: 0, score: -1 };
   for (const delimiter of delimiters) {
     const { data } = Papa.parse<string[]>(text.slice(0, 1 << 20), { delimiter, newline: "\n", preview: SAMPLE_ROWS });
-    const filled = data.map((row) => row.filter((cell) => cell.trim() !== ""));
+    const filled = data.map((row) => row.map((cell) => cell.trim()).filter(Boolean));
     const named = namedHeader(filled, known);
     const index = named < 0 ? firstFullRow(filled) : named;
     const width = data[index]?.length ?? 0;
     const matching = data.slice(index).filter((row) => row.length === width).length;
     const score = (named < 0 ? 0 : 1e6) + (width > 1 ? matching * 1e3 + width : 0);
     if (score <= best.score) continue;
-    const isData = named < 0 && filled[index]?.some((cell) => isUrl(cell.trim()));
+    const isData = named < 0 && filled[index]?.some(isValue);
     best = { delimiter: width > 1 ? delimiter : NO_DELIMITER, header: isData ? -1 : index, score };
   }
   return best;
@@ -40,8 +32,7 @@ export function layoutOf(text: string, delimiters: readonly string[], known: Rea
 /** The first row to name a known field, unless what is above it could be data. */
 function namedHeader(rows: readonly string[][], known: ReadonlySet<string>): number {
   const isNamed = (row: string[]): boolean => row.some((cell) => known.has(foldName(cell)));
-  const isTitleOf = (header: string[]) => (row: string[]) =>
-    row.length < Math.max(header.length, 2) && !isUrl(row[0]?.trim());
+  const isTitleOf = (header: string[]) => (row: string[]) => row.length < Math.max(header.length, 2) && !isUrl(row[0]);
   const candidates = rows.flatMap((row, index) =>
     isNamed(row) && rows.slice(0, index).every(isTitleOf(row)) ? [index] : [],
   );
@@ -56,6 +47,11 @@ function firstFullRow(rows: readonly string[][]): number {
   const median = widths.sort((a, b) => a - b)[widths.length >> 1] ?? 1;
   return Math.max(
     0,
-    rows.findIndex((row) => row.length >= median || row.some((cell) => isUrl(cell.trim()))),
+    rows.findIndex((row) => row.length >= median || row.some(isUrl)),
   );
+}
+
+/** No heading is an address, a date, an id or a digest. */
+function isValue(cell: string): boolean {
+  return isUrl(cell) || /^\S*\d{3}\S*$|^\d+$|^[\da-f]{12,}$|^\d{4}-\d\d-/.test(cell);
 }

@@ -2,18 +2,24 @@ import type { Fields } from "@seen/core";
 import Papa from "papaparse";
 import { emptyChunk, type InputChunk } from "../input.ts";
 import { cutOff, invalidInput } from "../refusals.ts";
-import { isUrl, pathsFor, ROLES } from "../roles.ts";
-import { foldName, layoutOf } from "./layout.ts";
+import { foldName, isUrl, pathsFor, ROLES } from "../roles.ts";
+import { layoutOf } from "./layout.ts";
 
 const DELIMITERS = { csv: [",", ";", "\t", "|"], tsv: ["\t", ",", ";"] };
 /** Read by these exact names, as no mapping covers them. */
 const FIXED_NAMES = ["source_id", "content_hash"];
 
-/** Rows are numbered as a spreadsheet shows them. */
-export function readTable(whole: string, format: "csv" | "tsv", fields: Fields | undefined): InputChunk {
+/** Rows are numbered as a spreadsheet shows them. `otherHeadings` help to find the header. */
+export function readTable(
+  whole: string,
+  format: "csv" | "tsv",
+  fields: Fields | undefined,
+  otherHeadings: readonly string[] = [],
+): { chunk: InputChunk; hasHeader: boolean } {
   const separator = /^"?sep=(.)"?[,;\t]*(?=[\r\n])/i.exec(whole);
   const text = whole.slice(separator?.[0].length).replace(/\r\n?/g, "\n");
-  const known = new Set(ROLES.flatMap((role) => [...pathsFor(role, fields), ...pathsFor(role, {})]).map(foldName));
+  const roleNames = ROLES.flatMap((role) => [...pathsFor(role, fields), ...pathsFor(role, {})]);
+  const known = new Set([...roleNames, ...otherHeadings].flatMap((name) => [name.toLowerCase(), foldName(name)]));
   const { delimiter, header } = layoutOf(text, separator?.[1] ? [separator[1]] : DELIMITERS[format], known);
   const rows = rowsOf(text, delimiter);
   const headings = rows[header] ?? [];
@@ -39,7 +45,7 @@ export function readTable(whole: string, format: "csv" | "tsv", fields: Fields |
       chunk.items.push({ value, position });
     }
   }
-  return chunk;
+  return { chunk, hasHeader: header >= 0 };
 }
 
 function rowsOf(text: string, delimiter: string): string[][] {
@@ -69,14 +75,15 @@ function namesIn(headings: readonly string[]): string[] {
 }
 
 function namesByPosition(rows: readonly string[][]): string[] {
-  const row = rows.find((cells) => cells.some(isUrl)) ?? [];
+  const row = rows.find((cells) => cells.some(isUrl)) ?? rows.find((cells) => cells.some(Boolean)) ?? [];
   const link = row.findIndex(isUrl);
   return row.map((_, column) => (column === link ? "url" : `column${column + 1}`));
 }
 
 function mappingFor(names: readonly string[], given: Fields | undefined): Fields {
+  const letters = (name: string): string => foldName(name).replaceAll("_", "");
   const find = (path: string): string | undefined =>
-    names.includes(path) ? path : names.find((name) => foldName(name) === foldName(path));
+    names.includes(path) ? path : names.find((name) => letters(name) === letters(path));
   const mapping: Record<string, string | readonly string[]> = {};
   for (const role of ROLES) {
     const paths = given?.[role];

@@ -1,0 +1,108 @@
+import { type OpenInput, startsWithHeader, withInput } from "../detect.ts";
+import type { Bytes, InvalidEntry } from "../input.ts";
+import { parseDocuments, parseLines } from "../json/values.ts";
+import { invalidInput, naming } from "../refusals.ts";
+import { isObject } from "../roles.ts";
+import { LINE_BREAK, lineBatches, wholeText } from "../text/split.ts";
+import { checkHashOptions, digestIn, recipeFor, wantsHash } from "./hashes.ts";
+import { entriesOfDocument } from "./json-shapes.ts";
+import { entriesOfLines } from "./line-shapes.ts";
+import { recordLine, recordOf, STATE_FIELDS } from "./record.ts";
+import type { Entry, HashRecipe, ImportedRecord, StateChunk, StateOptions } from "./state.ts";
+
+interface Batch {
+  /** Lines that are records already. */
+  readonly own: string[];
+  readonly entries: Entry[];
+  readonly invalid: InvalidEntry[];
+  /** The file is one JSON array of strings. */
+  readonly bareArray?: boolean;
+}
+
+/** Our own export passes through untouched; other tools' state is turned into records. */
+export function readState(bytes: Bytes, options: StateOptions = {}): AsyncGenerator<StateChunk> {
+  return naming(
+    options.name,
+    withInput(bytes, options, (input) => chunksOf(input, options)),
+  );
+}
+
+async function* chunksOf(input: OpenInput, options: StateOptions): AsyncGenerator<StateChunk> {
+  checkHashOptions(options);
+  let recipe: HashRecipe | undefined;
+  for await (const { own, entries, invalid, bareArray = false } of batchesOf(input, options)) {
+    const records: ImportedRecord[] = [];
+    for (const entry of entries) {
+      const record = recordOf(entry, options);
+      if (typeof record === "string") invalid.push({ position: entry.position, reason: record });
+      else records.push(record);
+    }
+    const keys = records.filter((record) => record.key_kind === undefined).map((record) => record.key);
+    if (keys.length > 0) recipe ??= recipeFor(keys, options, bareArray);
+    const hashed: string[] = [];
+    for (const record of records) {
+      const digest = recipe && record.key_kind === undefined ? digestIn(record.key) : undefined;
+      if (digest !== undefined && digest.length === recipe?.length) hashed.push(recordLine({ ...record, key: digest }));
+      else own.push(recordLine(record));
+    }
+    invalid.sort((a, b) => a.position - b.position);
+    // A tool that changed its scheme leaves plain keys among the digests.
+    if (hashed.length === 0 || own.length > 0) yield { lines: own, invalid: invalid.splice(0) };
+    if (recipe && hashed.length > 0) yield { lines: hashed, invalid, recipe };
+  }
+}
+
+async function* batchesOf({ format, head, text }: OpenInput, options: StateOptions): AsyncGenerator<Batch> {
+  if (format === "feed")
+    throw invalidInput("this is XML, not a state file. To record a feed's items, use `seen mark`.");
+  if (format === "jsonl") yield* jsonLineBatches(text, options);
+  else if (format === "json") yield await documentBatch(await wholeText(text), options);
+  else if (format !== "lines" || (options.format === undefined && startsWithHeader(head))) {
+    yield await tableBatch(await wholeText(text), format === "tsv" ? "tsv" : "csv", options);
+  } else {
+    for await (const batch of lineBatches(text))
+      yield { own: [], entries: entriesOfLines(batch, options.name), invalid: [] };
+  }
+}
+
+function isOwn(value: unknown, options: StateOptions): boolean {
+  if (!isObject(value)) return false;
+  if ("_seen_export" in value) return true;
+  return typeof value.key === "string" && (options.fields?.key ?? "key") === "key" && !wantsHash(options);
+}
+
+async function* jsonLineBatches(text: AsyncIterable<string>, options: StateOptions): AsyncGenerator<Batch> {
+  for await (const lines of lineBatches(text)) {
+    const batch: Batch = { own: [], entries: [], invalid: [] };
+    for (const { value, line, position } of await parseLines(lines, batch.invalid)) {
+      if (isOwn(value, options)) batch.own.push(line);
+      else if (!options.items) batch.entries.push({ value, position });
+      else for (const found of entriesOfDocument(value, options)) batch.entries.push({ ...found, position });
+    }
+    yield batch;
+  }
+}
+
+async function documentBatch(text: string, options: StateOptions): Promise<Batch> {
+  const values = (await parseDocuments(text)).map((document) => document.value);
+  const [value] = values;
+  // One line of JSON Lines cannot be told from a document.
+  if (values.length === 1 && isOwn(value, options) && !LINE_BREAK.test(text.trim())) {
+    return { own: text.split(LINE_BREAK).filter((line) => line.trim() !== ""), entries: [], invalid: [] };
+  }
+  const entries = values
+    .flatMap((each) => entriesOfDocument(each, options))
+    .map((found, index) => ({ ...found, position: index + 1 }));
+  const bareArray = Array.isArray(value) && value.every((each) => typeof each === "string");
+  return { own: [], entries, invalid: [], bareArray };
+}
+
+async function tableBatch(text: string, format: "csv" | "tsv", options: StateOptions): Promise<Batch> {
+  const { readTable } = await import("../table/read-table.ts");
+  const { chunk, hasHeader } = readTable(text, format, options.fields, Object.values(STATE_FIELDS).flat());
+  const entries = chunk.items.map(({ value, position }) => {
+    const cells = Object.values(value);
+    return { position, value: hasHeader && cells.length > 1 ? value : cells };
+  });
+  return { own: [], entries, invalid: chunk.invalid };
+}
