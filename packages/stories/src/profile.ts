@@ -1,9 +1,7 @@
-import type { StoryItem } from "@seen/core";
+import { plainText, type StoryItem } from "@seen/core";
 import { type Identifiers, identifiersOf, pageIdentifier } from "./guards/identifiers.ts";
 import { sketchOf } from "./text/body-sketch.ts";
 import { bareTitle, wordsOf } from "./text/headline.ts";
-
-const plainText = (text: string): string => text;
 
 /** All that is kept of an item in order to compare it. */
 export interface Profile {
@@ -22,7 +20,8 @@ const OPENING = 2_500;
 export function profileOf(item: Partial<StoryItem>): Profile {
   const url = webAddress(item.url) ?? webAddress(item.key);
   const host = url?.hostname.replace(/^www\./, "");
-  const headline = bareTitle(readable(item.title), [item.source_id, host]);
+  // In a title, "<dialog>" is the subject and not markup.
+  const headline = bareTitle(readable(item.title?.replace(/[<>]/g, " ")), [item.source_id, host]);
   const body = readable(item.body);
   const { own, cited } = identifiersOf([item.key, item.id, item.url, headline], body);
   const words = wordsOf(body.slice(0, OPENING));

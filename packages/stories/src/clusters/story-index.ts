@@ -1,7 +1,7 @@
 import type { StoryIndex, StoryIndexFactory, StoryIndexOptions, StoryItem, StoryMatch, StoryVerdict } from "@seen/core";
 import { BoundedMap } from "../bounded-map.ts";
 import { identifierConflict } from "../guards/identifiers.ts";
-import { checkedThreshold, type Judgement, judge, type Pending } from "../judge.ts";
+import { checkedThreshold, type Judgement, judge, type Pending, thresholdAtAge } from "../judge.ts";
 import { cosine, type ModelOptions, TitleVectors } from "../model/title-vectors.ts";
 import { profileOf } from "../profile.ts";
 import { decodeVector, type Entry, encodeVector, formatLine, parseLine } from "./cluster-line.ts";
@@ -95,7 +95,7 @@ class RecentStories implements StoryIndex {
     const pending: [Entry, Pending][] = [];
     let refused = 0;
     for (const story of candidates) {
-      const judgement = judge(story, item, this.#threshold);
+      const judgement = judge(story, item, thresholdAtAge(this.#threshold, item.time - story.time));
       if (!("finish" in judgement)) judged.push([story, judgement]);
       else if (judgement.open || refused++ < MAX_REFUSED) pending.push([story, judgement]);
     }

@@ -4,7 +4,7 @@ import { wordsOf } from "../text/headline.ts";
 import { type Entry, sourceOf } from "./cluster-line.ts";
 
 /** Bounds a look-up however many stories there are. What it cuts off can only cause a repeat. */
-const MAX_VISITS = 20_000;
+const MAX_VISITS = 10_000;
 const MAX_CANDIDATES = 8;
 
 /**

@@ -24,11 +24,10 @@ export function identifiersOf(labels: readonly (string | undefined)[], body: str
   return { own: extract(labels.join("\n"), paths.join("\n")), cited: extract(body, body) };
 }
 
-/** Names one site's numbered pages ("/advisory/1204") by their pattern, so that only siblings compete. */
+/** A page's number or date. Its scheme is the host, so it only tells apart the pages of one site. */
 export function pageIdentifier(url: URL): string[] {
-  const numbers = url.pathname.match(/\d+/g)?.join("-") ?? "";
-  const pattern = url.pathname.replace(/\d+|:/g, "#");
-  return numbers.length >= 3 ? [`${url.hostname}${pattern}:${numbers}`] : [];
+  const numbers = `${url.pathname}${url.hash}`.match(/(?<![a-z\d%])\d+(?![a-z\d])/gi)?.join("-") ?? "";
+  return numbers.length >= 3 ? [`${url.hostname} page:${numbers}`] : [];
 }
 
 export function identifierConflict(a: Identifiers, b: Identifiers): string | undefined {
@@ -77,7 +76,7 @@ function describe(...ids: (string | undefined)[]): string {
   const shown = ids.map((id = "") =>
     id
       .replace(/^([A-Z-]+):/, "$1-")
-      .replace(/^.*#.*:/, "page ")
+
       .replace(":", " "),
   );
   return `different ids: ${shown.join(" and ")}`;

@@ -1,4 +1,4 @@
-import { type Headline, mentions, type Word } from "../text/headline.ts";
+import { type Headline, isYear, mentions, type Word } from "../text/headline.ts";
 import { SCALES, STATES } from "../text/vocabulary.ts";
 
 /** A headline, with the words that the other one lacks. */
@@ -11,15 +11,16 @@ type Guard = (a: Side, b: Side) => string | undefined;
 export interface TitleComparison {
   /** A fact on which the titles disagree. Nothing overrides it. */
   readonly conflict: string | undefined;
-  /** Why similar wording is not enough. A copied body overrides it. */
+  /** Why similar wording is not enough. An unedited copy of the body overrides it. */
   readonly doubt: string | undefined;
   /** The share of the shorter title's words that the longer has too. */
   readonly overlap: number;
-  /** Numbers and coined names ("ESXi") in both: unlikely by chance. */
+  /** What both have that is unlikely by chance: a figure, a coined name ("ESXi"), a numbered product ("Go 1.24"). */
   readonly specifics: readonly string[];
 }
 
-export function compareTitles(first: Headline, second: Headline): TitleComparison {
+/** `oneSubject` is set when an id shows that both are about one thing, which stray names then cannot put in doubt. */
+export function compareTitles(first: Headline, second: Headline, oneSubject: boolean): TitleComparison {
   const a = sideOf(first, second);
   const b = sideOf(second, first);
   const run = (guards: readonly Guard[]): string | undefined => {
@@ -30,17 +31,28 @@ export function compareTitles(first: Headline, second: Headline): TitleCompariso
     return undefined;
   };
   const shorter = a.words.length < b.words.length ? a : b;
-  const specific = (word: Word) => b.terms.has(word.term) && (word.kind === "number" || isCoined(word));
+
   return {
     conflict: run([numbers, dates, states, opposites, announcedOrDone, swappedRoles, swappedName, variant]),
-    doubt: run([tooShort, otherScript, names, swappedWords]),
+    doubt: run([otherScript, oneSite, swappedWords, ...(oneSubject ? [] : [tooShort, names, unsharedSubject])]),
     overlap: shared(shorter) / Math.max(1, shorter.words.length),
-    specifics: [...new Set(a.words.filter(specific).map((word) => word.text))],
+    specifics: specifics(a, b),
   };
 }
 
 function sideOf(headline: Headline, other: Headline): Side {
   return { ...headline, own: headline.words.filter((word) => !mentions(other, word)) };
+}
+
+function specifics(a: Headline, b: Headline): string[] {
+  const found = a.words.filter((word, at) => {
+    if (!b.terms.has(word.term)) return false;
+    if (word.kind === "number") return !isYear(word) && (word.term.length > 1 || a.words[at - 1]?.kind === "name");
+    const next = a.words[at + 1];
+    const numbered = word.kind === "name" && next?.kind === "number" && !next.after && b.terms.has(next.term);
+    return numbered || isCoined(word);
+  });
+  return [...new Set(found.map((word) => word.text))];
 }
 
 const shared = (side: Side): number => side.words.length - side.own.length;
@@ -96,14 +108,14 @@ const announcedOrDone: Guard = (a, b) => {
   return done && `different stages: "to ${planned.text}" and "${done.text}"`;
 };
 
-/** "Apple sues Samsung", then "Samsung sues Apple". The passive, with "by", says the same thing. */
+/** "Apple sues Samsung", then "Samsung sues Apple". With another preposition ("sued by") it is a rewording. */
 const swappedRoles: Guard = (a, b) => {
   if (a.own.length + b.own.length > 2) return undefined;
   const place = (word: Word) => b.words.findIndex((other) => other.term === word.term);
   const [subject, ...rest] = a.words;
   const object = rest.find((word) => word.kind === "name" && place(word) === 0);
   if (subject?.kind !== "name" || !object) return undefined;
-  if ([object, b.words[place(subject)]].some((word) => word?.after === "by")) return undefined;
+  if (object.after !== b.words[place(subject)]?.after) return undefined;
   const between = rest.slice(0, rest.indexOf(object));
   const swapped = between.some((word) => place(word) > 0 && place(word) < place(subject));
   return swapped ? `"${subject.text}" and "${object.text}" have swapped roles` : undefined;
@@ -114,17 +126,47 @@ const swappedName: Guard = (a, b) => (isTemplate(a, b) ? names(a, b) : undefined
 
 /** A number or name that narrows the subject: "Pixel" and "Pixel 9", "Pixel 9" and "Pixel 9 Pro". */
 const variant: Guard = (a, b) => {
+  const inTitleCase = a.words.length > 4 && a.words.filter((word) => word.kind === "plain").length < 2;
   const narrowing = a.words.find((word, at) => {
     const before = a.words[at - 1];
-    if (!before || word.after || !a.own.includes(word)) return false;
-    if (word.kind === "number") return b.own.length === 0 || (before.kind === "name" && !a.own.includes(before));
-    if (a.own.includes(before) || b.own.length > 0) return false;
-    return before.kind === "number" ? a.own.length <= 2 : before.kind === "name" && word.kind === "name";
+    if (!before || word.after || !a.own.includes(word) || a.own.includes(before)) return false;
+    if (word.kind === "number") return before.kind === "name";
+    if (before.kind === "number") return word.kind === "name" ? !inTitleCase || a.own.length === 1 : isOnlyChange(a, b);
+    return before.kind === "name" && word.kind === "name" && isOnlyChange(a, b);
   });
   return narrowing && `"${narrowing.text}" is in one title only`;
 };
 
-const tooShort: Guard = (a) => (a.words.length < 3 ? "a title is too short to tell" : undefined);
+/** Whether the titles are the same, word for word, but for one that the first adds. */
+function isOnlyChange(a: Side, b: Side): boolean {
+  const rest = a.words.filter((word) => !a.own.includes(word));
+  return (
+    a.own.length === 1 && rest.length === b.words.length && rest.every((word, at) => word.term === b.words[at]?.term)
+  );
+}
+
+/** Two pages of one site. Its label makes any two titles look alike, and a short title is reused: "Changelog | Acme". */
+const oneSite: Guard = (a, b) => {
+  const [x = [], y = []] = [a, b].map((side) => side.lowerCase.split(/ [-|·–—] /));
+  if (x.length < 2 || y.length < 2 || x.at(-1) !== y.at(-1)) return undefined;
+  const copied = x[0] === y[0] && (x[0]?.split(" ").length ?? 0) >= 5;
+  return copied ? undefined : `both titles are pages of "${x.at(-1)}"`;
+};
+
+/** Two shared words name a topic, not an event. */
+const tooShort: Guard = (a) =>
+  [...a.terms].filter((term) => !a.own.some((word) => word.term === term)).length < 3
+    ? "the titles share too few words to tell"
+    : undefined;
+
+/** A version or an "owner/project" is what its title is about, so the other must have it too. */
+const unsharedSubject: Guard = (a) => {
+  const project = /(?:^|· )[\w.-]+\/([\w.-]+)(?::|$)/.exec(a.lowerCase)?.[1];
+  const subject = a.own.find(
+    (word) => /\..*\./.test(word.text) || project?.split(/[.-]/).includes(word.text.toLowerCase()),
+  );
+  return subject && `"${subject.text}" is in one title only`;
+};
 
 /** The model reads other scripts as near-identical noise. */
 const otherScript: Guard = (a) =>
@@ -139,7 +181,7 @@ function isTemplate(a: Side, b: Side): boolean {
   const slot = (side: Side): number | undefined => {
     const start = side.words.findIndex((word) => side.own.includes(word));
     const unbroken = start >= 0 && side.own.every((word, at) => side.words[start + at] === word);
-    return unbroken && side.own.length <= 3 ? start : undefined;
+    return unbroken && side.own.length <= 2 ? start : undefined;
   };
   const start = slot(a);
   return start !== undefined && start === slot(b) && shared(a) === shared(b) && shared(a) >= 2;

@@ -1,4 +1,4 @@
-import type { Word } from "./headline.ts";
+import { isYear, type Word } from "./headline.ts";
 
 // A sketch is a body's opening words, each as three characters: one that gives its kind, two of hash.
 // It shows where two bodies differ, and in what kind of word, without storing the text.
@@ -11,7 +11,8 @@ const ANCHOR_WORDS = 4;
 const [PLAIN, NAME, FACT] = [0, 1, 2];
 
 /** `altered` is one text with other names or figures filled in: a template, not a copy. */
-export type BodyComparison = { readonly kind: "copy"; readonly score: number } | { readonly kind: "altered" | "other" };
+export type BodyComparison =
+  { readonly kind: "copy"; readonly score: number; readonly edited: boolean } | { readonly kind: "altered" | "other" };
 
 export function sketchOf(words: readonly Word[]): string | undefined {
   return words.length < MIN_WORDS ? undefined : words.slice(0, MAX_WORDS).map(encode).join("");
@@ -47,7 +48,7 @@ export function compareBodies(first: string | undefined, second: string | undefi
     if (inside) edited += Math.max(x.length, y.length);
     [i, j] = [run.a + run.length, run.b + run.length];
   }
-  return edited <= shorter * 0.1 ? { kind: "copy", score } : { kind: "other" };
+  return edited <= shorter * 0.1 ? { kind: "copy", score, edited: edited > 0 } : { kind: "other" };
 }
 
 interface Run {
@@ -79,11 +80,12 @@ function has(words: readonly string[], others: readonly string[], kind: number):
   return words.some((word) => DIGITS.indexOf(word.charAt(0)) >> 4 === kind && !others.includes(word));
 }
 
-function encode({ term, kind }: Word): string {
+function encode(word: Word): string {
+  const { term, kind } = word;
   let hash = 0x811c9dc5;
   for (let at = 0; at < term.length; at++) hash = Math.imul(hash ^ term.charCodeAt(at), 0x01000193);
   // A year is no figure: every footer has one.
-  const fact = kind === "number" ? !/^20\d\d$/.test(term) : /^(not|no|never)$/.test(term);
+  const fact = kind === "number" ? !isYear(word) : /^(not|no|never)$/.test(term);
   const flag = fact ? FACT : kind === "plain" ? PLAIN : NAME;
   return [(flag << 4) | (hash >>> 28), (hash >>> 22) & 63, (hash >>> 16) & 63].map((at) => DIGITS[at]).join("");
 }

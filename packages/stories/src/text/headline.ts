@@ -1,4 +1,4 @@
-import { FILLERS, MAGNITUDES, MONTHS, NUMBER_WORDS, SYNONYMS, WEEKDAYS } from "./vocabulary.ts";
+import { FILLERS, MAGNITUDES, MONTHS, NUMBER_WORDS, OPENERS, SYNONYMS, WEEKDAYS } from "./vocabulary.ts";
 
 export interface Word {
   readonly text: string;
@@ -16,7 +16,8 @@ export interface Headline {
   readonly terms: ReadonlySet<string>;
 }
 
-const TOKEN = /\d{4}-\d\d-\d\d|\d+(?:,\d{3})*(?:\.\d+)*|\p{L}[\p{L}\p{M}]*[+#]*/gu;
+/** A date, a number with any letter that is no magnitude ("4o", but not "5m"), or a word ("C++"). */
+const TOKEN = /\d{4}-\d\d-\d\d|\d+(?:,\d{3})*(?:\.\d+)*(?:[ac-jln-z]\b)?|\p{L}[\p{L}\p{M}]*[+#]*/gu;
 const WIRE_LABEL = /^(?:(?:UPDATE|WRAPUP) \d+ ?-|(?:breaking|exclusive|show hn) ?:) */i;
 const MAX_TITLE = 400;
 
@@ -68,6 +69,10 @@ export function mentions(headline: Headline, word: Word): boolean {
   return /^[A-Z]{2,5}$/.test(word.text) && initials(headline).includes(word.text.toLowerCase());
 }
 
+export function isYear({ term }: Word): boolean {
+  return /^20\d\d$/.test(term);
+}
+
 function initials(headline: Headline): string {
   return headline.words.map((word) => word.text[0]?.toLowerCase()).join("");
 }
@@ -87,11 +92,20 @@ function readWord(text: string, lower: string, after: string | undefined): Word 
   if (month && (capitalised || !/^(may|march)$/.test(lower))) return { text, term: month, kind: "month", after };
   if (WEEKDAYS.has(lower)) return { text, term: lower, kind: "weekday", after };
   const synonym = SYNONYMS.get(lower);
-  return { text, term: stem(synonym ?? lower), kind: capitalised && !synonym ? "name" : "plain", after };
+  return {
+    text,
+    term: stem(synonym ?? lower),
+    kind: capitalised && !synonym && !OPENERS.has(lower) ? "name" : "plain",
+    after,
+  };
 }
 
 function stem(word: string): string {
-  return word.length < 4 ? word : word.replace(/(?<=...)(?:ies|ied|y|ing|ed|es|e|(?<!s)s)$/, "");
+  return word.length < 4
+    ? word
+    : word
+        .replace(/(?<=...)(?:ies|ied|y|(?:(?<=l)l|(?<=p)p|(?<=t)t|(?<=n)n)?(?:ing|ed)|es|e|(?<!s)s)$/, "")
+        .replace(/ll$/, "l");
 }
 
 /** 1.0 is 1, but 3.10 is not 3.1. */
@@ -100,9 +114,12 @@ function numberTerm(digits: string, magnitude: string | undefined): string {
   return magnitude ? String(Number(plain + magnitude) || plain + magnitude) : plain;
 }
 
-/** Drops what would split one word in two: the dots of "U.S.", possessives, ordinal endings, the "v" of a version. */
+/** Drops what would split one word in two: the dots of "U.S.", possessives, ordinal endings, "v" in "v2", ".js". */
 function tidy(text: string): string {
-  return text.replace(/(?<=\b[A-Z])\.(?=[A-Z]\b)|['’]s\b|(?<=\d)(?:st|nd|rd|th)\b|\bv(?=\d)/g, "");
+  return text.replace(
+    /(?<=\b[A-Z])\.(?=[A-Z]\b)|['’]s\b|(?<=\d)(?:st|nd|rd|th)\b|\bv(?=\d)|(?<=\w)\.(?:js|io|com)\b/g,
+    "",
+  );
 }
 
 function squash(text: string): string {

@@ -2,9 +2,10 @@
 
 const setOf = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
 
-/** Maps each word of a group to the group's first. */
-function grouped(groups: readonly string[]): ReadonlyMap<string, string> {
-  return new Map(groups.flatMap((group) => group.split(" ").map((word, _, [first]) => [word, first ?? word] as const)));
+/** Maps each word of a comma-separated group to the group's first. */
+function grouped(groups: string): ReadonlyMap<string, string> {
+  const lists = groups.split(/,\s+/).map((group) => group.split(/\s+/));
+  return new Map(lists.flatMap((words) => words.map((word) => [word, words[0] ?? word] as const)));
 }
 
 export const FILLERS: ReadonlySet<string> =
@@ -12,39 +13,35 @@ export const FILLERS: ReadonlySet<string> =
   amid is are was were be been being has have had it its this that these those his her their our your we you he she they
   now here say says said new via than least`);
 
-export const NUMBER_WORDS: ReadonlyMap<string, string> = grouped([
-  ...`one,two second ii,three third iii,four fourth iv,five fifth,six sixth,seven seventh,eight eighth,nine ninth,ten tenth`
-    .concat(",eleven,twelve,thirteen,fourteen,fifteen,sixteen,seventeen,eighteen,nineteen,twenty")
-    .split(",")
-    .map((words, at) => `${at + 1} ${words}`),
-  ..."thirty forty fifty sixty seventy eighty ninety".split(" ").map((word, at) => `${(at + 3) * 10} ${word}`),
-]);
+export const NUMBER_WORDS: ReadonlyMap<string, string> = grouped(`1 one, 2 two second ii, 3 three third iii,
+  4 four fourth iv, 5 five fifth, 6 six sixth, 7 seven seventh, 8 eight eighth, 9 nine ninth, 10 ten tenth, 11 eleven,
+  12 twelve, 13 thirteen, 14 fourteen, 15 fifteen, 16 sixteen, 17 seventeen, 18 eighteen, 19 nineteen, 20 twenty,
+  30 thirty, 40 forty, 50 fifty, 60 sixty, 70 seventy, 80 eighty, 90 ninety`);
 
-export const MAGNITUDES: ReadonlyMap<string, string> = grouped([
-  "e3 k thousand",
-  "e6 m mn mln mil million",
-  "e9 b bn bln billion",
-  "e12 tn trillion",
-]);
-
-export const MONTHS: ReadonlyMap<string, string> = grouped(
-  `january jan,february feb,march mar,april apr,may,june jun,july jul,august aug,september sep sept,october oct,november nov,december dec`.split(
-    ",",
-  ),
+export const MAGNITUDES: ReadonlyMap<string, string> = grouped(
+  "e3 k thousand, e6 m mn mln mil million, e9 b bn bln billion, e12 tn trillion",
 );
+
+export const MONTHS: ReadonlyMap<string, string> = grouped(`january jan, february feb, march mar, april apr, may,
+  june jun, july jul, august aug, september sep sept, october oct, november nov, december dec`);
+
+/** Words that often open a headline, and are capitalised only for that reason. */
+export const OPENERS: ReadonlySet<string> = setOf(`former ex top senior more most some many several dozens hundreds
+  thousands millions critical major massive official officials report reports police president man woman`);
 
 export const WEEKDAYS: ReadonlySet<string> = setOf("monday tuesday wednesday thursday friday saturday sunday");
 
 /** Verbs and nouns that outlets vary freely when they report one event. */
-export const SYNONYMS: ReadonlyMap<string, string> = grouped([
-  "release releases released releasing launch launches launched announce announces announced announcing unveil unveils unveiled introduces introduced introducing debuts ships",
-  "buy buys bought acquire acquires acquired acquisition",
-  "fix fixes fixed patch patches patched",
-  "flaw flaws bug bugs vulnerability vulnerabilities",
-  "dead die dies died death deaths kill kills killed",
-  "quit quits resign resigns resigned",
-  "blast blasts explosion explosions",
-]);
+export const SYNONYMS: ReadonlyMap<string, string> = grouped(`release releases released releasing launch launches
+  launched announce announces announced announcing unveil unveils unveiled introduces introduced introducing debuts
+  ships out,
+  buy buys bought acquire acquires acquired acquisition,
+  fix fixes fixed patch patches patched,
+  flaw flaws bug bugs vulnerability vulnerabilities,
+  hack hacked hackers attackers breach breached,
+  dead die dies died death deaths kill kills killed,
+  quit quits resign resigns resigned,
+  blast blasts explosion explosions`);
 
 /** Titles that disagree on one of these, even by leaving it out, report different states of affairs. */
 export const STATES: Readonly<Record<string, RegExp>> = {
@@ -52,12 +49,15 @@ export const STATES: Readonly<Record<string, RegExp>> = {
   beta: /\bbeta\b/,
   "release candidate": /\brc\d*\b|\bcandidate$|release candidate/,
   preview: /\b(preview|nightly|canary|experimental|early access|pre-?release|draft)\b/,
-  negation: /\b(not|no|never|cannot|unable|unpatched|unfixed|fails? to|failed to)\b|n't\b/,
+  negation: /\b(not|no(?!-)|never|cannot|unable|unpatched|unfixed|fails? to|failed to)\b|n't\b/,
   denial: /\b(den(y|ies|ied)|reject(s|ed)?|refus(es?|ed)|veto(es|ed)?|loses? (bid|appeal))\b/,
   reversal:
-    /\b(cancel+(s|ed)?|postpone[sd]?|delay(s|ed)?|revert(s|ed)?|retract(s|ed)?|overturn(s|ed)?|roll(s|ed)? back|withdrawn|deprecate[sd])\b/,
-  recovery: /\b(resolved|restore[sd]|recover(s|ed)|reopen(s|ed)|back online|post-?mortem)\b/,
-  repeat: /\b(again|another)\b/,
+    /\b(cancel+(s|ed)?|postpone[sd]?|delay(s|ed)?|revert(s|ed)?|retract(s|ed)?|overturn(s|ed)?|roll(s|ed)? back|withdrawn|abandon(s|ed)|scraps|deprecate[sd])\b/,
+  recovery: /\b(resolved|restore[sd]|recover(s|ed)|reopen(s|ed)|back online|post-?mortem|root cause|explains)\b/,
+  repeat: /\b(again|another|part (\d+|[ivx]+|two|three))\b/,
+  completion: /\b(completes|completed|finali[sz]e[sd])\b/,
+  exploitation: /\b(exploit(s|ed|ing|ation)?|zero-days?|in (\w+ )?attacks$|under (active )?attack|in the wild)\b/,
+  "public exploit": /\b(poc|proof.of.concept|exploit code)\b/,
   speculation: /\b(could|might|rumou?r(s|ed)?|upcoming|coming|soon|next (week|month|year))\b|\?$/,
 };
 
@@ -74,5 +74,5 @@ export const SCALES: readonly (readonly RegExp[])[] = [
   ["north(ern)?", "south(ern)?"],
   ["east(ern)?", "west(ern)?"],
   ["arrested", "charged|indicted", "convicted|guilty", "sentenced|jailed", "acquitted|cleared|freed"],
-  ["proposes?|proposed|considers?|plans?", "completes?|completed|finali[sz]es|approves?|approved"],
+  ["proposes?|proposed|considers?|plans?", "approves?|approved"],
 ].map((steps) => steps.map((step) => new RegExp(`\\b(?:${step})\\b`)));
