@@ -1,5 +1,5 @@
 import type { Bytes, Format, ReadOptions } from "./input.ts";
-import { htmlPage, invalidInput, MAX_LINE_BYTES } from "./refusals.ts";
+import { htmlPage, invalidInput, MAX_LINE_BYTES, overLimit } from "./refusals.ts";
 import { isUrl } from "./roles.ts";
 import { decode } from "./text/decode.ts";
 import { Lookahead } from "./text/lookahead.ts";
@@ -62,8 +62,9 @@ async function startOf(text: Lookahead<string>): Promise<string> {
       inLine = !isBreak;
       if (ended >= 2) break;
     }
-    return (ended >= 2 && size >= SNIFF_CHARACTERS) || (size > MAX_LINE_BYTES && (inLine || ended > 0));
+    return (ended >= 2 && size >= SNIFF_CHARACTERS) || size > MAX_LINE_BYTES;
   });
+  if (size > MAX_LINE_BYTES && !inLine && ended === 0) throw overLimit("the first 16 MiB are blank. Check the source.");
   return text.held.join("").trimStart();
 }
 

@@ -36,7 +36,11 @@ export function pathsFor(role: Role, fields: Fields | undefined): readonly strin
 }
 
 export function hasRole(value: unknown, roles: readonly Role[], fields: Fields | undefined): boolean {
-  return roles.some((role) => pathsFor(role, fields).some((path) => isPresent(valueAt(value, path))));
+  // Runs for every line of JSON Lines, so it makes no closures.
+  for (const role of roles) {
+    for (const path of pathsFor(role, fields)) if (isPresent(valueAt(value, path))) return true;
+  }
+  return false;
 }
 
 /** Whether `seen filter` printed this value. */

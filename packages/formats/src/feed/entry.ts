@@ -15,7 +15,8 @@ export function resolveLink(link: string | undefined, base: string | undefined):
 export function entryOf(fields: JsonObject): JsonObject {
   const entry: JsonObject = {};
   for (const name in fields) {
-    if (isPresent(fields[name])) entry[name] = fields[name];
+    const value = fields[name];
+    if (isPresent(value)) entry[name] = value;
   }
   if (entry.id === undefined && entry.content === undefined && entry.title !== undefined) entry.content = entry.title;
   return entry;

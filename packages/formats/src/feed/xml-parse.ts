@@ -9,6 +9,8 @@ export interface XmlDocument {
   readonly unclosed?: XmlElement | undefined;
 }
 
+const RAW_TEXT_TAG = /<(?:script|style)[\s>/=]/;
+const CDATA = /<!\[CDATA\[[\s\S]*?(?:\]\]>|$)/g;
 const END = "seen-end-of-input";
 
 /** txml is several times faster from a cold start; htmlparser2 takes whatever txml cannot finish. */
@@ -20,7 +22,7 @@ export async function parseXml(text: string): Promise<XmlDocument> {
 
 function wellFormedRoots(xml: string): XmlElement[] | undefined {
   // txml reads these two as HTML does, and starts over when one is not closed.
-  if (/<(?:script|style)[\s>]/.test(xml)) return undefined;
+  if (RAW_TEXT_TAG.test(xml) && RAW_TEXT_TAG.test(xml.replace(CDATA, ""))) return undefined;
   try {
     // txml accepts text that stops anywhere. The marker is at the top level only if everything before it was closed.
     const nodes = parse(`${xml}<${END}/>`, { selfClosingTags: [], keepWhitespace: true, decodeEntities: true });

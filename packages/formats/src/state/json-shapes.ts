@@ -1,6 +1,7 @@
 import { valueAtItemsPath } from "../json/locate.ts";
 import { invalidInput, listed } from "../refusals.ts";
 import { foldName, hasRole, isObject, type JsonObject } from "../roles.ts";
+import { STATE_FIELDS } from "./record.ts";
 import type { Entry, StateOptions } from "./state.ts";
 import { writtenTime } from "./time.ts";
 
@@ -15,6 +16,7 @@ const NOT_HANDLED =
   /(?:^|_)(?:pending|queued?|failed|failures|errors|retry|retries|todo|backlog|unseen|unsent|unread|not)(?:_|$)/;
 const BOOKKEEPING =
   /^(?:_.*|\$schema|(?:schema_)?version|meta(?:data)?|config|settings|stats|count|total|etag|cursor|initiali[sz]ed|timestamp|last_[a-z_]+|(?:updated|created|saved|generated|modified)(?:_at)?)$/;
+const DETAILS = new Set<string>([...STATE_FIELDS.title, ...STATE_FIELDS.time]);
 const FIELD_NAME = /^[_$]*[a-z][a-z_ ]*(?:\d|256)?$/i;
 
 /** The entries of a JSON state file, however its author nested them. */
@@ -78,9 +80,10 @@ function isCollection(name: string, value: unknown): boolean {
   if (Array.isArray(value)) return !value.some(writtenTime);
   const names = Object.keys(value);
   if (names.length === 0) return FIELD_NAME.test(name);
-  if (names.filter((each) => !FIELD_NAME.test(each)).length * 2 > names.length) return true;
+  const lists = names.filter((each) => isContainerName(each) && isCollection(each, value[each])).map(foldName);
   // "sent_to" and the like are details of one entry.
-  const holdsList = (each: string): boolean =>
-    isContainerName(each) && !/_(?:to|in|on|by)$/.test(foldName(each)) && isCollection(each, value[each]);
-  return !("title" in value) && names.some(holdsList);
+  if (lists.some((each) => HANDLED.test(each) && !/_(?:to|in|on|by)$/.test(each))) return true;
+  if (names.some((each) => DETAILS.has(foldName(each)))) return false;
+  const keyLike = names.filter((each) => !FIELD_NAME.test(each));
+  return keyLike.length * 2 > names.length || lists.some((each) => GENERIC.test(each));
 }

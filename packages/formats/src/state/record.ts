@@ -1,7 +1,7 @@
 import { pathsOf, valueAt } from "@seen/core";
 import { exactJson, LongDecimal } from "../json/exact.ts";
 import { listed } from "../refusals.ts";
-import { foldName, isObject, isUrl, type JsonObject } from "../roles.ts";
+import { foldName, isObject, isPresent, isUrl, type JsonObject } from "../roles.ts";
 import { isDigest, wantsHash } from "./hashes.ts";
 import type { Entry, ImportedRecord, StateOptions } from "./state.ts";
 import { timeOf, writtenTime } from "./time.ts";
@@ -83,8 +83,8 @@ function fromCells(row: readonly unknown[], given: string | undefined): Imported
 
 function fromObject(object: JsonObject, given: string | undefined, options: StateOptions): ImportedRecord | string {
   const { fields = {} } = options;
-  const rest = new Map(Object.entries(object));
-  const names = new Map([...rest.keys()].map((name) => [foldName(name), name]));
+  const rest = new Map(Object.entries(object).filter(([, value]) => isPresent(value)));
+  const names = new Map(Object.keys(object).map((name) => [foldName(name), name]));
   /** Takes the first usable field out of those that will become metadata. */
   const take = (paths: readonly string[], read = textOf): string | undefined => {
     for (const path of paths) {
