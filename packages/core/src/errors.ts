@@ -18,14 +18,24 @@ export type ErrorCode =
   | "missing_dependency"
   | "tracker_closed";
 
+/** What `process` had done when the store failed. */
+export interface PartialSuccess {
+  /** Acted on and recorded. */
+  readonly done: readonly unknown[];
+  /** Acted on but not recorded: these will be offered again. */
+  readonly unrecorded: readonly unknown[];
+}
+
 /** Every failure. `code` is stable; the message says what to do. */
 export class SeenError extends Error {
   override readonly name = "SeenError";
   readonly code: ErrorCode;
+  readonly partial: PartialSuccess | undefined;
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions & { partial?: PartialSuccess }) {
     super(message, options);
     this.code = code;
+    this.partial = options?.partial;
   }
 }
 

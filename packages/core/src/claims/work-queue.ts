@@ -1,0 +1,60 @@
+import type { Candidate } from "./holder.ts";
+
+interface Place<T> {
+  readonly candidate: Candidate<T>;
+  readonly position: number;
+  /** Earlier items under the same lease that are not settled yet. */
+  waitsFor: number;
+  readonly followers: Place<T>[];
+}
+
+/** Hands out candidates in order, holding back each until earlier versions of the same item are settled. */
+export class WorkQueue<T> {
+  readonly #places: Place<T>[];
+  readonly #placeOf = new Map<Candidate<T>, Place<T>>();
+  #cursor = 0;
+  #ready: Place<T>[] = [];
+  #out: Place<T>[] = [];
+
+  constructor(candidates: readonly Candidate<T>[]) {
+    const lastUnder = new Map<string, Place<T>>();
+    this.#places = candidates.map((candidate, position) => {
+      const place: Place<T> = { candidate, position, waitsFor: 0, followers: [] };
+      for (const name of candidate.names) {
+        const before = lastUnder.get(name);
+        lastUnder.set(name, place);
+        if (before === undefined) continue;
+        before.followers.push(place);
+        this.#placeOf.set(before.candidate, before);
+        place.waitsFor++;
+      }
+      return place;
+    });
+  }
+
+  /** Takes out up to `count` candidates. Those not used must be put back. */
+  take(count: number): Candidate<T>[] {
+    while (this.#ready.length < count && this.#cursor < this.#places.length) {
+      const place = this.#places[this.#cursor++] as Place<T>;
+      if (place.waitsFor === 0) this.#ready.push(place);
+    }
+    this.#out = this.#ready.splice(0, count);
+    return this.#out.map(({ candidate }) => candidate);
+  }
+
+  /** Puts back all but the first `used` of the last `take`. */
+  putBack(used: number): void {
+    if (used < this.#out.length) this.#makeReady(this.#out.slice(used));
+    this.#out = [];
+  }
+
+  settle(candidate: Candidate<T>): void {
+    const followers = this.#placeOf.get(candidate)?.followers ?? [];
+    const freed = followers.filter((follower) => --follower.waitsFor === 0 && follower.position < this.#cursor);
+    if (freed.length > 0) this.#makeReady(freed);
+  }
+
+  #makeReady(places: Place<T>[]): void {
+    this.#ready = [...places, ...this.#ready].sort((a, b) => a.position - b.position);
+  }
+}

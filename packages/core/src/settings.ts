@@ -1,0 +1,89 @@
+import * as z from "zod/mini";
+import { DURATION, DURATION_HINT } from "./duration.ts";
+import { SeenError } from "./errors.ts";
+
+function setting<T extends z.ZodMiniType>(description: string, type: T): z.ZodMiniOptional<T> {
+  return z.optional(type).check(z.describe(description));
+}
+
+const count = z.int("must be a whole number").check(z.minimum(0, "must be 0 or more"));
+const duration = z.string(DURATION_HINT).check(z.regex(DURATION, DURATION_HINT));
+const toggle = z.boolean("must be true or false");
+const name = z.string("must be a name").check(z.minLength(1, "must not be empty"));
+const names = z.array(name, "must be a list of names");
+const fraction = z.number("must be a number").check(z.gt(0, "must be above 0"), z.lte(1, "must be at most 1"));
+
+export const fieldsSchema = z.strictObject({
+  key: setting("Field that is the item's identity in every source", name),
+  url: setting("Field that holds the item's URL", name),
+  id: setting("Field that holds the publisher's id", name),
+  title: setting("Field that holds the title", name),
+  content: setting("Fields whose change makes an update", z.union([name, names], "must be a name or a list of names")),
+});
+
+/** The one definition of a consumer's settings. Types, flags and the config's JSON Schema derive from it. */
+export const settingsSchema = z.strictObject({
+  fields: setting("Dotted paths of the fields that identify an item", fieldsSchema),
+  updates: setting(
+    "Which changes of content count: any (default), latest or ignore",
+    z.enum(["any", "latest", "ignore"], 'must be "any", "latest" or "ignore"'),
+  ),
+  ignoreParams: setting("URL parameters that never change the item; name* matches a prefix", names),
+  keepParams: setting("URL parameters to keep although a rule strips them", names),
+  ignoreFragments: setting("Treat URLs that differ only after # as one item", toggle),
+  requireState: setting("Fail instead of starting fresh when there is no state", toggle),
+  maxNew: setting("Refuse a batch with more new and updated items than this", count),
+  resurfaceAfter: setting("Make an item new again after this long", duration),
+  keep: setting("Records to keep; older ones shrink to fingerprints", count),
+  maxAge: setting("Shrink records older than this to fingerprints", duration),
+  remember: setting("Fingerprints of pruned records to keep (default 1000000)", count),
+  lease: setting("How long a claim outlives a crashed run (default 60s)", duration),
+  delivery: setting(
+    "Record after acting (at-least-once, the default) or before (at-most-once)",
+    z.enum(["at-least-once", "at-most-once"], 'must be "at-least-once" or "at-most-once"'),
+  ),
+  sameStory: setting(
+    "Set aside another outlet's report of a recent story (needs @seen/stories)",
+    z.union(
+      [toggle, z.strictObject({ threshold: z.optional(fraction), within: z.optional(duration) })],
+      'must be true, false or an object such as { "threshold": 0.8, "within": "7d" }',
+    ),
+  ),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+const positive = count.check(z.minimum(1, "must be 1 or more"));
+export const callSchema = z.object({
+  ...z.pick(settingsSchema, { keep: true, maxAge: true, lease: true, delivery: true }).shape,
+  limit: z.optional(count),
+  concurrency: z.optional(positive),
+});
+
+/** Parses with a schema, or throws an error that names each wrong field. */
+export function validate<T>(schema: z.ZodMiniType<T>, value: unknown, where: string): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const problems = result.error.issues.flatMap((issue) =>
+    issue.code === "unrecognized_keys"
+      ? issue.keys.map((key) => `${[...issue.path, key].join(".")} is not a setting`)
+      : `${issue.path.join(".") || "it"} ${issue.message === "Invalid input" ? "has the wrong type" : issue.message}`,
+  );
+  throw new SeenError("invalid_settings", `Invalid ${where}: ${problems.join("; ")}.`, { cause: result.error });
+}
+
+/** Later settings win. `fields` merges role by role. */
+export function mergeSettings(base: Settings, over: Settings): Settings {
+  const given = Object.fromEntries(Object.entries(over).filter(([, value]) => value !== undefined));
+  return { ...base, ...given, fields: { ...base.fields, ...over.fields } };
+}
+
+export const CONSUMER_NAME = /^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$/;
+
+export function checkConsumerName(consumer: string): void {
+  if (typeof consumer === "string" && CONSUMER_NAME.test(consumer)) return;
+  throw new SeenError(
+    "invalid_consumer",
+    `${JSON.stringify(consumer)} is not a consumer name: use 1-64 of A-Z a-z 0-9 . _ - and start with a letter or digit.`,
+  );
+}

@@ -1,0 +1,102 @@
+import type { Fingerprint } from "../identity/fingerprint.ts";
+import type { Entry } from "../identity/sighting.ts";
+import type { WarningCode } from "../warnings.ts";
+
+/** Where consumers are stored. A backend stores and never decides; docs/writing-a-backend.md is the guide. */
+export interface Backend {
+  /** What to call it in messages and in the config. Never holds a password. */
+  readonly name: string;
+  /** Creates nothing: state begins with the first change. */
+  open(consumer: string, context: StoreContext): Promise<Store>;
+  /** The consumers that have state here. */
+  consumers(): Promise<string[]>;
+  close(): Promise<void>;
+}
+
+export interface StoreContext {
+  /** For a store that keeps records without their fingerprints. Undefined for a line that is no record. */
+  fingerprintOf(record: string): Fingerprint | undefined;
+  /** Changes whenever `fingerprintOf` would give other results. */
+  readonly scheme: string;
+  warn(code: WarningCode, message: string): void;
+}
+
+/** Sets of JSON lines kept beside the records: story clusters, and the names of pruned records' sources. */
+export const BOOKS = ["clusters", "sources"] as const;
+export type Book = (typeof BOOKS)[number];
+
+export interface Query {
+  readonly slots?: readonly string[];
+  readonly leases?: readonly string[];
+}
+
+export interface Snapshot {
+  /** Undefined when the consumer has no state. */
+  readonly header: string | undefined;
+  /** Every fingerprint under the queried slots, joined, in any order; repeats do no harm. */
+  readonly fingerprints: string;
+  /** The queried leases, in order. */
+  readonly leases: readonly (string | undefined)[];
+  /** The store's clock, when leases were queried and the store serves several machines. */
+  readonly now?: number;
+}
+
+/** Applied in the order of its fields. */
+export interface Change {
+  readonly header?: string | undefined;
+  /** Drops everything but the header. */
+  readonly clear?: boolean;
+  /** Drops these records and keeps their fingerprints. */
+  readonly prune?: readonly Fingerprint[];
+  /** Drops these fingerprints and their records. */
+  readonly remove?: readonly Fingerprint[];
+  /** Core never adds a fingerprint that is stored already. */
+  readonly add?: readonly Entry[];
+  /** Undefined deletes a lease. */
+  readonly leases?: ReadonlyMap<string, string | undefined>;
+  readonly notes?: { readonly book: Book; readonly drop?: readonly string[]; readonly add?: readonly string[] };
+}
+
+export interface Totals {
+  readonly records: number;
+  /** With or without a record. */
+  readonly fingerprints: number;
+  /** The first record's. */
+  readonly first: Fingerprint | undefined;
+}
+
+export interface NotePage {
+  readonly lines: readonly string[];
+  readonly cursor: string;
+}
+
+export interface Finding {
+  readonly code: string;
+  readonly message: string;
+  readonly fix: string;
+}
+
+/** One consumer's state: a header, an index of fingerprints, a log of records, leases and notes. */
+export interface Store {
+  /** In full, for messages. Never holds a password. */
+  readonly location: string;
+  /** The most entries that one update should carry. */
+  readonly batchSize: number;
+  /** Never writes. */
+  read(query: Query): Promise<Snapshot>;
+  /**
+   * Reads, calls `decide` and applies its change durably, with no other write to the header or to what was queried
+   * in between. It may call `decide` again after a conflict; the last call counts. If `decide` throws, so does this.
+   */
+  update(query: Query, decide: (snapshot: Snapshot) => Change | undefined): Promise<void>;
+  /** Pages of records in the order added: all of them, or those with these fingerprints. */
+  records(only?: readonly Fingerprint[]): AsyncIterable<Required<Entry>[]>;
+  /** Pages of the fingerprints that have no record, in any order. */
+  pruned(): AsyncIterable<Fingerprint[]>;
+  /** Pages of a book's lines in the order added: at least those added since `cursor`. */
+  notes(book: Book, cursor?: string): AsyncIterable<NotePage>;
+  leases(): Promise<Map<string, string>>;
+  totals(): Promise<Totals>;
+  /** Risks particular to this kind of store, for `seen doctor`. */
+  diagnose?(): Promise<Finding[]>;
+}

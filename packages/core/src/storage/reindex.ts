@@ -1,0 +1,36 @@
+import { type Fingerprint, splitFingerprints } from "../identity/fingerprint.ts";
+import type { Scheme } from "../identity/scheme.ts";
+import { type Entry, fingerprintOf } from "../identity/sighting.ts";
+import type { Store } from "./backend.ts";
+import { FingerprintIndex } from "./fingerprint-index.ts";
+
+export interface Reindexed {
+  readonly stale: Fingerprint;
+  readonly entry: Entry;
+}
+
+/** Pages of the records whose fingerprint is another under this scheme. */
+export async function* staleRecords(store: Store, scheme: Scheme): AsyncGenerator<Reindexed[]> {
+  for await (const page of store.records()) {
+    const changed = page.flatMap(({ fingerprint: stale, record }): Reindexed[] => {
+      const fingerprint = fingerprintOf(record, scheme) ?? stale;
+      return fingerprint === stale ? [] : [{ stale, entry: { fingerprint, record } }];
+    });
+    if (changed.length > 0) yield changed;
+  }
+}
+
+/** Turns what a look-up found into what it would find after re-indexing. */
+export type Overlay = (found: string, slots: readonly string[]) => string;
+
+/** Checking never writes, so until the next write a check re-indexes in memory. */
+export async function buildOverlay(store: Store, scheme: Scheme): Promise<Overlay> {
+  const hidden = new FingerprintIndex();
+  const added = new FingerprintIndex();
+  for await (const page of staleRecords(store, scheme)) {
+    hidden.add(page.map(({ stale }) => stale).join(""));
+    added.add(page.map(({ entry }) => entry.fingerprint).join(""));
+  }
+  return (found, slots) =>
+    splitFingerprints(found).filter((fingerprint) => !hidden.has(fingerprint)).join("") + added.find(slots);
+}

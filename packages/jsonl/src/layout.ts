@@ -1,0 +1,25 @@
+import { join } from "node:path";
+import type { Book } from "@seen/core";
+
+export type Layout = Readonly<
+  Record<"folder" | "records" | "pruned" | "header" | "attributes" | "local" | "lock" | "claims" | "cache" | Book, string>
+>;
+
+/** One consumer's files. Those in `.local` belong to this machine, and git ignores them. */
+export function layoutOf(dir: string, consumer: string): Layout {
+  const folder = join(dir, consumer);
+  const local = join(folder, ".local");
+  return {
+    folder,
+    records: join(folder, "seen.jsonl"),
+    pruned: join(folder, "fingerprints.jsonl"),
+    header: join(folder, "store.jsonl"),
+    clusters: join(folder, "clusters.jsonl"),
+    sources: join(folder, "sources.jsonl"),
+    attributes: join(folder, ".gitattributes"),
+    local,
+    lock: join(local, "lock"),
+    claims: join(local, "claims.jsonl"),
+    cache: join(local, "index"),
+  };
+}

@@ -1,0 +1,48 @@
+import { closeSync, existsSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { BUSY, SeenError, whenFree } from "@seen/core";
+import type { Layout } from "./layout.ts";
+import { openIfPresent, signatureOf } from "./read-files.ts";
+
+let native: Promise<typeof import("fs-native-extensions")> | undefined;
+
+/**
+ * A kernel lock, which `kill -9` frees at once. `work` is synchronous, so nothing else in this process can run
+ * while it is held. The lock file is never deleted: a waiter could otherwise lock a file that nobody else sees.
+ */
+async function holding<T>(fd: number, shared: boolean, location: string, work: () => T): Promise<T> {
+  let open = true;
+  try {
+    native ??= import("fs-native-extensions");
+    const { tryLock } = await native.catch((cause) => {
+      const fix = "It needs glibc Linux, macOS or Windows; on Alpine use a Debian image or the sqlite backend";
+      throw new SeenError("missing_dependency", `The file lock (fs-native-extensions) does not load. ${fix}.`, { cause });
+    });
+    return await whenFree(location, () => {
+      if (!tryLock(fd, { shared })) return BUSY;
+      try {
+        return work();
+      } finally {
+        open = false;
+        closeSync(fd);
+      }
+    });
+  } finally {
+    if (open) closeSync(fd);
+  }
+}
+
+export function withWriteLock<T>(layout: Layout, work: () => T): Promise<T> {
+  const ignore = join(layout.local, ".gitignore");
+  if (!existsSync(layout.lock) || signatureOf(ignore) === "") {
+    mkdirSync(layout.local, { recursive: true });
+    writeFileSync(ignore, "*\n");
+  }
+  return holding(openSync(layout.lock, "a"), false, layout.records, work);
+}
+
+/** Creates nothing: without a lock file, nobody has written here. */
+export async function withReadLock<T>(layout: Layout, work: () => T): Promise<T> {
+  const fd = openIfPresent(layout.lock);
+  return fd === undefined ? work() : holding(fd, true, layout.records, work);
+}

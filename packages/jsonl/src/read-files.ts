@@ -1,0 +1,88 @@
+import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
+import { crc32 } from "node:zlib";
+
+const NEWLINE = 10;
+const PAGE_BYTES = 1 << 20;
+
+/** Changes whenever the file does; "" if there is none. `git checkout` can keep both inode and size. */
+export function signatureOf(path: string): string {
+  const stat = statSync(path, { bigint: true, throwIfNoEntry: false });
+  return stat ? `${stat.ino}:${stat.size}:${stat.mtimeNs}:${stat.ctimeNs}` : "";
+}
+
+export function openIfPresent(path: string): number | undefined {
+  try {
+    return openSync(path, "r");
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+export function readRange(fd: number, start: number, end: number): Buffer {
+  const bytes = Buffer.allocUnsafe(Math.max(end - start, 0));
+  let filled = 0;
+  for (let got = 1; got > 0 && filled < bytes.length; filled += got) {
+    got = readSync(fd, bytes, filled, bytes.length - filled, start + filled);
+  }
+  return bytes.subarray(0, filled);
+}
+
+/** Whole lines, a page at a time. Only the last page can end without a newline. */
+function* pagesFrom(fd: number, start: number): Generator<Buffer> {
+  const { size } = fstatSync(fd);
+  let unfinished: Buffer[] = [];
+  for (let at = start; at < size; at += PAGE_BYTES) {
+    const bytes = readRange(fd, at, Math.min(at + PAGE_BYTES, size));
+    const end = bytes.lastIndexOf(NEWLINE) + 1;
+    if (end > 0) yield Buffer.concat([...unfinished.splice(0), bytes.subarray(0, end)]);
+    if (end < bytes.length) unfinished = [...unfinished, bytes.subarray(end)];
+  }
+  if (unfinished.length > 0) yield Buffer.concat(unfinished);
+}
+
+export function* pagesOf(path: string): Generator<Buffer> {
+  const fd = openIfPresent(path);
+  if (fd === undefined) return;
+  try {
+    yield* pagesFrom(fd, 0);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Trimmed, which also takes off a BOM and the CR of a Windows checkout. Blank lines keep their place. */
+export function linesOf(page: Buffer): string[] {
+  const lines = page.toString().split("\n");
+  if (lines.at(-1) === "") lines.pop();
+  return lines.map((line) => line.trim());
+}
+
+export interface Tail {
+  readonly lines: string[];
+  readonly cursor: string;
+  /** The file is not the one that the cursor came from, so these lines are from its start. */
+  readonly restarted: boolean;
+}
+
+/** The complete lines added to a file since a cursor. */
+export function* tailOf(path: string, cursor = ""): Generator<Tail> {
+  const fd = openIfPresent(path);
+  if (fd === undefined) return yield { lines: [], cursor: "", restarted: true };
+  try {
+    const { ino } = fstatSync(fd);
+    const cursorAt = (end: number): string => `${end}:${ino}:${crc32(readRange(fd, Math.max(end - 256, 0), end))}`;
+    let offset = Number.parseInt(cursor, 10) || 0;
+    if (cursorAt(offset) !== cursor) {
+      offset = 0;
+      yield { lines: [], cursor: cursorAt(0), restarted: true };
+    }
+    for (const page of pagesFrom(fd, offset)) {
+      if (page.at(-1) !== NEWLINE) return;
+      offset += page.length;
+      yield { lines: linesOf(page).filter(Boolean), cursor: cursorAt(offset), restarted: false };
+    }
+  } finally {
+    closeSync(fd);
+  }
+}

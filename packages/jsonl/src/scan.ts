@@ -1,0 +1,37 @@
+import { type Entry, type Fingerprint, type FingerprintIndex, isFingerprint, type StoreContext } from "@seen/core";
+import type { Layout } from "./layout.ts";
+import { linesOf, pagesOf } from "./read-files.ts";
+
+/** The numbers of the lines that could not be read. */
+export interface Malformed {
+  records: number[];
+  pruned: number[];
+}
+
+export function parsePruned(line: string): Fingerprint | undefined {
+  const fingerprint = line.slice(1, -1);
+  return line.startsWith('"') && line.endsWith('"') && isFingerprint(fingerprint) ? fingerprint : undefined;
+}
+
+/** Pages of the entries that `met` does not hold yet, which it then does: a doubled line counts once. */
+export function* scan(
+  layout: Layout,
+  file: keyof Malformed,
+  context: StoreContext,
+  met: FingerprintIndex,
+  malformed: Malformed,
+): Generator<Required<Entry>[]> {
+  const parse = file === "records" ? context.fingerprintOf : parsePruned;
+  let number = 0;
+  for (const page of pagesOf(layout[file])) {
+    const entries: Required<Entry>[] = [];
+    for (const record of linesOf(page)) {
+      number++;
+      if (record === "") continue;
+      const fingerprint = parse(record);
+      if (fingerprint === undefined) malformed[file].push(number);
+      else if (met.addIfMissing(fingerprint)) entries.push({ fingerprint, record });
+    }
+    yield entries;
+  }
+}

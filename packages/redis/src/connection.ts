@@ -1,0 +1,130 @@
+import { hash } from "node:crypto";
+import type { ConnectionOptions } from "node:tls";
+import { messageOf, SeenError } from "@seen/core";
+import { Cluster, Redis } from "ioredis";
+import type { Address } from "./address.ts";
+
+export type Client = Redis | Cluster;
+
+/** Long enough to ride out a restart or a failover, short enough for an outage to be a prompt error. */
+const DEADLINE = 6000;
+const retryDelay = (attempts: number): number => Math.min(attempts * 50, 250);
+
+function connect(address: Address, tlsOptions: ConnectionOptions | undefined): Client {
+  const { mode, nodes, db, username, password, sentinelPassword } = address;
+  const tls = address.tls ? { ...tlsOptions } : undefined;
+  // RESP2, which every server and proxy speaks.
+  const common = { username, password, tls, protocol: 2, connectTimeout: 3000, disconnectTimeout: 100 } as const;
+  if (mode === "cluster") return new Cluster(nodes, { redisOptions: common, clusterRetryStrategy: retryDelay });
+  const single = {
+    ...common,
+    db,
+    retryStrategy: retryDelay,
+    maxRetriesPerRequest: 60,
+    // A connection that has gone silent would otherwise fail every later command too.
+    socketTimeout: DEADLINE,
+    // After a failover the old master is a replica: find the new one and send the command again.
+    reconnectOnError: (error: Error) => (error.message.includes("READONLY") ? (2 as const) : false),
+  };
+  if (mode === "standalone") return new Redis({ ...single, ...nodes[0] });
+  const sentinel = { sentinels: nodes, name: address.master, sentinelPassword, sentinelRetryStrategy: retryDelay };
+  const sentinelTls = { enableTLSForSentinelMode: address.tls, sentinelTLS: tls };
+  return new Redis({ ...single, ...sentinel, ...sentinelTls, failoverDetector: true, sentinelCommandTimeout: 1000 });
+}
+
+/** A client whose every command ends in a reply or a `SeenError` within the deadline. */
+export class Connection {
+  readonly name: string;
+  readonly #open: (() => Client) | undefined;
+  #client: Client | undefined;
+  #lastError: Error | undefined;
+  /** Waiting cannot mend it. */
+  #fatal: Error | undefined;
+  readonly #digests = new Map<string, string>();
+
+  constructor(target: { address: Address; tls: ConnectionOptions | undefined } | { client: Client }) {
+    if ("client" in target) {
+      this.#client = target.client;
+      this.name = describe(target.client);
+    } else {
+      this.#open = () => connect(target.address, target.tls);
+      this.name = target.address.shown;
+    }
+  }
+
+  get client(): Client {
+    if (this.#client) return this.#client;
+    const client = (this.#open as () => Client)();
+    this.#client = client;
+    this.#fatal = undefined;
+    client.on("ready", () => {
+      this.#lastError = undefined;
+    });
+    client.on("error", (error: Error & { lastNodeError?: Error }) => {
+      this.#lastError = error.lastNodeError ?? error;
+      // After a refused SELECT the client would carry on in database 0.
+      if (!/^(WRONGPASS|NOAUTH|ERR (DB index|SELECT|AUTH))/.test(this.#lastError.message)) return;
+      this.#fatal = this.#lastError;
+      if (this.#client === client) this.close();
+    });
+    return client;
+  }
+
+  send<T>(reply: Promise<T>, writing = false): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => fail(this.#lastError ?? new Error(`no reply in ${DEADLINE / 1000} s`)), DEADLINE);
+      const fail = (error: unknown): void => {
+        clearTimeout(timer);
+        reject(this.#failure(this.#fatal ?? error, writing));
+      };
+      reply.then((value) => {
+        clearTimeout(timer);
+        resolve(value);
+      }, fail);
+    });
+  }
+
+  script<T>(lua: string, keys: readonly string[], args: readonly (string | number)[], writing = false): Promise<T> {
+    const { client } = this;
+    const digest = this.#digests.get(lua) ?? hash("sha1", lua);
+    this.#digests.set(lua, digest);
+    const reply = client.evalsha(digest, keys.length, ...keys, ...args).catch((error: Error) => {
+      if (!error.message.startsWith("NOSCRIPT")) throw error;
+      return client.eval(lua, keys.length, ...keys, ...args);
+    });
+    return this.send(reply as Promise<T>, writing);
+  }
+
+  /** The servers that hold data. */
+  async masters(): Promise<Redis[]> {
+    const { client } = this;
+    await this.send(client.ping());
+    return client.isCluster ? (client as Cluster).nodes("master") : [client as Redis];
+  }
+
+  /** A caller's client stays open. */
+  close(): void {
+    if (!this.#open) return;
+    this.#client?.disconnect();
+    this.#client = undefined;
+  }
+
+  #failure(error: unknown, writing: boolean): SeenError {
+    const text = messageOf(error);
+    // The driver's own error carries the failed command, and that of a refused login is the password.
+    const cause = new Error(text);
+    const fail = (code: SeenError["code"], advice: string): SeenError =>
+      new SeenError(code, `Redis at ${this.name} failed: ${text.replace(/\.$/, "")}. ${advice}`, { cause });
+    if (text.includes("WRONGTYPE")) return fail("store_damaged", "Another program has written to seen's keys.");
+    if (text.startsWith("MOVED")) return fail("store_unavailable", "It is a cluster: use redis+cluster://.");
+    if (writing && /OOM|MISCONF|NOREPLICAS/.test(text)) return fail("write_failed", "Give it more memory or disk, or prune.");
+    return fail("store_unavailable", "Check that it is running and that the URL and password are right.");
+  }
+}
+
+function describe(client: Client): string {
+  if (client.isCluster) return "redis+cluster:// (your client)";
+  const { host, port, db, path, sentinels, name } = (client as Redis).options;
+  const place = sentinels ? `+sentinel://${sentinels[0]?.host}:${sentinels[0]?.port}/${name}` : `://${path ?? `${host}:${port}`}`;
+  return `redis${place}${db ? `/${db}` : ""}`;
+}

@@ -1,0 +1,166 @@
+import { hash, randomUUID } from "node:crypto";
+import {
+  type Change,
+  chunksOf,
+  type Entry,
+  type Fingerprint,
+  type Query,
+  SeenError,
+  SLOT_LENGTH,
+  type Snapshot,
+  type Store,
+  slotsOf,
+  splitFingerprints,
+} from "@seen/core";
+import type { Connection } from "./connection.ts";
+import { diagnose } from "./diagnose.ts";
+import { READ_LEASES, READ_PAGE, WRITE } from "./scripts.ts";
+
+/** A script blocks the server, so each handles at most this many entries. */
+const CHUNK = 1000;
+const CONFLICT_PATIENCE = 8000;
+
+const asLines = (texts: readonly string[] = []): string => (texts.length > 0 ? `${texts.join("\n")}\n` : "");
+
+/** The arguments of the WRITE script from `header` on. */
+function encode({ header = "", clear, prune = [], remove = [], add = [], leases = new Map(), notes }: Change): string[] {
+  const gains = new Map<string, string>();
+  let recorded = "";
+  let records = "";
+  for (const { fingerprint, record } of add) {
+    for (const slot of slotsOf(fingerprint)) gains.set(slot, (gains.get(slot) ?? slot) + fingerprint);
+    if (record === undefined) continue;
+    recorded += fingerprint;
+    records += `${record}\n`;
+  }
+  let droppedLeases = "";
+  let setLeases = "";
+  for (const [name, lease] of leases) {
+    if (lease === undefined) droppedLeases += `${name}\n`;
+    else setLeases += `${name}\n${lease}\n`;
+  }
+  return [
+    header,
+    clear ? "1" : "",
+    [...prune, ...remove].join(""),
+    remove.flatMap((fingerprint) => slotsOf(fingerprint).map((slot) => slot + fingerprint)).join(""),
+    asLines([...gains.values()]),
+    String(add.length),
+    recorded,
+    records,
+    droppedLeases,
+    setLeases,
+    notes?.book ?? "",
+    asLines(notes?.drop),
+    asLines(notes?.add),
+  ];
+}
+
+export function redisStore(connection: Connection, consumer: string): Store {
+  // The braces put all of a consumer's keys in one cluster slot.
+  const prefix = `seen:{${consumer}}:`;
+  const location = `${connection.name} ${prefix}*`;
+  const keys = ["index", "records", "order", "leases", "clusters", "sources"].map((name) => prefix + name);
+  const [index, records, order, leases] = keys as [string, string, string, string];
+  /** Each update in flight has a receipt key of its own, used again by later ones. */
+  const idleWriters: { key: string; writes: number }[] = [];
+
+  const readIndex = async (slots: readonly string[]): Promise<Pick<Snapshot, "header" | "fingerprints">> => {
+    const { client } = connection;
+    const last = Math.max(slots.length - CHUNK, 0);
+    const earlier = Array.from(chunksOf(slots.slice(0, last), CHUNK), (chunk) => client.hmget(index, ...chunk));
+    const final = client.hmget(index, ...slots.slice(last), "header");
+    const values = await connection.send(last === 0 ? final : Promise.all([...earlier, final]).then((all) => all.flat()));
+    const header = values.pop() ?? undefined;
+    if (header === undefined && (await connection.send(client.exists(records, order))) > 0) {
+      if (await connection.send(client.hexists(index, "header"))) return readIndex(slots);
+      const fix = "Set maxmemory-policy to noeviction and restore a backup, or delete those keys to start afresh";
+      throw new SeenError("store_damaged", `${location} has records but has lost its index. ${fix}.`);
+    }
+    return { header, fingerprints: values.join("") };
+  };
+
+  const read = async ({ slots = [], leases: names = [] }: Query): Promise<Snapshot> => {
+    if (names.length === 0) return { ...(await readIndex(slots)), leases: [] };
+    const held = connection.script<[string, string, string]>(READ_LEASES, [leases], [asLines(names)]);
+    const [found, [seconds, micros, joined]] = await Promise.all([readIndex(slots), held]);
+    const now = Number(seconds) * 1000 + Math.floor(Number(micros) / 1000);
+    return { ...found, leases: joined.split("\n").map((lease) => lease || undefined), now };
+  };
+
+  async function* pages(key: string, start: string): AsyncGenerator<{ lines: string[]; cursor: string }> {
+    for (let after = start; ; ) {
+      const [cursor = after, ...lines] = await connection.script<string[]>(READ_PAGE, [key], [after, CHUNK]);
+      if (lines.length > 0) yield { lines, cursor };
+      if (lines.length < CHUNK) return;
+      after = cursor;
+    }
+  }
+
+  const recordsOf = async (fingerprints: readonly Fingerprint[]): Promise<Required<Entry>[]> => {
+    const texts = await connection.send(connection.client.hmget(records, ...fingerprints));
+    return fingerprints.flatMap((fingerprint, at) => (texts[at] ? { fingerprint, record: texts[at] } : []));
+  };
+
+  async function* fieldsOf(key: string): AsyncGenerator<[string, string][]> {
+    let cursor = "0";
+    do {
+      const [next, flat] = await connection.send(connection.client.hscan(key, cursor, "COUNT", CHUNK));
+      yield flat.flatMap((field, at): [string, string][] => (at % 2 === 0 ? [[field, flat[at + 1] as string]] : []));
+      cursor = next;
+    } while (cursor !== "0");
+  }
+
+  return {
+    location,
+    batchSize: CHUNK,
+    read,
+
+    async update(query, decide) {
+      const writer = idleWriters.pop() ?? { key: `${prefix}writer:${randomUUID()}`, writes: 0 };
+      const deadline = Date.now() + CONFLICT_PATIENCE;
+      for (let conflicts = 0; ; conflicts++) {
+        const snapshot = await read(query);
+        const change = decide(snapshot);
+        if (!change) break;
+        const expected = hash("sha1", (snapshot.header ?? "") + snapshot.fingerprints + snapshot.leases.join("\n"));
+        const args = [++writer.writes, expected, query.slots?.join("") ?? "", asLines(query.leases), ...encode(change)];
+        if (Number(await connection.script(WRITE, [...keys, writer.key], args, true)) === 1) break;
+        if (Date.now() > deadline) {
+          throw new SeenError("store_unavailable", `Other writers keep changing the same items in ${location}. Try again.`);
+        }
+        if (conflicts > 1) await new Promise((resolve) => setTimeout(resolve, Math.random() * Math.min(conflicts, 20)));
+      }
+      idleWriters.push(writer);
+    },
+
+    async *records(only) {
+      if (only) for (const chunk of chunksOf(only, CHUNK)) yield await recordsOf(chunk);
+      else for await (const { lines } of pages(order, "0")) yield await recordsOf(lines);
+    },
+    async *pruned() {
+      for await (const fields of fieldsOf(index)) {
+        const own = fields.flatMap(([slot, value]) =>
+          slot.length === SLOT_LENGTH ? splitFingerprints(value).filter((one) => slotsOf(one)[0] === slot) : [],
+        );
+        for (const chunk of chunksOf(own, CHUNK)) {
+          const recorded = new Set((await recordsOf(chunk)).map(({ fingerprint }) => fingerprint));
+          yield chunk.filter((fingerprint) => !recorded.has(fingerprint));
+        }
+      }
+    },
+    notes: (book, cursor = "0") => pages(prefix + book, cursor),
+    async leases() {
+      const all = new Map<string, string>();
+      for await (const fields of fieldsOf(leases)) for (const [name, lease] of fields) all.set(name, lease);
+      return all;
+    },
+    async totals() {
+      const { client } = connection;
+      const replies = Promise.all([client.zcard(order), client.hget(index, "count"), client.zrange(order, "0", "0")]);
+      const [recordCount, count, [first]] = await connection.send(replies);
+      return { records: Number(recordCount), fingerprints: Number(count), first };
+    },
+    diagnose: () => diagnose(connection),
+  };
+}

@@ -1,0 +1,162 @@
+import { closeSync, fsyncSync, linkSync, mkdirSync, openSync, rmSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { BUSY, messageOf, SeenError, whenFree } from "@seen/core";
+import type Driver from "better-sqlite3";
+
+const FORMAT_VERSION = 1;
+/** "seen" in ASCII. */
+const APPLICATION_ID = 0x7365656e;
+/** An entry's id is its consumer's id shifted by this, plus a counter, so a consumer's rows lie together in order. */
+export const ID_BITS = 33;
+
+const SCHEMA = `
+  CREATE TABLE consumers (
+    id INTEGER PRIMARY KEY CHECK (id < 1 << ${53 - ID_BITS}),
+    name TEXT NOT NULL UNIQUE,
+    header TEXT NOT NULL,
+    added INTEGER NOT NULL DEFAULT 0 CHECK (added < 1 << ${ID_BITS}),
+    records INTEGER NOT NULL DEFAULT 0,
+    fingerprints INTEGER NOT NULL DEFAULT 0
+  );
+  CREATE TABLE fingerprints (id INTEGER PRIMARY KEY, fingerprint TEXT NOT NULL);
+  CREATE TABLE records (id INTEGER PRIMARY KEY, record TEXT NOT NULL);
+  CREATE TABLE slots (slot TEXT NOT NULL, id INTEGER NOT NULL, PRIMARY KEY (slot, id)) WITHOUT ROWID;
+  CREATE TABLE leases (
+    consumer INTEGER NOT NULL, name TEXT NOT NULL, lease TEXT NOT NULL, PRIMARY KEY (consumer, name)
+  ) WITHOUT ROWID;
+  CREATE TABLE notes (id INTEGER PRIMARY KEY AUTOINCREMENT, consumer INTEGER NOT NULL, book TEXT NOT NULL, line TEXT NOT NULL);
+  CREATE INDEX notes_by_book ON notes (consumer, book);
+  PRAGMA application_id = ${APPLICATION_ID};
+  PRAGMA user_version = ${FORMAT_VERSION};
+`;
+
+/** An open database, with each statement prepared once. */
+export interface Connection {
+  sql(text: string): Driver.Statement;
+  /** Takes the write lock at the start: a transaction that has read cannot wait for it. */
+  writing(work: () => void): void;
+}
+
+async function loadDriver(): Promise<typeof Driver> {
+  try {
+    const { default: driver } = await import("better-sqlite3");
+    // The native part loads with the first database.
+    new driver(":memory:").close();
+    return driver;
+  } catch (cause) {
+    const fix =
+      "With a C++ compiler and Python installed, run `npm install better-sqlite3@12 && npm rebuild better-sqlite3` " +
+      "(pnpm: `pnpm approve-builds`) where seen is installed. The jsonl backend needs no build.";
+    throw new SeenError("missing_dependency", `The SQLite driver is missing or not built. ${fix}`, { cause });
+  }
+}
+
+/** One database file, opened when it is first needed and created by the first write. */
+export class Database {
+  readonly path: string;
+  #driver: typeof Driver | undefined;
+  #open: { db: Driver.Database; connection: Connection; inode: number } | undefined;
+
+  constructor(path: string) {
+    this.path = path;
+  }
+
+  /** `absent` is the answer while there is no file. */
+  read<T>(absent: T, work: (connection: Connection) => T): Promise<T> {
+    return this.#attempt(false, () => {
+      const connection = this.#open?.connection ?? this.#connect();
+      return connection ? work(connection) : absent;
+    });
+  }
+
+  write(work: (connection: Connection) => void): Promise<void> {
+    return this.#attempt(true, () => {
+      if (!this.#open && !statSync(this.path, { throwIfNoEntry: false })) this.#create();
+      const connection = this.#open?.connection ?? this.#connect();
+      // SQLite would go on writing to a deleted file, and the records would vanish with the process.
+      if (!connection || statSync(this.path, { throwIfNoEntry: false })?.ino !== this.#open?.inode) {
+        throw new SeenError("store_damaged", `${this.path} was deleted or replaced while in use. Restart the program.`);
+      }
+      connection.writing(() => work(connection));
+    });
+  }
+
+  close(): void {
+    this.#open?.db.close();
+    this.#open = undefined;
+  }
+
+  async #attempt<T>(writing: boolean, work: () => T): Promise<T> {
+    this.#driver ??= await loadDriver();
+    return whenFree(this.path, () => {
+      try {
+        return work();
+      } catch (error) {
+        const code = String((error as { code?: unknown }).code);
+        if (code.startsWith("SQLITE_BUSY")) return BUSY;
+        throw error instanceof SeenError ? error : this.#failure(error, code, writing);
+      }
+    });
+  }
+
+  #failure(cause: unknown, code: string, writing: boolean): SeenError {
+    if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) {
+      return new SeenError("store_damaged", `${this.path} is damaged: ${messageOf(cause)}. Restore a backup.`, { cause });
+    }
+    const message = `Cannot ${writing ? "write to" : "read"} ${this.path}: ${messageOf(cause)}.`;
+    const advice = "Check the folder's permissions and free space.";
+    return new SeenError(writing ? "write_failed" : "store_unavailable", `${message} ${advice}`, { cause });
+  }
+
+  /** The file appears whole or not at all, so two first runs cannot clash and an empty file is always damage. */
+  #create(): void {
+    const folder = dirname(this.path);
+    const temporary = `${this.path}-new-${crypto.randomUUID()}`;
+    mkdirSync(folder, { recursive: true });
+    try {
+      const db = new (this.#driver as typeof Driver)(temporary);
+      try {
+        db.exec(`BEGIN; ${SCHEMA} COMMIT; PRAGMA journal_mode = WAL;`);
+      } finally {
+        db.close();
+      }
+      linkSync(temporary, this.path);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    } finally {
+      rmSync(temporary, { force: true });
+    }
+    if (process.platform === "win32") return;
+    const fd = openSync(folder, "r");
+    fsyncSync(fd);
+    closeSync(fd);
+  }
+
+  #connect(): Connection | undefined {
+    const stat = statSync(this.path, { throwIfNoEntry: false });
+    if (!stat) return undefined;
+    // No busy timeout: SQLite's blocks the event loop, and its long sleeps starve a waiter.
+    const db = new (this.#driver as typeof Driver)(this.path, { fileMustExist: true, timeout: 0 });
+    try {
+      if (db.pragma("application_id", { simple: true }) !== APPLICATION_ID) {
+        const fix = "Restore a backup, or delete the file to start afresh";
+        throw new SeenError("store_damaged", `${this.path} is empty or not a seen database. ${fix}.`);
+      }
+      if ((db.pragma("user_version", { simple: true }) as number) > FORMAT_VERSION) {
+        throw new SeenError("store_too_new", `${this.path} was written by a newer version of seen. Upgrade seen to use it.`);
+      }
+      // WAL would otherwise choose NORMAL, which can lose commits in a power cut.
+      db.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA cache_size = -48000; PRAGMA wal_autocheckpoint = 8000");
+    } catch (error) {
+      db.close();
+      throw error;
+    }
+    const statements = new Map<string, Driver.Statement>();
+    const connection: Connection = {
+      sql: (text) => statements.get(text) ?? (statements.set(text, db.prepare(text)).get(text) as Driver.Statement),
+      writing: db.transaction((work: () => void) => work()).immediate,
+    };
+    this.#open = { db, connection, inode: stat.ino };
+    return connection;
+  }
+}

@@ -1,0 +1,167 @@
+import { type Change, type Entry, type Fingerprint, type Query, type Snapshot, type Store, slotsOf } from "@seen/core";
+import { type Connection, type Database, ID_BITS } from "./database.ts";
+
+const PAGE = 2000;
+const NO_STATE: Snapshot = { header: undefined, fingerprints: "", leases: [] };
+
+/** The ids of the consumer `c`. */
+const OWN = `BETWEEN c.id << ${ID_BITS} AND ((c.id + 1) << ${ID_BITS}) - 1`;
+const CONSUMER = "(SELECT id FROM consumers WHERE name = ?)";
+
+// Lists travel as one JSON array: one call into SQLite costs more than the look-up itself.
+const LOOKUP = `
+  SELECT header, (
+    SELECT group_concat(f.fingerprint, '') FROM json_each(?) j
+    CROSS JOIN slots s ON s.slot = j.value AND s.id ${OWN}
+    CROSS JOIN fingerprints f ON f.id = s.id
+  ) FROM consumers c WHERE name = ?`;
+const LEASES = `
+  SELECT l.lease FROM json_each(?) j LEFT JOIN leases l ON l.consumer = ${CONSUMER} AND l.name = j.value ORDER BY j.key`;
+const FIND = `
+  SELECT f.id, f.fingerprint FROM consumers c CROSS JOIN json_each(?) j
+  CROSS JOIN slots s ON s.slot = j.value AND s.id ${OWN}
+  CROSS JOIN fingerprints f ON f.id = s.id WHERE c.name = ?`;
+const AFTER = `BETWEEN max(c.id << ${ID_BITS}, CAST(? AS INTEGER) + 1) AND ((c.id + 1) << ${ID_BITS}) - 1`;
+const RECORDS = `
+  SELECT r.id, f.fingerprint, r.record FROM consumers c CROSS JOIN records r ON r.id ${AFTER}
+  CROSS JOIN fingerprints f ON f.id = r.id WHERE c.name = ? ORDER BY r.id LIMIT ${PAGE}`;
+const PRUNED = `
+  SELECT f.id, f.fingerprint FROM consumers c CROSS JOIN fingerprints f ON f.id ${AFTER}
+  WHERE c.name = ? AND NOT EXISTS (SELECT 1 FROM records WHERE id = f.id) ORDER BY f.id LIMIT ${PAGE}`;
+const NOTES = `SELECT id, line FROM notes WHERE id > ? AND consumer = ${CONSUMER} AND book = ? ORDER BY id LIMIT ${PAGE}`;
+const TOTALS = `
+  SELECT records, fingerprints, (
+    SELECT fingerprint FROM fingerprints WHERE id = (SELECT min(id) FROM records WHERE id ${OWN})
+  ) FROM consumers c WHERE name = ?`;
+
+type Row = [id: number, text: string, record: string];
+
+function snapshot({ sql }: Connection, consumer: string, { slots = [], leases = [] }: Query): Snapshot {
+  const row = sql(LOOKUP).raw().get(JSON.stringify(slots), consumer) as [string, string | null] | undefined;
+  const held = leases.length > 0 ? sql(LEASES).pluck().all(JSON.stringify(leases), consumer) : [];
+  return { header: row?.[0], fingerprints: row?.[1] ?? "", leases: held.map((lease) => (lease ?? undefined) as string) };
+}
+
+/** The stored ones among these fingerprints, in the order added. */
+function find({ sql }: Connection, consumer: string, fingerprints: readonly Fingerprint[]): Row[] {
+  if (fingerprints.length === 0) return [];
+  const wanted = new Set(fingerprints);
+  const slots = new Set(fingerprints.map((fingerprint) => slotsOf(fingerprint).at(-1)));
+  const rows = sql(FIND).raw().all(JSON.stringify([...slots]), consumer) as Row[];
+  return rows.filter(([, fingerprint]) => wanted.delete(fingerprint)).sort(([a], [b]) => a - b);
+}
+
+function insert({ sql }: Connection, firstId: number, entries: readonly Entry[]): number {
+  const fingerprints = entries.map(({ fingerprint }) => fingerprint);
+  sql("INSERT INTO fingerprints SELECT ? + key, value FROM json_each(?)").run(firstId, JSON.stringify(fingerprints));
+  const slots: (string | null)[] = [];
+  for (const fingerprint of fingerprints) {
+    const [first = null, second = null] = slotsOf(fingerprint);
+    slots.push(first, second);
+  }
+  // Sorted, so that a large batch visits each page of the index once.
+  const fill = "INSERT INTO slots SELECT value, ? + key / 2 FROM json_each(?) WHERE value NOT NULL ORDER BY value";
+  sql(fill).run(firstId, JSON.stringify(slots));
+  const addRecord = sql("INSERT INTO records VALUES (?, ?)");
+  let records = 0;
+  for (const [at, { record }] of entries.entries()) if (record !== undefined) records += addRecord.run(firstId + at, record).changes;
+  return records;
+}
+
+function apply(connection: Connection, consumer: string, change: Change): void {
+  const { sql } = connection;
+  const { header, clear, prune = [], remove = [], add = [], leases = [], notes } = change;
+  if (header !== undefined) {
+    sql("INSERT INTO consumers (name, header) VALUES (?, ?) ON CONFLICT DO UPDATE SET header = excluded.header").run(consumer, header);
+  }
+  const [id, added] = sql("SELECT id, added FROM consumers WHERE name = ?").raw().get(consumer) as [number, number];
+  const base = id * 2 ** ID_BITS;
+  if (clear) {
+    for (const table of ["records", "fingerprints", "slots"]) sql(`DELETE FROM ${table} WHERE id BETWEEN ? AND ?`).run(base, base + added);
+    for (const table of ["leases", "notes"]) sql(`DELETE FROM ${table} WHERE consumer = ?`).run(id);
+    sql("UPDATE consumers SET records = 0, fingerprints = 0 WHERE id = ?").run(id);
+  }
+
+  const removed = find(connection, consumer, remove);
+  let records = 0;
+  for (const [entry] of [...find(connection, consumer, prune), ...removed]) {
+    records -= sql("DELETE FROM records WHERE id = ?").run(entry).changes;
+  }
+  for (const [entry, fingerprint] of removed) {
+    sql("DELETE FROM fingerprints WHERE id = ?").run(entry);
+    for (const slot of slotsOf(fingerprint)) sql("DELETE FROM slots WHERE slot = ? AND id = ?").run(slot, entry);
+  }
+  if (add.length > 0) records += insert(connection, base + added, add);
+  if (prune.length + remove.length + add.length > 0) {
+    const count = "UPDATE consumers SET added = added + ?, records = records + ?, fingerprints = fingerprints + ? WHERE id = ?";
+    sql(count).run(add.length, records, add.length - removed.length, id);
+  }
+
+  for (const [name, lease] of leases) {
+    if (lease === undefined) sql("DELETE FROM leases WHERE consumer = ? AND name = ?").run(id, name);
+    else sql("INSERT OR REPLACE INTO leases VALUES (?, ?, ?)").run(id, name, lease);
+  }
+  if (notes?.drop?.length) {
+    const drop = "DELETE FROM notes WHERE consumer = ? AND book = ? AND line IN (SELECT value FROM json_each(?))";
+    sql(drop).run(id, notes.book, JSON.stringify(notes.drop));
+  }
+  for (const line of notes?.add ?? []) sql("INSERT INTO notes (consumer, book, line) VALUES (?, ?, ?)").run(id, notes?.book, line);
+}
+
+export function sqliteStore(database: Database, consumer: string): Store {
+  /** Each page is a read of its own, so a slow reader never holds up a checkpoint. */
+  async function* pages(query: string, start: number, ...rest: string[]): AsyncGenerator<Row[]> {
+    for (let after = start; ; ) {
+      const rows = await database.read([], ({ sql }) => sql(query).raw().all(after, consumer, ...rest) as Row[]);
+      if (rows.length > 0) yield rows;
+      if (rows.length < PAGE) return;
+      after = (rows.at(-1) as Row)[0];
+    }
+  }
+
+  return {
+    location: database.path,
+    batchSize: 50_000,
+    read: (query) => database.read(NO_STATE, (connection) => snapshot(connection, consumer, query)),
+    update: (query, decide) =>
+      database.write((connection) => {
+        const change = decide(snapshot(connection, consumer, query));
+        if (change) apply(connection, consumer, change);
+      }),
+    async *records(only) {
+      if (only) {
+        yield await database.read([], (connection) =>
+          find(connection, consumer, only).flatMap(([id, fingerprint]) => {
+            const record = connection.sql("SELECT record FROM records WHERE id = ?").pluck().get(id) as string | undefined;
+            return record === undefined ? [] : { fingerprint, record };
+          }),
+        );
+        return;
+      }
+      for await (const rows of pages(RECORDS, 0)) yield rows.map(([, fingerprint, record]) => ({ fingerprint, record }));
+    },
+    async *pruned() {
+      for await (const rows of pages(PRUNED, 0)) yield rows.map(([, fingerprint]) => fingerprint);
+    },
+    async *notes(book, cursor = "0") {
+      for await (const rows of pages(NOTES, Number(cursor), book)) {
+        yield { lines: rows.map(([, line]) => line), cursor: String(rows.at(-1)?.[0]) };
+      }
+    },
+    leases: () =>
+      database.read(new Map(), ({ sql }) => {
+        const rows = sql(`SELECT name, lease FROM leases WHERE consumer = ${CONSUMER}`).raw().all(consumer);
+        return new Map(rows as [string, string][]);
+      }),
+    async totals() {
+      const row = await database.read(undefined, ({ sql }) => sql(TOTALS).raw().get(consumer));
+      const [records, fingerprints, first] = (row ?? [0, 0, null]) as [number, number, string | null];
+      return { records, fingerprints, first: first ?? undefined };
+    },
+    async diagnose() {
+      const result = await database.read("ok", ({ sql }) => sql("PRAGMA quick_check(1)").pluck().get());
+      const message = `${database.path} is damaged: ${result}`;
+      return result === "ok" ? [] : [{ code: "store_damaged", message, fix: "Restore a backup." }];
+    },
+  };
+}
