@@ -15,7 +15,7 @@ const FORMS = [
   "no (?:comments|replies)(?: yet)?|discuss",
 ];
 // One counter, with the punctuation that may follow it.
-const COUNTER = new RegExp(`[(\\[]?(?:${FORMS.join("|")})(?![a-z0-9])[)\\]]?(?: ?[,;/–—-](?= ))? ?`, "y");
+const COUNTER = new RegExp(`[(\\[]?(?:${FORMS.join("|")})(?![a-z])[)\\]]?(?: ?[,;/–—-](?= ))? ?`, "y");
 const ONLY_AMBIGUOUS = new RegExp(`^[^a-z]*(?:[km] )?(?:${AMBIGUOUS})[^a-z]*$`);
 const FIELD_SEPARATOR = /([|·•])/;
 // Cheap tests that spare prose the rest. They must pass everything that COUNTER can start and end with.

@@ -14,6 +14,8 @@ const MEDIA = /^(?:img|video|audio|source|iframe|embed)$/i;
 // "<" may appear only between quotes, so scans that start at different "<" cannot pile up on the same text.
 const TAG = /<\/?[a-zA-Z][a-zA-Z0-9:-]*(?:\s+[\w:@.-]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>"']+))?){0,64}\s*\/?>/y;
 const ATTRIBUTE = /\s([\w:@.-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s<>"']+)))?/g;
+// As HTML is written in practice, and `<U extends B = C>` is not.
+const HAS_VALUE = /^\s+[\w-]+=|=["']/;
 const DECLARATION = /<(?:!doctype|\?xml)\s[^<>]*>/iy;
 // Each search may read the whole body.
 const MAX_SEARCHES = 200;
@@ -91,7 +93,7 @@ function layoutOf(name: string): Layout | undefined {
 
 /** An opening tag has an attribute with a value, closes itself, is closed somewhere, or need not be. */
 function opensElement(name: string, attributes: string, before: string, finder: Finder): boolean {
-  if (attributes.includes("=") || attributes.endsWith("/") || finder.has(name)) return true;
+  if (HAS_VALUE.test(attributes) || attributes.endsWith("/") || finder.has(name)) return true;
   return attributes.trim() === "" && END_TAG_OPTIONAL.test(name) && !(name === "P" && /\w/.test(before));
 }
 

@@ -3,11 +3,14 @@ import { stripMarkup } from "./markup.ts";
 
 // Whatever may need more than lower-casing: entities, odd white space, and all that is not ASCII.
 const IRREGULAR = /[^ -%'-~]| {2}/;
-const NOT_ASCII = /[^\0-\x7f]/;
 const SPACING = /\s{2,}|[^\S ]/g;
 // Variants of plainer characters. Not all of NFKC, which would make 10² the same as 102.
 const VARIANT =
   /[\xab\xad\xbb\u200b\u200e-\u2011\u2018-\u201f\u2026\u2032\u2033\u2039\u203a\u2060\ufb00-\ufb06\ufeff\uff01-\uff9f]/g;
+// Latin letters, dashes and currency signs alone are always in NFC.
+const MAY_COMPOSE = /[\u02ff-\u200f\u20cf-\uffff]/;
+const MAX_MARKS = 30;
+const MAY_BE_MARK_RUN = /[\u02ff-\uffff]{30}/;
 
 /** A title as it is compared. Titles are plain text, so "<dialog>" in one is kept. */
 export function normalizeTitle(title: string): string {
@@ -28,8 +31,16 @@ export function readableLines(content: string, media?: string[]): string {
 
 /** One letter case, one Unicode form and straight quotes. */
 export function foldCharacters(text: string): string {
-  if (!NOT_ASCII.test(text)) return text.toLowerCase();
-  return text.replace(VARIANT, plainVariant).toLowerCase().normalize("NFC");
+  // The quickest test for ASCII: five times as fast as a pattern.
+  if (Buffer.byteLength(text) === text.length) return text.toLowerCase();
+  const folded = text.replace(VARIANT, plainVariant).toLowerCase();
+  return MAY_COMPOSE.test(folded) ? breakMarkRuns(folded).normalize("NFC") : folded;
+}
+
+/** Normalising sorts each run of combining marks in quadratic time, so a joiner ends any run longer than writing needs. */
+function breakMarkRuns(text: string): string {
+  // Built only when needed: a Unicode property is slow to load.
+  return MAY_BE_MARK_RUN.test(text) ? text.replace(new RegExp(`\\p{M}{${MAX_MARKS}}`, "gu"), "$&\u034f") : text;
 }
 
 export function collapseSpacing(text: string): string {

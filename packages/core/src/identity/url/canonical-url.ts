@@ -36,7 +36,9 @@ export function createCanonicalizer(rules: UrlRules, table: readonly Rule[] = RU
 export function explainKey(key: string, rules: UrlRules): { canonical: string; applied: string[] } {
   const trace: string[] = [];
   const canonical = createTracingCanonicalizer(rules, RULE_TABLE)(key, trace);
-  return { canonical, applied: canonical === key ? [] : [...new Set(trace)] };
+  if (canonical === key) return { canonical, applied: [] };
+  // The smallest steps, such as dropping an empty "#", have no name of their own.
+  return { canonical, applied: trace.length > 0 ? [...new Set(trace)] : ["spelling"] };
 }
 
 function createTracingCanonicalizer(rules: UrlRules, table: readonly Rule[]): (key: string, trace: Trace) => string {
@@ -78,7 +80,7 @@ function createTracingCanonicalizer(rules: UrlRules, table: readonly Rule[]): (k
     const url = parseUrl(key, trace);
     const settled = url && settle(url, trace);
     if (settled) return formatUrl(settled);
-    trace?.splice(0, trace.length, url ? "spelling-only" : "whitespace");
+    trace?.splice(0, trace.length, url ? "spelling" : "whitespace");
     return url ? formatUrl(url) : key.trim();
   };
 }

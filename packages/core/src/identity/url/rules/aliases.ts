@@ -100,6 +100,13 @@ export const ALIASES: readonly MoveRule[] = [
     to: "arxiv.org/abs/$1",
   },
   {
+    name: "wiley-society-host",
+    since: 1,
+    hosts: ".onlinelibrary.wiley.com",
+    path: /^\/doi\//,
+    sameAs: "onlinelibrary.wiley.com",
+  },
+  {
     name: "pubmed-old-path",
     since: 1,
     hosts: "ncbi.nlm.nih.gov",

@@ -30,6 +30,7 @@ export const FRAGMENTS: readonly FragmentRule[] = [
     hosts: ".ndtv.com .gadgets360.com",
     fragment: /^(?:publisher|pfrom)=[\w-]+$|^rss-.*/,
   },
+  { name: "bbc-feed-position", since: 1, hosts: "bbc.com bbc.co.uk", fragment: /^\d{1,2}$/ },
   { name: "reply-count", since: 1, hosts: ".v2ex.com", path: /^\/t\//, fragment: /^reply\d+$/ },
   { name: "readme", since: 1, hosts: "github.com npmjs.com", fragment: /^readme$/ },
   { name: "youtube-time", since: 1, hosts: "youtube.com", path: /^\/watch$/, fragment: /^t=[\dhms]+$/ },

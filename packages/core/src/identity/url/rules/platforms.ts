@@ -124,6 +124,8 @@ export const PLATFORMS: readonly ParamRule[] = [
   { name: "blogger-share", since: 1, hosts: ".blogspot.com .googleblog.com", params: "spref" },
   { name: "wordpress-share", since: 1, hosts: ".wordpress.com", params: "share like_comment" },
   { name: "mailchimp-archive", since: 1, hosts: "mailchi.mp .campaign-archive.com", params: "e" },
+  { name: "wix-mail", since: 1, hosts: "shoutout.wix.com", path: /^\/so\//, params: "cid" },
+  { name: "douban", since: 1, hosts: ".douban.com", params: "dt_dapp dt_platform" },
   { name: "wikipedia", since: 1, hosts: ".wikipedia.org", params: "wprov useskin" },
   { name: "product-hunt", since: 1, hosts: "producthunt.com dev.to hackernoon.com indiehackers.com", params: "ref" },
   {

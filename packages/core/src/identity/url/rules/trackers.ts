@@ -46,6 +46,8 @@ export const TRACKERS: readonly ParamRule[] = [
   { name: "cj", since: 1, params: "cjevent cjdata" },
   { name: "awin", since: 1, params: "awc", value: /^\d+_\d+_/ },
   { name: "rakuten", since: 1, params: "ranmid raneaid ransiteid" },
+  { name: "valuecommerce", since: 1, params: "vc_lpp" },
+  { name: "godatafeed", since: 1, params: "gdfms gdftrk gdffi" },
   { name: "affiliate-clicks", since: 1, params: "sscid zanpid tduid admitad_uid wgexpiry ps_xid ps_partner_key" },
 
   // E-mail platforms
