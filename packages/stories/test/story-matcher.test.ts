@@ -36,6 +36,8 @@ describe("titles", () => {
     ["Mayor will resign over scandal", "Mayor will not resign over scandal", "negation"],
     ["Tesla stock rises after earnings", "Tesla stock falls after earnings", "different stages"],
     ["Acme patches critical gateway flaw", "Critical Acme gateway flaw now exploited", "exploitation"],
+    ["Dock workers to strike over pay", "Dock workers strike over pay with wide support", "looks ahead"],
+    ["Storm hits Cornish coast overnight", "Storm hits Cornish coast overnight, with hikers killed", "deaths"],
     ["Apple sues Samsung over patents", "Samsung sues Apple over patents", "swapped roles"],
     ["Google announces Pixel 9", "Google announces Pixel 9 Pro", "one title only"],
     ["Floods close schools across Peru", "Schools in Chile close after heavy floods", "different names"],

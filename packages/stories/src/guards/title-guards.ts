@@ -34,7 +34,13 @@ export function compareTitles(first: Headline, second: Headline, oneSubject: boo
 
   return {
     conflict: run([numbers, dates, states, opposites, announcedOrDone, swappedRoles, swappedName, variant]),
-    doubt: run([otherScript, oneSite, swappedWords, ...(oneSubject ? [] : [tooShort, names, unsharedSubject])]),
+    doubt: run([
+      otherScript,
+      oneSite,
+      swappedWords,
+      onlyPlanned,
+      ...(oneSubject ? [] : [tooShort, names, unsharedSubject]),
+    ]),
     overlap: shared(shorter) / Math.max(1, shorter.words.length),
     specifics: specifics(a, b),
   };
@@ -106,6 +112,17 @@ const announcedOrDone: Guard = (a, b) => {
   if (!planned || /(s|ed)$/i.test(planned.text)) return undefined;
   const done = b.words.find((word) => word.term === planned.term && /(s|ed)$/i.test(word.text));
   return done && `different stages: "to ${planned.text}" and "${done.text}"`;
+};
+
+/** Headlines put the future as "Union to strike". A title with no such mark may report how it went. */
+const onlyPlanned: Guard = (a, b) => {
+  const at = a.words.findIndex((word) => word.after === "to");
+  const planned = a.words[at];
+  const verbBefore = a.words.slice(1, at).some((word) => word.kind === "plain" && /(s|ed)$/.test(word.text));
+  if (!planned || at > 3 || planned.kind === "number") return undefined;
+  // After a verb, "to" is mostly a preposition. A plural looks like a verb, so the other title gets a say.
+  if (verbBefore && !(planned.kind === "plain" && b.terms.has(planned.term))) return undefined;
+  return /\b(to|will)\b/.test(b.lowerCase) ? undefined : `only one title looks ahead: "to ${planned.text}"`;
 };
 
 /** "Apple sues Samsung", then "Samsung sues Apple". With another preposition ("sued by") it is a rewording. */

@@ -79,10 +79,12 @@ function initials(headline: Headline): string {
 
 function sameRoot(a: string, b: string): boolean {
   const [short, long] = a.length < b.length ? [a, b] : [b, a];
+  const adjective = /^(.{4,}?)(?:i?an|es|ish)$/.exec(long)?.[1];
+  if (adjective && adjective === short.replace(/[aeo]$/, "")) return true;
   return (
     short.length >= 4 &&
     long.startsWith(short) &&
-    /^(i|n|an|ian|es|al|er|ion|ation|ment)$/.test(long.slice(short.length))
+    /^(i|n|an|ian|es|al|er|ion|ation|ment|istan)$/.test(long.slice(short.length))
   );
 }
 

@@ -41,7 +41,8 @@ export const SYNONYMS: ReadonlyMap<string, string> = grouped(`release releases r
   hack hacked hackers attackers breach breached,
   dead die dies died death deaths kill kills killed,
   quit quits resign resigns resigned,
-  blast blasts explosion explosions`);
+  blast blasts explosion explosions,
+  urge urges calls`);
 
 /** Titles that disagree on one of these, even by leaving it out, report different states of affairs. */
 export const STATES: Readonly<Record<string, RegExp>> = {
@@ -49,16 +50,18 @@ export const STATES: Readonly<Record<string, RegExp>> = {
   beta: /\bbeta\b/,
   "release candidate": /\brc\d*\b|\bcandidate$|release candidate/,
   preview: /\b(preview|nightly|canary|experimental|early access|pre-?release|draft)\b/,
-  negation: /\b(not|no(?!-)|never|cannot|unable|unpatched|unfixed|fails? to|failed to)\b|n't\b/,
-  denial: /\b(den(y|ies|ied)|reject(s|ed)?|refus(es?|ed)|veto(es|ed)?|loses? (bid|appeal))\b/,
+  negation: /\b(not|no(?!-)|never|cannot|unable|yet to|unpatched|unfixed|fails? to|failed to)\b|n't\b/,
+  denial:
+    /\b(den(y|ies|ied)|reject(s|ed)?|refus(es?|ed)|veto(es|ed)?|turn(s|ed) down|throws? out|dismiss(es|ed)|loses? (bid|appeal))\b/,
   reversal:
     /\b(cancel+(s|ed)?|postpone[sd]?|delay(s|ed)?|revert(s|ed)?|retract(s|ed)?|overturn(s|ed)?|roll(s|ed)? back|withdrawn|abandon(s|ed)|scraps|deprecate[sd])\b/,
   recovery: /\b(resolved|restore[sd]|recover(s|ed)|reopen(s|ed)|back online|post-?mortem|root cause|explains)\b/,
   repeat: /\b(again|another|part (\d+|[ivx]+|two|three))\b/,
+  deaths: /\b(dead(ly)?|die[sd]?|deaths?|kill(s|ed|ings?)?|murder(s|ed)?|massacre|bodies|fatal)\b/,
   completion: /\b(completes|completed|finali[sz]e[sd])\b/,
   exploitation: /\b(exploit(s|ed|ing|ation)?|zero-days?|in (\w+ )?attacks$|under (active )?attack|in the wild)\b/,
   "public exploit": /\b(poc|proof.of.concept|exploit code)\b/,
-  speculation: /\b(could|might|rumou?r(s|ed)?|upcoming|coming|soon|next (week|month|year))\b|\?$/,
+  speculation: /\b(could|might|rumou?r(s|ed)?|roadmap|release plan|upcoming|coming|soon|next (week|month|year))\b|\?$/,
 };
 
 /** Titles conflict when each takes a different step of one scale. Embeddings put opposites side by side. */
