@@ -87,6 +87,8 @@ describe("another tool's JSON", () => {
   it.each([
     ["2026-06-01 09:00:00+09:00", seen_at],
     ["2026/6/1", seen_at],
+    ["1 Jun 2026", seen_at],
+    ["June 1, 2026", seen_at],
     ["Mon, 01 Jun 2026 00:00:00 GMT", seen_at],
     ["2026-06-01T00:00:00.000123", seen_at],
     [1780272000.0, seen_at],
@@ -109,6 +111,9 @@ describe("another tool's text", () => {
     [`${url},2026-06-01`, { key: url, seen_at }],
     [`${url}|A title`, { key: url, title: "A title" }],
     [`- 2026-06-01 [A title](${url})`, { key: url, seen_at, title: "A title" }],
+    [`7;2026-06-01;${url}`, { key: url, seen_at, metadata: { columns: ["7"] } }],
+    [`"2026-06-01"\t"${url}"`, { key: url, seen_at }],
+    [`"2026-06-01","${url}"`, { key: url, seen_at }],
     ["CVE-1 1780272000", { key: "CVE-1", seen_at }],
     [`Link;Sent at\n${url};2026-06-01`, { key: url, seen_at }],
   ])("becomes a record: %j", async (text, record) => {

@@ -33,8 +33,9 @@ export function entriesOfLines({ lines, first }: LineBatch, name: string | undef
 }
 
 function cellsOf(text: string): string | string[] {
-  if (text.includes("\t")) return text.split("\t");
+  if (text.includes("\t")) return text.split("\t").map((cell) => cell.trim().replace(/^"(.*)"$/, "$1"));
   if (text.length > MAX_SPLIT_LENGTH) return text;
+  if (/^".*"[,;]".*"$/.test(text)) return text.slice(1, -1).split(/"[,;]"/);
   const [, head = "", tail] = TIME_LAST.exec(text) ?? [];
   // Digits after a comma may be part of an address.
   if (isUrl(head) && !/\s/.test(text) ? writtenTime(tail) : timeOf(tail)) return [...aroundLink(head), tail as string];
@@ -52,5 +53,6 @@ function aroundLink(text: string): string[] {
   const [, before = "", url, after = ""] = /^(|.*?[\s|,;])(https?:\/\/[^\s|]+)(.*)$/.exec(text) ?? [];
   if (url === undefined) return [text];
   const tidy = (part: string): string => part.trim().replace(/^[-*|,;]|[-|,;:]$/g, "");
-  return [url.replace(/[,;]$/, ""), tidy(before), tidy(after)].filter((cell) => cell.trim() !== "");
+  const leading = /\s/.test(before) ? [tidy(before)] : before.split(/[,;|]/);
+  return [url.replace(/[,;]$/, ""), ...leading, tidy(after)].filter((cell) => cell.trim() !== "");
 }
