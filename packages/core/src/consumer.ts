@@ -135,7 +135,10 @@ export class Consumer {
             // Listed, but not yet last: an interrupted re-index is taken up again.
             header: formatHeader({ ...this.header, urls: [scheme.rules, ...this.header.urls] }),
             remove: live.map(({ stale }) => stale),
-            add: missingFrom(snapshot, live.map(({ entry }) => entry)),
+            add: missingFrom(
+              snapshot,
+              live.map(({ entry }) => entry),
+            ),
           };
         });
         this.#stamped = true;

@@ -110,7 +110,11 @@ export class Tracker {
   }
 
   /** Makes items new again. A string matches a key, a URL or an id. */
-  async forget<T extends Item>(consumer: string, items: T | Iterable<T>, options: { dryRun?: boolean } = {}): Promise<ForgetResult<T>> {
+  async forget<T extends Item>(
+    consumer: string,
+    items: T | Iterable<T>,
+    options: { dryRun?: boolean } = {},
+  ): Promise<ForgetResult<T>> {
     const checker = await this.#open(consumer);
     return forget(checker.consumer, sightKeys(checker, oneOrMany(items)), options.dryRun);
   }
@@ -229,7 +233,9 @@ export class Tracker {
 }
 
 function oneOrMany<T>(items: T | Iterable<T>): Iterable<T> {
-  return typeof items === "object" && items !== null && Symbol.iterator in items ? (items as Iterable<T>) : [items as T];
+  return typeof items === "object" && items !== null && Symbol.iterator in items
+    ? (items as Iterable<T>)
+    : [items as T];
 }
 
 /** Throws for the first invalid item, before anything is read or written. */

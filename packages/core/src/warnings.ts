@@ -1,10 +1,5 @@
 export type WarningCode =
-  | "state_initialized"
-  | "malformed_line"
-  | "key_collision"
-  | "fingerprints_dropped"
-  | "upkeep_failed"
-  | "empty_input";
+  "state_initialized" | "malformed_line" | "key_collision" | "fingerprints_dropped" | "upkeep_failed" | "empty_input";
 
 export interface Warning {
   readonly code: WarningCode;

@@ -43,7 +43,10 @@ export function applyChange(layout: Layout, context: StoreContext, cache: IndexC
     const loaded = cache.current();
     const records = add.flatMap(({ record }) => record ?? []);
     appendLines(layout.records, records);
-    appendLines(layout.pruned, add.flatMap(({ fingerprint, record }) => (record === undefined ? quoted(fingerprint) : [])));
+    appendLines(
+      layout.pruned,
+      add.flatMap(({ fingerprint, record }) => (record === undefined ? quoted(fingerprint) : [])),
+    );
     if (loaded) {
       loaded.index.add(add.map(({ fingerprint }) => fingerprint).join(""));
       loaded.records += records.length;

@@ -36,9 +36,15 @@ export class ClaimsFile {
   /** Under the write lock. */
   write(changes: ReadonlyMap<string, string | undefined>): void {
     const { claims, local } = this.#layout;
-    const linesFor = (leases: ReadonlyMap<string, unknown>): string[] => Array.from(leases, (entry) => JSON.stringify(entry));
+    const linesFor = (leases: ReadonlyMap<string, unknown>): string[] =>
+      Array.from(leases, (entry) => JSON.stringify(entry));
     if (this.#lines > 1000 + 4 * this.#leases.size) {
-      replaceFile(claims, local, linesFor(this.current()).map((line) => `${line}\n`), { durable: false });
+      replaceFile(
+        claims,
+        local,
+        linesFor(this.current()).map((line) => `${line}\n`),
+        { durable: false },
+      );
       this.#lines = 0;
     }
     appendLines(claims, linesFor(changes), { durable: false });

@@ -70,7 +70,8 @@ export class IndexCache {
     const index = new FingerprintIndex();
     const loaded: Loaded = { signature: this.signature(), records: 0, first: undefined, malformed, index };
     // Records first: a prune adds to the other file before it takes from this one.
-    for (const page of scan(this.#layout, "records", this.#context, index, malformed)) loaded.first ??= page[0]?.fingerprint;
+    for (const page of scan(this.#layout, "records", this.#context, index, malformed))
+      loaded.first ??= page[0]?.fingerprint;
     loaded.records = index.size;
     for (const _ of scan(this.#layout, "pruned", this.#context, index, malformed));
     this.#loaded = loaded;

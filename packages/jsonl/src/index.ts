@@ -26,7 +26,9 @@ export function jsonl({ dir = ".state" }: JsonlOptions = {}): Backend {
     },
     async consumers() {
       const names = existsSync(root) ? readdirSync(root).filter((name) => CONSUMER_NAME.test(name)) : [];
-      return names.filter((name) => existsSync(layoutOf(root, name).records) || existsSync(layoutOf(root, name).header));
+      return names.filter(
+        (name) => existsSync(layoutOf(root, name).records) || existsSync(layoutOf(root, name).header),
+      );
     },
     close: async () => {},
   };

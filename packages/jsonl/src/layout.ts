@@ -2,7 +2,10 @@ import { join } from "node:path";
 import type { Book } from "@seen/core";
 
 export type Layout = Readonly<
-  Record<"folder" | "records" | "pruned" | "header" | "attributes" | "local" | "lock" | "claims" | "cache" | Book, string>
+  Record<
+    "folder" | "records" | "pruned" | "header" | "attributes" | "local" | "lock" | "claims" | "cache" | Book,
+    string
+  >
 >;
 
 /** One consumer's files. Those in `.local` belong to this machine, and git ignores them. */
@@ -12,10 +15,10 @@ export function layoutOf(dir: string, consumer: string): Layout {
   return {
     folder,
     records: join(folder, "seen.jsonl"),
-    pruned: join(folder, "fingerprints.jsonl"),
-    header: join(folder, "store.jsonl"),
+    pruned: join(folder, "seen.pruned.jsonl"),
+    header: join(folder, "seen.header.jsonl"),
     clusters: join(folder, "clusters.jsonl"),
-    sources: join(folder, "sources.jsonl"),
+    sources: join(folder, "seen.sources.jsonl"),
     attributes: join(folder, ".gitattributes"),
     local,
     lock: join(local, "lock"),

@@ -6,6 +6,14 @@ import { openIfPresent, signatureOf } from "./read-files.ts";
 
 let native: Promise<typeof import("fs-native-extensions")> | undefined;
 
+export function loadLock(): NonNullable<typeof native> {
+  native ??= import("fs-native-extensions").catch((cause) => {
+    const fix = "It needs glibc Linux, macOS or Windows; on Alpine use a Debian image or the sqlite backend";
+    throw new SeenError("missing_dependency", `The file lock (fs-native-extensions) does not load. ${fix}.`, { cause });
+  });
+  return native;
+}
+
 /**
  * A kernel lock, which `kill -9` frees at once. `work` is synchronous, so nothing else in this process can run
  * while it is held. The lock file is never deleted: a waiter could otherwise lock a file that nobody else sees.
@@ -13,11 +21,7 @@ let native: Promise<typeof import("fs-native-extensions")> | undefined;
 async function holding<T>(fd: number, shared: boolean, location: string, work: () => T): Promise<T> {
   let open = true;
   try {
-    native ??= import("fs-native-extensions");
-    const { tryLock } = await native.catch((cause) => {
-      const fix = "It needs glibc Linux, macOS or Windows; on Alpine use a Debian image or the sqlite backend";
-      throw new SeenError("missing_dependency", `The file lock (fs-native-extensions) does not load. ${fix}.`, { cause });
-    });
+    const { tryLock } = await loadLock();
     return await whenFree(location, () => {
       if (!tryLock(fd, { shared })) return BUSY;
       try {

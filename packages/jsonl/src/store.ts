@@ -13,7 +13,7 @@ import { applyChange } from "./apply-change.ts";
 import { ClaimsFile } from "./claims-file.ts";
 import { IndexCache, type Loaded } from "./index-cache.ts";
 import type { Layout } from "./layout.ts";
-import { withReadLock, withWriteLock } from "./lock.ts";
+import { loadLock, withReadLock, withWriteLock } from "./lock.ts";
 import { signatureOf, tailOf } from "./read-files.ts";
 import { type Malformed, scan } from "./scan.ts";
 
@@ -131,6 +131,7 @@ export function jsonlStore(layout: Layout, context: StoreContext): Store {
       }),
 
     async diagnose() {
+      await loadLock();
       const { malformed, records } = await reading(load);
       const findings = FILES.filter((file) => malformed[file].length > 0).map(
         (file): Finding => ({

@@ -35,7 +35,12 @@ export function appendLines(path: string, lines: readonly string[], { durable = 
 }
 
 /** Readers see the old file or the new one, whatever happens. The temporary file goes where git ignores it. */
-export function replaceFile(path: string, scratch: string, content: Iterable<string | Uint8Array>, { durable = true } = {}): void {
+export function replaceFile(
+  path: string,
+  scratch: string,
+  content: Iterable<string | Uint8Array>,
+  { durable = true } = {},
+): void {
   const temporary = join(scratch, `${basename(path)}.tmp`);
   const existing = fs.statSync(path, { throwIfNoEntry: false });
   try {

@@ -15,12 +15,14 @@ export interface Address {
 }
 
 // `new URL` takes no list of hosts, and its errors repeat the password.
-const FORM = /^(rediss?)(?:\+(cluster|sentinel))?:\/\/(?:([^:]*?)(?::(.*))?@)?([^@/?]+)((?:\/[^/?@]*)*)(?:\?([^@]*))?$/i;
+const FORM =
+  /^(rediss?)(?:\+(cluster|sentinel))?:\/\/(?:([^:]*?)(?::(.*))?@)?([^@/?]+)((?:\/[^/?@]*)*)(?:\?([^@]*))?$/i;
 const NODE = /^(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::(\d{1,5}))?$/i;
 
 /** The message never quotes the URL, as a password in a malformed one cannot be told apart. */
 function refuse(problem: string): never {
-  const forms = "redis://[user:password@]host:6379/0, redis+cluster://host:6379,host:6380 or redis+sentinel://host:26379/master";
+  const forms =
+    "redis://[user:password@]host:6379/0, redis+cluster://host:6379,host:6380 or redis+sentinel://host:26379/master";
   throw new SeenError("invalid_settings", `The Redis URL ${problem}. Use ${forms}; rediss for TLS.`);
 }
 
@@ -33,7 +35,8 @@ function decode(text: string | undefined): string | undefined {
 }
 
 export function parseAddress(url: string): Address {
-  const [, scheme, kind, username, password, hosts = "", path = "", query] = FORM.exec(url.trim()) ?? refuse("cannot be read");
+  const [, scheme, kind, username, password, hosts = "", path = "", query] =
+    FORM.exec(url.trim()) ?? refuse("cannot be read");
   const mode = (kind?.toLowerCase() ?? "standalone") as Address["mode"];
   const nodes = hosts.split(",").map((node) => {
     const [, ipv6, name, port] = NODE.exec(node) ?? refuse("has a host or port that cannot be read");
@@ -44,9 +47,11 @@ export function parseAddress(url: string): Address {
   const segments = path.split("/").filter(Boolean);
   const master = mode === "sentinel" ? (segments.shift() ?? refuse("does not name the master")) : undefined;
   const [db = "0", ...extra] = segments;
-  if (!/^\d+$/.test(db) || extra.length > 0 || (mode === "cluster" && Number(db) > 0)) refuse("has no valid database number");
+  if (!/^\d+$/.test(db) || extra.length > 0 || (mode === "cluster" && Number(db) > 0))
+    refuse("has no valid database number");
   const parameters = new URLSearchParams(query);
-  if ([...parameters.keys()].some((name) => name !== "sentinelPassword")) refuse("takes no parameter but sentinelPassword");
+  if ([...parameters.keys()].some((name) => name !== "sentinelPassword"))
+    refuse("takes no parameter but sentinelPassword");
   return {
     mode,
     tls: scheme?.toLowerCase() === "rediss",

@@ -117,7 +117,8 @@ export class Connection {
       new SeenError(code, `Redis at ${this.name} failed: ${text.replace(/\.$/, "")}. ${advice}`, { cause });
     if (text.includes("WRONGTYPE")) return fail("store_damaged", "Another program has written to seen's keys.");
     if (text.startsWith("MOVED")) return fail("store_unavailable", "It is a cluster: use redis+cluster://.");
-    if (writing && /OOM|MISCONF|NOREPLICAS/.test(text)) return fail("write_failed", "Give it more memory or disk, or prune.");
+    if (writing && /OOM|MISCONF|NOREPLICAS/.test(text))
+      return fail("write_failed", "Give it more memory or disk, or prune.");
     return fail("store_unavailable", "Check that it is running and that the URL and password are right.");
   }
 }
@@ -125,6 +126,8 @@ export class Connection {
 function describe(client: Client): string {
   if (client.isCluster) return "redis+cluster:// (your client)";
   const { host, port, db, path, sentinels, name } = (client as Redis).options;
-  const place = sentinels ? `+sentinel://${sentinels[0]?.host}:${sentinels[0]?.port}/${name}` : `://${path ?? `${host}:${port}`}`;
+  const place = sentinels
+    ? `+sentinel://${sentinels[0]?.host}:${sentinels[0]?.port}/${name}`
+    : `://${path ?? `${host}:${port}`}`;
   return `redis${place}${db ? `/${db}` : ""}`;
 }

@@ -23,7 +23,15 @@ const CONFLICT_PATIENCE = 8000;
 const asLines = (texts: readonly string[] = []): string => (texts.length > 0 ? `${texts.join("\n")}\n` : "");
 
 /** The arguments of the WRITE script from `header` on. */
-function encode({ header = "", clear, prune = [], remove = [], add = [], leases = new Map(), notes }: Change): string[] {
+function encode({
+  header = "",
+  clear,
+  prune = [],
+  remove = [],
+  add = [],
+  leases = new Map(),
+  notes,
+}: Change): string[] {
   const gains = new Map<string, string>();
   let recorded = "";
   let records = "";
@@ -70,7 +78,9 @@ export function redisStore(connection: Connection, consumer: string): Store {
     const last = Math.max(slots.length - CHUNK, 0);
     const earlier = Array.from(chunksOf(slots.slice(0, last), CHUNK), (chunk) => client.hmget(index, ...chunk));
     const final = client.hmget(index, ...slots.slice(last), "header");
-    const values = await connection.send(last === 0 ? final : Promise.all([...earlier, final]).then((all) => all.flat()));
+    const values = await connection.send(
+      last === 0 ? final : Promise.all([...earlier, final]).then((all) => all.flat()),
+    );
     const header = values.pop() ?? undefined;
     if (header === undefined && (await connection.send(client.exists(records, order))) > 0) {
       if (await connection.send(client.hexists(index, "header"))) return readIndex(slots);
@@ -127,7 +137,10 @@ export function redisStore(connection: Connection, consumer: string): Store {
         const args = [++writer.writes, expected, query.slots?.join("") ?? "", asLines(query.leases), ...encode(change)];
         if (Number(await connection.script(WRITE, [...keys, writer.key], args, true)) === 1) break;
         if (Date.now() > deadline) {
-          throw new SeenError("store_unavailable", `Other writers keep changing the same items in ${location}. Try again.`);
+          throw new SeenError(
+            "store_unavailable",
+            `Other writers keep changing the same items in ${location}. Try again.`,
+          );
         }
         if (conflicts > 1) await new Promise((resolve) => setTimeout(resolve, Math.random() * Math.min(conflicts, 20)));
       }

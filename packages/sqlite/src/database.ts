@@ -101,7 +101,9 @@ export class Database {
 
   #failure(cause: unknown, code: string, writing: boolean): SeenError {
     if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) {
-      return new SeenError("store_damaged", `${this.path} is damaged: ${messageOf(cause)}. Restore a backup.`, { cause });
+      return new SeenError("store_damaged", `${this.path} is damaged: ${messageOf(cause)}. Restore a backup.`, {
+        cause,
+      });
     }
     const message = `Cannot ${writing ? "write to" : "read"} ${this.path}: ${messageOf(cause)}.`;
     const advice = "Check the folder's permissions and free space.";
@@ -143,10 +145,15 @@ export class Database {
         throw new SeenError("store_damaged", `${this.path} is empty or not a seen database. ${fix}.`);
       }
       if ((db.pragma("user_version", { simple: true }) as number) > FORMAT_VERSION) {
-        throw new SeenError("store_too_new", `${this.path} was written by a newer version of seen. Upgrade seen to use it.`);
+        throw new SeenError(
+          "store_too_new",
+          `${this.path} was written by a newer version of seen. Upgrade seen to use it.`,
+        );
       }
       // WAL would otherwise choose NORMAL, which can lose commits in a power cut.
-      db.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA cache_size = -48000; PRAGMA wal_autocheckpoint = 8000");
+      db.exec(
+        "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA cache_size = -48000; PRAGMA wal_autocheckpoint = 8000",
+      );
     } catch (error) {
       db.close();
       throw error;

@@ -39,7 +39,11 @@ type Row = [id: number, text: string, record: string];
 function snapshot({ sql }: Connection, consumer: string, { slots = [], leases = [] }: Query): Snapshot {
   const row = sql(LOOKUP).raw().get(JSON.stringify(slots), consumer) as [string, string | null] | undefined;
   const held = leases.length > 0 ? sql(LEASES).pluck().all(JSON.stringify(leases), consumer) : [];
-  return { header: row?.[0], fingerprints: row?.[1] ?? "", leases: held.map((lease) => (lease ?? undefined) as string) };
+  return {
+    header: row?.[0],
+    fingerprints: row?.[1] ?? "",
+    leases: held.map((lease) => (lease ?? undefined) as string),
+  };
 }
 
 /** The stored ones among these fingerprints, in the order added. */
@@ -47,7 +51,9 @@ function find({ sql }: Connection, consumer: string, fingerprints: readonly Fing
   if (fingerprints.length === 0) return [];
   const wanted = new Set(fingerprints);
   const slots = new Set(fingerprints.map((fingerprint) => slotsOf(fingerprint).at(-1)));
-  const rows = sql(FIND).raw().all(JSON.stringify([...slots]), consumer) as Row[];
+  const rows = sql(FIND)
+    .raw()
+    .all(JSON.stringify([...slots]), consumer) as Row[];
   return rows.filter(([, fingerprint]) => wanted.delete(fingerprint)).sort(([a], [b]) => a - b);
 }
 
@@ -64,7 +70,8 @@ function insert({ sql }: Connection, firstId: number, entries: readonly Entry[])
   sql(fill).run(firstId, JSON.stringify(slots));
   const addRecord = sql("INSERT INTO records VALUES (?, ?)");
   let records = 0;
-  for (const [at, { record }] of entries.entries()) if (record !== undefined) records += addRecord.run(firstId + at, record).changes;
+  for (const [at, { record }] of entries.entries())
+    if (record !== undefined) records += addRecord.run(firstId + at, record).changes;
   return records;
 }
 
@@ -72,12 +79,16 @@ function apply(connection: Connection, consumer: string, change: Change): void {
   const { sql } = connection;
   const { header, clear, prune = [], remove = [], add = [], leases = [], notes } = change;
   if (header !== undefined) {
-    sql("INSERT INTO consumers (name, header) VALUES (?, ?) ON CONFLICT DO UPDATE SET header = excluded.header").run(consumer, header);
+    sql("INSERT INTO consumers (name, header) VALUES (?, ?) ON CONFLICT DO UPDATE SET header = excluded.header").run(
+      consumer,
+      header,
+    );
   }
   const [id, added] = sql("SELECT id, added FROM consumers WHERE name = ?").raw().get(consumer) as [number, number];
   const base = id * 2 ** ID_BITS;
   if (clear) {
-    for (const table of ["records", "fingerprints", "slots"]) sql(`DELETE FROM ${table} WHERE id BETWEEN ? AND ?`).run(base, base + added);
+    for (const table of ["records", "fingerprints", "slots"])
+      sql(`DELETE FROM ${table} WHERE id BETWEEN ? AND ?`).run(base, base + added);
     for (const table of ["leases", "notes"]) sql(`DELETE FROM ${table} WHERE consumer = ?`).run(id);
     sql("UPDATE consumers SET records = 0, fingerprints = 0 WHERE id = ?").run(id);
   }
@@ -93,7 +104,8 @@ function apply(connection: Connection, consumer: string, change: Change): void {
   }
   if (add.length > 0) records += insert(connection, base + added, add);
   if (prune.length + remove.length + add.length > 0) {
-    const count = "UPDATE consumers SET added = added + ?, records = records + ?, fingerprints = fingerprints + ? WHERE id = ?";
+    const count =
+      "UPDATE consumers SET added = added + ?, records = records + ?, fingerprints = fingerprints + ? WHERE id = ?";
     sql(count).run(add.length, records, add.length - removed.length, id);
   }
 
@@ -105,14 +117,21 @@ function apply(connection: Connection, consumer: string, change: Change): void {
     const drop = "DELETE FROM notes WHERE consumer = ? AND book = ? AND line IN (SELECT value FROM json_each(?))";
     sql(drop).run(id, notes.book, JSON.stringify(notes.drop));
   }
-  for (const line of notes?.add ?? []) sql("INSERT INTO notes (consumer, book, line) VALUES (?, ?, ?)").run(id, notes?.book, line);
+  for (const line of notes?.add ?? [])
+    sql("INSERT INTO notes (consumer, book, line) VALUES (?, ?, ?)").run(id, notes?.book, line);
 }
 
 export function sqliteStore(database: Database, consumer: string): Store {
   /** Each page is a read of its own, so a slow reader never holds up a checkpoint. */
   async function* pages(query: string, start: number, ...rest: string[]): AsyncGenerator<Row[]> {
     for (let after = start; ; ) {
-      const rows = await database.read([], ({ sql }) => sql(query).raw().all(after, consumer, ...rest) as Row[]);
+      const rows = await database.read(
+        [],
+        ({ sql }) =>
+          sql(query)
+            .raw()
+            .all(after, consumer, ...rest) as Row[],
+      );
       if (rows.length > 0) yield rows;
       if (rows.length < PAGE) return;
       after = (rows.at(-1) as Row)[0];
@@ -132,13 +151,16 @@ export function sqliteStore(database: Database, consumer: string): Store {
       if (only) {
         yield await database.read([], (connection) =>
           find(connection, consumer, only).flatMap(([id, fingerprint]) => {
-            const record = connection.sql("SELECT record FROM records WHERE id = ?").pluck().get(id) as string | undefined;
+            const record = connection.sql("SELECT record FROM records WHERE id = ?").pluck().get(id) as
+              | string
+              | undefined;
             return record === undefined ? [] : { fingerprint, record };
           }),
         );
         return;
       }
-      for await (const rows of pages(RECORDS, 0)) yield rows.map(([, fingerprint, record]) => ({ fingerprint, record }));
+      for await (const rows of pages(RECORDS, 0))
+        yield rows.map(([, fingerprint, record]) => ({ fingerprint, record }));
     },
     async *pruned() {
       for await (const rows of pages(PRUNED, 0)) yield rows.map(([, fingerprint]) => fingerprint);

@@ -5,6 +5,7 @@ import { chunksOf } from "../storage/entries.ts";
 import { type Buckets, storyBuckets } from "../verdicts/buckets.ts";
 import type { Checker } from "../verdicts/checker.ts";
 import type { Held } from "./holder.ts";
+import { leaseLost, RENEWALS_PER_LEASE } from "./lease.ts";
 import { type ClaimOptions, planClaims, toldStories } from "./plan.ts";
 
 export interface Attempt {
@@ -27,9 +28,15 @@ export interface Claim<T> extends Buckets<T> {
   release(items?: readonly T[]): Promise<void>;
   /** Renews what is still held. Throws `lease_lost` if another run has taken any of it over. */
   extend(lease?: string): Promise<void>;
+  /** Renews the leases for as long as `work` takes. Its signal is aborted if they are lost. */
+  whileHeld<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
 }
 
-export async function claim<T>(checker: Checker, items: readonly Sighting<T>[], options: ClaimOptions): Promise<Claim<T>> {
+export async function claim<T>(
+  checker: Checker,
+  items: readonly Sighting<T>[],
+  options: ClaimOptions,
+): Promise<Claim<T>> {
   const plan = await planClaims(checker, items, options);
   const { holder, candidates, limit } = plan;
   const { store, setup } = checker.consumer;
@@ -81,7 +88,7 @@ export async function claim<T>(checker: Checker, items: readonly Sighting<T>[], 
     if (lease !== undefined) holder.duration = parseDuration(lease, "The lease");
     let lost = 0;
     for (const renew of chunksOf([...open], store.batchSize)) lost += (await holder.step({ renew })).lost.length;
-    if (lost > 0) throw new SeenError("lease_lost", `Another run has taken over ${lost} of the claimed items. Stop acting.`);
+    if (lost > 0) throw leaseLost();
   };
 
   const result: Claim<T> = {
@@ -100,6 +107,24 @@ export async function claim<T>(checker: Checker, items: readonly Sighting<T>[], 
     commit: (chosen) => inTurn(() => settle("commit", chosen)),
     release: (chosen) => inTurn(() => settle("release", chosen)),
     extend: (lease) => inTurn(() => extend(lease)),
+    async whileHeld(work) {
+      const controller = new AbortController();
+      let unconfirmed = 0;
+      const timer = setInterval(() => {
+        if (++unconfirmed >= RENEWALS_PER_LEASE && !holder.recordFirst) controller.abort(leaseLost());
+        result.extend().then(
+          () => {
+            unconfirmed = 0;
+          },
+          (error) => error.code === "lease_lost" && controller.abort(error),
+        );
+      }, holder.renewalPeriod);
+      try {
+        return await work(controller.signal);
+      } finally {
+        clearInterval(timer);
+      }
+    },
   };
   for (const { sighting, status } of plan.checked) {
     if (status === "already_seen") result.already_seen.push(sighting.item);

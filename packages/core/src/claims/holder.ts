@@ -1,7 +1,7 @@
 import type { Consumer } from "../consumer.ts";
 import type { Entry, Sighting } from "../identity/sighting.ts";
 import type { Change, Snapshot } from "../storage/backend.ts";
-import { formatLease, isHeld, type Lease, parseLease } from "./lease.ts";
+import { formatLease, isHeld, type Lease, parseLease, RENEWALS_PER_LEASE } from "./lease.ts";
 
 /** A fresh item and the leases that would cover it. */
 export interface Candidate<T> {
@@ -52,6 +52,10 @@ export class Holder<T> {
     this.recordFirst = recordFirst;
   }
 
+  get renewalPeriod(): number {
+    return Math.min(this.duration / RENEWALS_PER_LEASE, 2 ** 31 - 1);
+  }
+
   async step(step: Step<T>): Promise<Outcome<T>> {
     const { commit = [], release = [], renew = [] } = this.recordFirst ? {} : step;
     const { offer = [], take = 0 } = step;
@@ -63,10 +67,14 @@ export class Holder<T> {
     let outcome: Outcome<T> = { taken: [], busy: [], seen: [], lost: [], added: [] };
     if (names.size === 0) return outcome;
     const queried = [...names];
-    await this.#consumer.update(judged.map(({ sighting }) => sighting), queried, (snapshot) => {
-      outcome = { taken: [], busy: [], seen: [], lost: [], added: [] };
-      return this.#decide({ commit, release, renew, offer, take }, queried, snapshot, outcome);
-    });
+    await this.#consumer.update(
+      judged.map(({ sighting }) => sighting),
+      queried,
+      (snapshot) => {
+        outcome = { taken: [], busy: [], seen: [], lost: [], added: [] };
+        return this.#decide({ commit, release, renew, offer, take }, queried, snapshot, outcome);
+      },
+    );
     if (this.recordFirst) return outcome;
     for (const held of [...commit, ...release]) this.#count(this.#uses, held, -1);
     for (const held of outcome.taken) this.#count(this.#uses, held, 1);

@@ -1,3 +1,4 @@
+import { SeenError } from "../errors.ts";
 import type { Sighting } from "../identity/sighting.ts";
 
 /** A released lease has no owner. It stays behind to count the attempts. */
@@ -5,6 +6,12 @@ export interface Lease {
   readonly attempts: number;
   readonly expires: number;
   readonly owner: string;
+}
+
+export const RENEWALS_PER_LEASE = 3;
+
+export function leaseLost(): SeenError {
+  return new SeenError("lease_lost", "The lease has ended and another run may have taken over. Stop acting.");
 }
 
 export const formatLease = ({ attempts, expires, owner }: Lease): string => `${attempts} ${expires} ${owner}`;

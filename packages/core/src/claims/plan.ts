@@ -20,7 +20,11 @@ export interface Plan<T> {
   readonly limit: number;
 }
 
-export async function planClaims<T>(checker: Checker, items: readonly Sighting<T>[], options: ClaimOptions): Promise<Plan<T>> {
+export async function planClaims<T>(
+  checker: Checker,
+  items: readonly Sighting<T>[],
+  options: ClaimOptions,
+): Promise<Plan<T>> {
   const { consumer } = checker;
   const { settings } = consumer.setup;
   const { limit = Number.POSITIVE_INFINITY, lease, delivery } = validate(callSchema, options, "options");
@@ -32,7 +36,10 @@ export async function planClaims<T>(checker: Checker, items: readonly Sighting<T
   const candidates = checked.filter(isFresh).map(({ sighting }) => ({ sighting, names: leaseNames(sighting) }));
   if (candidates.length > limit) {
     // Items that failed before go last, or a few that always fail would use up the limit for ever.
-    const { leases } = await consumer.lookup([], candidates.map(({ names }) => names[0] as string));
+    const { leases } = await consumer.lookup(
+      [],
+      candidates.map(({ names }) => names[0] as string),
+    );
     const attempts = new Map(candidates.map((candidate, at) => [candidate, parseLease(leases[at])?.attempts ?? 0]));
     candidates.sort((a, b) => (attempts.get(a) as number) - (attempts.get(b) as number));
   }
@@ -42,7 +49,10 @@ export async function planClaims<T>(checker: Checker, items: readonly Sighting<T
 /** Only for items that the store itself knows: one that repeats a fresh item of the batch is not recorded yet. */
 async function adoptHashes({ consumer }: Checker, checked: readonly Checked[]): Promise<void> {
   const adopting = checked.filter(({ status, time }) => status === "already_seen" && time !== undefined);
-  for (const chunk of chunksOf(adopting.map(({ sighting }) => sighting), consumer.store.batchSize)) {
+  for (const chunk of chunksOf(
+    adopting.map(({ sighting }) => sighting),
+    consumer.store.batchSize,
+  )) {
     await consumer.update(chunk, [], ({ fingerprints }) => {
       const judge = consumer.judge(fingerprints);
       const add = chunk.flatMap((sighting) => {

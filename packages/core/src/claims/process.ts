@@ -4,6 +4,7 @@ import { type StoryBuckets, storyBuckets } from "../verdicts/buckets.ts";
 import type { Checker } from "../verdicts/checker.ts";
 import type { Attempt } from "./claim.ts";
 import type { Held, Outcome } from "./holder.ts";
+import { leaseLost, RENEWALS_PER_LEASE } from "./lease.ts";
 import { type ClaimOptions, type Plan, planClaims, toldStories } from "./plan.ts";
 import { WorkQueue } from "./work-queue.ts";
 
@@ -43,8 +44,6 @@ class Running {
   }
 }
 
-const RENEWALS_PER_LEASE = 3;
-const MAX_TIMER = 2 ** 31 - 1;
 const MAX_OFFER = 512;
 
 /**
@@ -80,8 +79,7 @@ class Pump<T> {
 
   async run(): Promise<void> {
     const { signal } = this.#options;
-    const period = Math.min(this.#plan.holder.duration / RENEWALS_PER_LEASE, MAX_TIMER);
-    const timer = setInterval(() => this.#tick(), period);
+    const timer = setInterval(() => this.#tick(), this.#plan.holder.renewalPeriod);
     const abort = (): void => {
       for (const { controller } of this.#running.values()) controller.abort(signal?.reason);
     };
@@ -136,8 +134,11 @@ class Pump<T> {
       const running = this.#running.get(held);
       if (running) running.unconfirmed = 0;
     }
-    for (const held of lost) this.#tellLost(this.#running.get(held));
-    for (const [fate, candidates] of [["busy", busy], ["already_seen", seen]] as const) {
+    for (const held of lost) this.#running.get(held)?.controller.abort(leaseLost());
+    for (const [fate, candidates] of [
+      ["busy", busy],
+      ["already_seen", seen],
+    ] as const) {
       for (const candidate of candidates) {
         this.fate.set(candidate.sighting, fate);
         this.#queue.settle(candidate);
@@ -179,13 +180,10 @@ class Pump<T> {
 
   #tick(): void {
     for (const running of this.#running.values()) {
-      if (++running.unconfirmed >= RENEWALS_PER_LEASE && !this.#plan.holder.recordFirst) this.#tellLost(running);
+      if (++running.unconfirmed >= RENEWALS_PER_LEASE && !this.#plan.holder.recordFirst)
+        running.controller.abort(leaseLost());
     }
     if (this.#running.size > 0) this.#announce();
-  }
-
-  #tellLost(running: Running | undefined): void {
-    running?.controller.abort(new SeenError("lease_lost", "The lease on this item has ended; another run may take it."));
   }
 
   #announce(): void {
@@ -204,7 +202,12 @@ export async function processItems<T>(
   const pump = new Pump(plan, handler, options);
   await pump.run();
   const done = new Set([...pump.fate].flatMap(([sighting, fate]) => (fate === "done" ? sighting : [])));
-  if (pump.fault) throw failure(pump.fault.error, [...done], pump.succeeded.map(({ candidate }) => candidate.sighting));
+  if (pump.fault)
+    throw failure(
+      pump.fault.error,
+      [...done],
+      pump.succeeded.map(({ candidate }) => candidate.sighting),
+    );
   if (done.size + pump.added.length > 0) await checker.upkeep(pump.added);
   const told = new Set(toldStories(plan, done));
   if (told.size > 0) await checker.mark(Array.from(told, ({ sighting }) => sighting));
@@ -231,5 +234,8 @@ function failure(cause: unknown, done: Sighting[], unrecorded: Sighting[]): unkn
     return new SeenError("record_failed", message, { cause, partial });
   }
   if (!(cause instanceof SeenError) || done.length === 0) return cause;
-  return new SeenError(cause.code, `Stopped with ${done.length} done and recorded. ${cause.message}`, { cause, partial });
+  return new SeenError(cause.code, `Stopped with ${done.length} done and recorded. ${cause.message}`, {
+    cause,
+    partial,
+  });
 }

@@ -70,7 +70,10 @@ function keyHint(items: readonly unknown[]): string {
     return new Set(usable).size === sample.length;
   };
   const rank = (path: string): number => (/(id|key|url|link|number)$/i.test(path) ? 0 : 1);
-  const unique = pathsOf(sample[0]).slice(0, 200).filter(isUnique).sort((a, b) => rank(a) - rank(b));
+  const unique = pathsOf(sample[0])
+    .slice(0, 200)
+    .filter(isUnique)
+    .sort((a, b) => rank(a) - rank(b));
   const flags = unique.slice(0, 3).map((path) => `--key ${path}`);
   return flags.length > 0
     ? `Name a field that is unique here (the setting fields.key): ${flags.join(" or ")}`

@@ -135,7 +135,13 @@ export function identityOf(item: unknown, fields: Fields, defaultSource?: string
   const computed = identity.contentHash === undefined && identity.content !== undefined;
   const hash = computed ? contentHash(identity.content as string) : identity.contentHash;
   if (hash !== undefined) {
-    return { ...identity, key: hash, kind: "content", contentHash: hash, hashVersion: computed ? HASH_VERSION : undefined };
+    return {
+      ...identity,
+      key: hash,
+      kind: "content",
+      contentHash: hash,
+      hashVersion: computed ? HASH_VERSION : undefined,
+    };
   }
   if (title === undefined) throw new InvalidItem(NO_IDENTITY);
   return { ...identity, key: keyText(textOf(title), "title") as string, kind: "title" };

@@ -28,7 +28,7 @@ export interface Entry {
 
 /** An item reduced to hashes. The costly ones, of title and content, are computed when first needed. */
 export class Sighting<T = unknown> {
-  readonly item: T;
+  item: T;
   readonly identity: Identity;
   readonly kind: KeyKind;
   readonly key: string;
@@ -76,7 +76,9 @@ export class Sighting<T = unknown> {
   }
 
   get #needsHashing(): boolean {
-    return this.#content === undefined && this.identity.contentHash === undefined && this.identity.content !== undefined;
+    return (
+      this.#content === undefined && this.identity.contentHash === undefined && this.identity.content !== undefined
+    );
   }
 
   get raw(): string {
@@ -86,6 +88,13 @@ export class Sighting<T = unknown> {
 
   get hashing(): number {
     return this.content === "" ? NO_HASH : GIVEN_HASH + (this.identity.hashVersion ?? 0);
+  }
+
+  /** Makes results and handlers give `other` in place of the item that was identified. */
+  standingFor<Other>(other: Other): Sighting<Other> {
+    const sighting = this as Sighting as Sighting<Other>;
+    sighting.item = other;
+    return sighting;
   }
 
   hasKey(slot: string): boolean {
@@ -99,7 +108,9 @@ export class Sighting<T = unknown> {
   inherit({ schemes, recipes }: Heritage): void {
     if (schemes.length === 0 && recipes.length === 0) return;
     const slots = (text: string): string[] =>
-      schemes.flatMap((scheme) => [scheme.canonical(text), this.#scheme.canonical(text)].map((key) => scheme.slotOf(key)));
+      schemes.flatMap((scheme) =>
+        [scheme.canonical(text), this.#scheme.canonical(text)].map((key) => scheme.slotOf(key)),
+      );
     const { key, id } = this.identity;
     this.aliases = {
       keys: this.key ? slots(key) : [],

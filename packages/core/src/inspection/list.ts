@@ -20,7 +20,10 @@ function startOf(since: string, now: number): number {
   if (DURATION.test(since)) return now - parseDuration(since);
   const time = /^\d{4}-\d\d-\d\d/.test(since) ? timeOf(since) : 0;
   if (time > 0) return time;
-  throw new SeenError("invalid_settings", `since must be a duration such as "7d" or a date such as 2026-06-20; got "${since}".`);
+  throw new SeenError(
+    "invalid_settings",
+    `since must be a duration such as "7d" or a date such as 2026-06-20; got "${since}".`,
+  );
 }
 
 /** The matching records, oldest first. */
@@ -31,7 +34,11 @@ export async function list(consumer: Consumer, options: ListOptions): Promise<Se
   const search = options.search?.toLowerCase();
   const isFound = (line: string): boolean => {
     const { key, item_id, title } = parseRecord(line);
-    return [key, item_id, title].some((text) => String(text ?? "").toLowerCase().includes(search ?? ""));
+    return [key, item_id, title].some((text) =>
+      String(text ?? "")
+        .toLowerCase()
+        .includes(search ?? ""),
+    );
   };
   let found: { time: number; line: string }[] = [];
   const keepNewest = (): void => {

@@ -86,7 +86,9 @@ export async function stats(consumer: Consumer): Promise<Stats> {
   for await (const page of store.pruned()) for (const fingerprint of page) count(unpack(fingerprint), "pruned");
 
   const sources = Array.from(bySource, ([hash, { activity }]) => ({ source_id: names.nameOf(hash), ...activity }));
-  sources.sort((a, b) => b.records + b.pruned - (a.records + a.pruned) || (a.source_id ?? "").localeCompare(b.source_id ?? ""));
+  sources.sort(
+    (a, b) => b.records + b.pruned - (a.records + a.pruned) || (a.source_id ?? "").localeCompare(b.source_id ?? ""),
+  );
   const where = { consumer: setup.name, backend: setup.backend.name, location: store.location };
   return { ...where, ...total.activity, bytes, open_claims, sources };
 }

@@ -37,12 +37,16 @@ interface Standing {
 /** Where an item, or a KEY that may name several, stands. */
 export async function standingOf(consumer: Consumer, item: Sighting): Promise<Standing> {
   const [matches = []] = await matchesOf(consumer, [item]);
-  const all = matches.map((fingerprint) => [fingerprint, unpack(fingerprint)] as const).sort(([, a], [, b]) => a.time - b.time);
+  const all = matches
+    .map((fingerprint) => [fingerprint, unpack(fingerprint)] as const)
+    .sort(([, a], [, b]) => a.time - b.time);
   // A KEY can name several items, and a tombstone speaks only for its own.
   const itemOf = ({ key, id }: Version): string => (item.kind === "bare" ? key + id : "");
   const tombstones = all.flatMap(([, version]) => (version.forgotten ? version : []));
   const forgotten = new Map(tombstones.map((tombstone) => [itemOf(tombstone), tombstone.time]));
-  const versions = all.filter(([, version]) => !version.forgotten && version.time > (forgotten.get(itemOf(version)) ?? -1));
+  const versions = all.filter(
+    ([, version]) => !version.forgotten && version.time > (forgotten.get(itemOf(version)) ?? -1),
+  );
   const { status } = consumer.judge(versions.map(([fingerprint]) => fingerprint).join("")).verdict(item);
   return { status, versions, forgottenAt: tombstones.at(-1)?.time ?? 0 };
 }
@@ -71,7 +75,10 @@ export async function why(consumer: Consumer, item: Sighting): Promise<Explanati
 
   const { leases, now = setup.now() } = await consumer.lookup([], leaseNames(item));
   const lease = parseLease(leases.find(Boolean));
-  const claim = lease && { attempts: lease.attempts, held_until: isHeld(lease, now) ? dateOf(lease.expires) : undefined };
+  const claim = lease && {
+    attempts: lease.attempts,
+    held_until: isHeld(lease, now) ? dateOf(lease.expires) : undefined,
+  };
 
   const key = setup.scheme.canonical(item.identity.key);
   const keys = new Set([key, ...Array.from(records.values(), (record) => setup.scheme.canonical(String(record.key)))]);

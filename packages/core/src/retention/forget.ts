@@ -28,7 +28,11 @@ export async function matchesOf(consumer: Consumer, items: readonly Sighting[]):
   );
 }
 
-export async function forget<T>(consumer: Consumer, items: readonly Sighting<T>[], dryRun = false): Promise<ForgetResult<T>> {
+export async function forget<T>(
+  consumer: Consumer,
+  items: readonly Sighting<T>[],
+  dryRun = false,
+): Promise<ForgetResult<T>> {
   const { store, setup } = consumer;
   if (!dryRun) await consumer.prepare();
   const matches = (await matchesOf(consumer, items)).map((stored) => stored.filter((one) => !unpack(one).forgotten));

@@ -55,7 +55,8 @@ export async function pruneIfOverLimit(consumer: Consumer): Promise<void> {
   const { keep = Number.POSITIVE_INFINITY, maxAge } = settings;
   if (settings.keep === undefined && maxAge === undefined) return;
   const { records, first } = await consumer.store.totals();
-  const tooOld = maxAge !== undefined && first !== undefined && unpack(first).time < now() - SLACK * parseDuration(maxAge);
+  const tooOld =
+    maxAge !== undefined && first !== undefined && unpack(first).time < now() - SLACK * parseDuration(maxAge);
   if (records <= SLACK * keep && !tooOld) return;
   await dropRecords(consumer, keep, maxAge, {});
   await capFingerprints(consumer, SLACK);
@@ -70,7 +71,9 @@ async function dropRecords(
 ): Promise<PruneResult> {
   const { store, setup } = consumer;
   const sources = await SourceNames.load(store);
-  const all = forget ? (await prunedOldestFirst(consumer)).filter(({ fingerprint }) => !unpack(fingerprint).forgotten) : [];
+  const all = forget
+    ? (await prunedOldestFirst(consumer)).filter(({ fingerprint }) => !unpack(fingerprint).forgotten)
+    : [];
   let records = 0;
   for await (const page of store.records()) {
     records += page.length;
@@ -82,7 +85,9 @@ async function dropRecords(
   }
   all.sort((a, b) => a.time - b.time);
   const cutoff = maxAge === undefined ? 0 : setup.now() - parseDuration(maxAge);
-  const dropped = all.filter(({ time }, at) => at < all.length - keep || time < cutoff).map(({ fingerprint }) => fingerprint);
+  const dropped = all
+    .filter(({ time }, at) => at < all.length - keep || time < cutoff)
+    .map(({ fingerprint }) => fingerprint);
   const result = { kept: Math.min(records, all.length - dropped.length), dropped: dropped.length };
   if (dryRun || dropped.length === 0) return result;
 

@@ -46,7 +46,9 @@ export function parseHeader(text: string, location: string): Header {
     try {
       return [{ ...JSON.parse(line.trim()) }];
     } catch (cause) {
-      throw new SeenError("store_damaged", `The header of ${location} is damaged. Restore it from a backup.`, { cause });
+      throw new SeenError("store_damaged", `The header of ${location} is damaged. Restore it from a backup.`, {
+        cause,
+      });
     }
   });
   if (facts.some(({ format = 0, urls }) => format > FORMAT_VERSION || (urls?.version ?? 0) > URL_RULES_VERSION)) {

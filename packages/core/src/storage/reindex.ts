@@ -32,5 +32,7 @@ export async function buildOverlay(store: Store, scheme: Scheme): Promise<Overla
     added.add(page.map(({ entry }) => entry.fingerprint).join(""));
   }
   return (found, slots) =>
-    splitFingerprints(found).filter((fingerprint) => !hidden.has(fingerprint)).join("") + added.find(slots);
+    splitFingerprints(found)
+      .filter((fingerprint) => !hidden.has(fingerprint))
+      .join("") + added.find(slots);
 }

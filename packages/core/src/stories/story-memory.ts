@@ -1,8 +1,8 @@
 import type { Consumer } from "../consumer.ts";
 import { parseDuration } from "../duration.ts";
 import { SeenError } from "../errors.ts";
-import { timeOf } from "../identity/record.ts";
-import type { Sighting } from "../identity/sighting.ts";
+import { identityOfRecord, timeOf } from "../identity/record.ts";
+import { Sighting } from "../identity/sighting.ts";
 import { chunksOf, parseNote, readBook } from "../storage/entries.ts";
 import type { ClusterLine, StoryIndex, StoryItem, StoryMention, StoryVerdict } from "./story-index.ts";
 
@@ -53,7 +53,31 @@ export class StoryMemory {
 
   async match(items: readonly Sighting[]): Promise<StoryVerdict[]> {
     if (items.length === 0) return [];
-    return (await this.#current()).match(items.map(storyItem), this.#consumer.setup.now());
+    const match = async (): Promise<StoryVerdict[]> =>
+      (await this.#current()).match(items.map(storyItem), this.#consumer.setup.now());
+    const verdicts = await match();
+    const gone = await this.#notStored(verdicts, items);
+    if (gone.size === 0) return verdicts;
+    // Some process has forgotten a story since this index loaded it.
+    this.#reset();
+    return (await match()).map((verdict) => (verdict.same && gone.has(verdict.same.earlier.key) ? {} : verdict));
+  }
+
+  /** The first items of matched stories that are neither in the batch nor recorded. They may hide nothing. */
+  async #notStored(verdicts: readonly StoryVerdict[], batch: readonly Sighting[]): Promise<Set<string>> {
+    const consumer = this.#consumer;
+    const keys = new Set(verdicts.flatMap(({ same }) => same?.earlier.key ?? []));
+    for (const { identity } of batch) keys.delete(identity.key);
+    if (keys.size === 0) return keys;
+    const firsts = Array.from(keys, (key) => new Sighting(key, identityOfRecord({ key }), consumer.setup.scheme));
+    const judge = consumer.judge((await consumer.lookup(firsts)).fingerprints);
+    return new Set(firsts.filter((first) => judge.verdict(first).status === "new").map(({ item }) => item));
+  }
+
+  #reset(): void {
+    this.#oldest = Number.POSITIVE_INFINITY;
+    this.#cursor = undefined;
+    this.#index = undefined;
   }
 
   async record(items: readonly Sighting[]): Promise<void> {
@@ -66,9 +90,7 @@ export class StoryMemory {
     }
     if (this.#oldest >= now - 1.5 * clusterLifetime(consumer)) return;
     await pruneClusters(consumer);
-    this.#oldest = Number.POSITIVE_INFINITY;
-    this.#cursor = undefined;
-    this.#index = undefined;
+    this.#reset();
   }
 }
 
@@ -98,7 +120,12 @@ export async function storiesOf(consumer: Consumer): Promise<Story[]> {
     const line = parseNote<ClusterLine>(text);
     if (line && (line.first || !lines.has(line.key))) lines.set(line.key, line);
   }
-  const mention = ({ key, title, source_id, seen_at }: StoryMention): StoryMention => ({ key, title, source_id, seen_at });
+  const mention = ({ key, title, source_id, seen_at }: StoryMention): StoryMention => ({
+    key,
+    title,
+    source_id,
+    seen_at,
+  });
   const stories = new Map<string, Story>();
   for (const line of lines.values()) {
     if (line.first === undefined) continue;

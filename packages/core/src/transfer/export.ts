@@ -19,8 +19,10 @@ export async function* exportLines({ store, setup }: Consumer, { backup }: Expor
   yield [JSON.stringify({ _seen_export: "header", format: FORMAT_VERSION, urls, hashed })];
   // Records first: one that is pruned meanwhile then shows up among the fingerprints.
   for await (const page of store.records()) yield page.map(({ record }) => record);
-  for await (const page of store.pruned()) yield page.map((value) => JSON.stringify({ _seen_export: "fingerprint", value }));
+  for await (const page of store.pruned())
+    yield page.map((value) => JSON.stringify({ _seen_export: "fingerprint", value }));
   for (const book of BOOKS) {
-    for await (const { lines } of store.notes(book)) yield lines.map((value) => JSON.stringify({ _seen_export: book, value }));
+    for await (const { lines } of store.notes(book))
+      yield lines.map((value) => JSON.stringify({ _seen_export: book, value }));
   }
 }

@@ -44,7 +44,10 @@ export async function importLines(
 
   // Before the entries that need them, so that an interrupted import leaves none unreadable.
   const inherit = async ({ format, urls = [], hashed = [] }: ExportLine): Promise<void> => {
-    parseHeader([{ format }, ...urls.map((rules) => ({ urls: rules }))].map((fact) => JSON.stringify(fact)).join("\n"), "The export");
+    parseHeader(
+      [{ format }, ...urls.map((rules) => ({ urls: rules }))].map((fact) => JSON.stringify(fact)).join("\n"),
+      "The export",
+    );
     hashed.forEach(checkRecipe);
     await consumer.write({}, (snapshot) => {
       const own = consumer.header;
@@ -64,8 +67,10 @@ export async function importLines(
       const book = BOOKS.find((name) => name === exported._seen_export);
       if (fingerprint !== undefined) entries.push({ fingerprint, record });
       else if (exported._seen_export === "header") await inherit(exported);
-      else if (exported._seen_export === "fingerprint" && isFingerprint(exported.value)) entries.push({ fingerprint: exported.value });
-      else if (book && typeof exported.value === "string" && !exported.value.includes("\n")) notes[book].add(exported.value);
+      else if (exported._seen_export === "fingerprint" && isFingerprint(exported.value))
+        entries.push({ fingerprint: exported.value });
+      else if (book && typeof exported.value === "string" && !exported.value.includes("\n"))
+        notes[book].add(exported.value);
       else result.invalid.push(line);
     }
     for (const chunk of chunksOf(entries, store.batchSize)) {
@@ -80,7 +85,8 @@ export async function importLines(
   }
   for (const book of BOOKS.filter((name) => notes[name].size > 0)) {
     for (const line of await readBook(store, book)) notes[book].delete(line);
-    for (const add of chunksOf([...notes[book]], store.batchSize)) await consumer.write({}, () => ({ notes: { book, add } }));
+    for (const add of chunksOf([...notes[book]], store.batchSize))
+      await consumer.write({}, () => ({ notes: { book, add } }));
   }
   if (result.imported > 0) await checker.upkeep([]);
   return result;

@@ -9,8 +9,10 @@ import { EMPTY_HEADER, formatHeader, type Header, type Move, movedError, parseHe
 
 export interface MigrateOptions {
   readonly dryRun?: boolean | undefined;
-  /** `done` counts records and fingerprints. */
-  readonly onProgress?: ((progress: { phase: "copying" | "verifying"; done: number }) => void) | undefined;
+  /** Counts records and fingerprints together. */
+  readonly onProgress?:
+    | ((progress: { phase: "copying" | "verifying"; done: number; total: number }) => void)
+    | undefined;
 }
 
 export interface MigrateResult {
@@ -41,7 +43,8 @@ export async function migrate(consumer: Consumer, backend: Backend, options: Mig
   };
   const [from, to] = [await headerOf(source), await headerOf(target)];
   if (source.location === target.location) refuse(`it is already at ${target.location}.`);
-  if (!from) throw new SeenError("state_missing", `Consumer "${setup.name}" has no state at ${source.location} to migrate.`);
+  if (!from)
+    throw new SeenError("state_missing", `Consumer "${setup.name}" has no state at ${source.location} to migrate.`);
   const counted = async (store: Store): Promise<MigrateResult> => {
     const { records, fingerprints } = await store.totals();
     return { from: source.location, to: target.location, records, fingerprints: fingerprints - records };
@@ -74,7 +77,8 @@ export async function migrate(consumer: Consumer, backend: Backend, options: Mig
   let result: Pick<MigrateResult, "records" | "fingerprints"> | undefined;
   if (!verified) {
     await target.update({}, ({ header }) => {
-      if (header !== undefined && !parseHeader(header, target.location).move) refuse("the target has just come into use.");
+      if (header !== undefined && !parseHeader(header, target.location).move)
+        refuse("the target has just come into use.");
       return { header: formatHeader({ ...EMPTY_HEADER, move: mark("incoming", source) }), clear: true };
     });
     await source.update({}, ({ header = "" }) => {
@@ -85,7 +89,9 @@ export async function migrate(consumer: Consumer, backend: Backend, options: Mig
     try {
       result = await copy(source, target, owned(target), options);
     } catch (error) {
-      await owned(source)({}, (_, header) => ({ header: formatHeader({ ...header, move: undefined }) })).catch(() => {});
+      await owned(source)({}, (_, header) => ({ header: formatHeader({ ...header, move: undefined }) })).catch(
+        () => {},
+      );
       throw error;
     }
     await owned(source)({}, (_, header) => ({ header: formatHeader({ ...header, move: mark("left", target) }) }));
@@ -105,13 +111,14 @@ async function copy(
   { onProgress }: MigrateOptions,
 ): Promise<Pick<MigrateResult, "records" | "fingerprints">> {
   const size = Math.min(target.batchSize, COPY_BATCH);
+  const total = onProgress ? (await source.totals()).fingerprints : 0;
   const sent = { records: 0, checksum: 0 };
   let fingerprints = 0;
   let pending: Entry[] = [];
   const flush = async (): Promise<void> => {
     for (const add of chunksOf(pending, size)) await write({}, () => ({ add }));
     pending = [];
-    onProgress?.({ phase: "copying", done: sent.records });
+    onProgress?.({ phase: "copying", done: sent.records, total });
   };
   for await (const page of source.records()) {
     for (const entry of page) {
@@ -128,9 +135,10 @@ async function copy(
       await write(queryFor(chunk), (snapshot) => ({ add: missingFrom(snapshot, entries) }));
     }
     fingerprints += page.length;
-    onProgress?.({ phase: "copying", done: sent.records + fingerprints });
+    onProgress?.({ phase: "copying", done: sent.records + fingerprints, total });
   }
-  for (const leases of chunksOf([...(await source.leases())], size)) await write({}, () => ({ leases: new Map(leases) }));
+  for (const leases of chunksOf([...(await source.leases())], size))
+    await write({}, () => ({ leases: new Map(leases) }));
   for (const book of BOOKS) {
     const lines = await readBook(source, book);
     for (const add of chunksOf(lines, size)) await write({}, () => ({ notes: { book, add } }));
@@ -142,7 +150,7 @@ async function copy(
     const stored = storedIn(await target.read(queryFor(page)));
     if (!page.every((fingerprint) => stored.has(fingerprint))) throw mismatch(target, "fingerprints");
     done += page.length;
-    onProgress?.({ phase: "verifying", done });
+    onProgress?.({ phase: "verifying", done, total });
   };
   let checksum = 0;
   for await (const page of target.records()) {

@@ -23,7 +23,9 @@ export interface Buckets<T> extends StoryBuckets<T> {
 export function storyBuckets<T>(checked: readonly Checked<T>[], enabled: unknown): StoryBuckets<T> {
   if (!enabled) return {};
   const entries = (wanted: Checked["status"]): StoryEntry<T>[] =>
-    checked.flatMap(({ status, story, sighting }) => (story && status === wanted ? { item: sighting.item, ...story } : []));
+    checked.flatMap(({ status, story, sighting }) =>
+      story && status === wanted ? { item: sighting.item, ...story } : [],
+    );
   return { same_story: entries("same_story"), related: entries("new") };
 }
 

@@ -84,9 +84,11 @@ export class Checker {
     const { consumer } = this;
     const carried = earlier?.size ? carriedFor(items, earlier) : "";
     const judge = consumer.judge((await consumer.lookup(items)).fingerprints + carried);
-    const checked = judge.batch(items, supersededIn(items, consumer.policy)).map(
-      ({ status, time }, at): Checked<T> => ({ sighting: items[at] as Sighting<T>, status, time, story: undefined }),
-    );
+    const checked = judge
+      .batch(items, supersededIn(items, consumer.policy))
+      .map(
+        ({ status, time }, at): Checked<T> => ({ sighting: items[at] as Sighting<T>, status, time, story: undefined }),
+      );
     if (!this.#stories) return checked;
     // An item that was forgotten, or whose cooldown has ended, is meant to come back.
     const unknown = checked.filter(({ status, sighting }) => status === "new" && !judge.hasPast(sighting));
@@ -102,7 +104,8 @@ export class Checker {
     const { consumer } = this;
     this.#survey(items);
     if (this.#sharedUrls.size > 0) {
-      for (const item of items) if (item.kind === "url" && this.#sharedUrls.has(item.key + item.source)) flagShared(item);
+      for (const item of items)
+        if (item.kind === "url" && this.#sharedUrls.has(item.key + item.source)) flagShared(item);
     }
     const superseded = supersededIn(items, consumer.policy);
     const counts: MarkCounts = { new: 0, updated: 0, already_seen: 0 };

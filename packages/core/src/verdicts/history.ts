@@ -57,7 +57,12 @@ class Shelf {
     slot.add(version);
   }
 
-  last(item: Sighting, slots: readonly string[], test?: (version: Version) => boolean, part?: Part): Version | undefined {
+  last(
+    item: Sighting,
+    slots: readonly string[],
+    test?: (version: Version) => boolean,
+    part?: Part,
+  ): Version | undefined {
     let found: Version | undefined;
     const narrowed = part ?? (item.shared && !item.id && !item.aliases ? "title" : undefined);
     for (const name of slots) {

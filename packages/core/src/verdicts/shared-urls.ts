@@ -31,7 +31,8 @@ export function flagSharedUrls(sightings: readonly Sighting[]): void {
     }
     for (const group of bySource.values()) {
       const witnesses = [group.find(({ id }) => id), group.find(({ id, title }) => !id && title)];
-      if (witnesses.some((witness) => witness && group.some((other) => differ(witness, other)))) group.forEach(flagShared);
+      if (witnesses.some((witness) => witness && group.some((other) => differ(witness, other))))
+        group.forEach(flagShared);
     }
   }
 }

@@ -1,0 +1,76 @@
+import type { Project, ProjectOptions } from "@seen/config";
+import { SeenError } from "@seen/core";
+
+export const EXIT = { done: 0, no: 1, error: 2, partial: 3 } as const;
+
+export interface Flag {
+  /** What the flag takes, as shown in the help. A flag without one is a switch. */
+  readonly value?: string;
+  readonly help: string;
+  /** May be repeated, and takes values separated by commas. */
+  readonly list?: boolean;
+}
+
+export type Flags = Readonly<Record<string, Flag>>;
+
+/** The flags as given. */
+export class Given {
+  readonly #values: Record<string, unknown>;
+
+  constructor(values: Record<string, unknown>) {
+    this.#values = values;
+  }
+
+  text(name: string): string | undefined {
+    return this.#values[name] as string | undefined;
+  }
+
+  on(name: string): boolean | undefined {
+    return this.#values[name] as boolean | undefined;
+  }
+
+  list(name: string): string[] | undefined {
+    const values = this.#values[name] as string[] | undefined;
+    return values?.flatMap((value) => value.split(",").map((part) => part.trim()));
+  }
+
+  only(name: string): Given {
+    return new Given({ [name]: this.#values[name] });
+  }
+
+  count(name: string): number | undefined {
+    const text = this.text(name);
+    if (text === undefined || /^\d{1,15}$/.test(text)) return text === undefined ? undefined : Number(text);
+    throw usageError(`--${name} takes a whole number, such as 100; got "${text}".`);
+  }
+}
+
+export interface Call {
+  /** The arguments before `--`. For a command that takes a consumer, those after it. */
+  readonly args: string[];
+  /** The arguments after `--`, for `run`. */
+  readonly rest: string[];
+  /** "" for a command that takes none, or when an optional one is not given. */
+  readonly consumer: string;
+  readonly flags: Given;
+  readonly projectOptions: ProjectOptions;
+  /** Opened on first use. */
+  readonly project: Project;
+}
+
+export interface Command {
+  /** Such as "CONSUMER [FILE…]". The arguments are checked against it. */
+  readonly usage: string;
+  readonly summary: string;
+  readonly flags?: Flags;
+  readonly examples: readonly string[];
+  /** Gives the exit status. */
+  run(call: Call): Promise<number>;
+}
+
+export const JSON_FLAG: Flags = { json: { help: "Print the result as JSON" } };
+export const DRY_RUN_FLAG: Flags = { "dry-run": { help: "Say what would happen, and change nothing" } };
+
+export function usageError(message: string): SeenError {
+  return new SeenError("invalid_settings", message);
+}

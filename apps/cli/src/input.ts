@@ -1,0 +1,152 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { type Fields, messageOf, SeenError, type Sighting, type Tracker } from "@seen/core";
+import { FORMATS, type Format, type InputItem, type ReadOptions, readItems } from "@seen/formats";
+import { type Call, EXIT, type Flags, usageError } from "./command.ts";
+import { isTerminal, say } from "./terminal/output.ts";
+
+export const INPUT_FLAGS: Flags = {
+  format: { value: "FORMAT", help: `${FORMATS.join(", ")}; by default told from the name and content` },
+  encoding: { value: "NAME", help: "Such as windows-1252, for text that is not UTF-8 and does not say so" },
+  items: { value: "PATH", help: "Where the list is in an API reply, such as data.children" },
+  source: { value: "NAME", help: "The items' source_id; for a feed, its site link by default" },
+};
+
+/** An item as read, and what core made of it. */
+export interface Read {
+  readonly input: InputItem;
+  readonly plain: boolean;
+  readonly sighting: Sighting<string | object>;
+}
+
+const READ_SIZE = 256 * 1024;
+
+/** A file's bytes, or standard input's for "-". */
+export async function* bytesOf(file: string): AsyncGenerator<Uint8Array> {
+  if (file === "-" && isTerminal(0)) throw usageError("There is no input. Name a file, or pipe one in.");
+  let fd = 0;
+  try {
+    if (file !== "-") fd = openSync(file, "r");
+    for (;;) {
+      const buffer = Buffer.allocUnsafe(READ_SIZE);
+      const length = readSync(fd, buffer);
+      if (length === 0) return;
+      yield buffer.subarray(0, length);
+    }
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    // Standard input can be set not to block, and then needs the stream.
+    if (file === "-" && code === "EAGAIN") return yield* process.stdin;
+    if (code === "EOF") return;
+    const advice = /^https?:/.test(file) ? "seen requests no URL: pipe it in with `curl -fsS URL |`." : "";
+    throw new SeenError("invalid_input", `cannot be read (${code ?? messageOf(cause)}). ${advice}`.trim(), { cause });
+  } finally {
+    if (fd !== 0) closeSync(fd);
+  }
+}
+
+export function readOptionsFor(file: string, { flags }: Call): ReadOptions {
+  const format = flags.text("format")?.toLowerCase() as Format | undefined;
+  if (format !== undefined && !FORMATS.includes(format))
+    throw usageError(`--format must be one of ${FORMATS.join(", ")}.`);
+  return {
+    name: file === "-" ? undefined : file,
+    format,
+    encoding: flags.text("encoding"),
+    items: flags.text("items"),
+  };
+}
+
+/** Names each invalid entry; a run of them with one reason takes one line. */
+export function reportInvalid(file: string, unit: string, invalid: { position: number; reason: string }[]): void {
+  invalid.sort((a, b) => a.position - b.position);
+  for (let at = 0; at < invalid.length; at++) {
+    const { position, reason } = invalid[at] as (typeof invalid)[number];
+    let last = position;
+    for (; invalid[at + 1]?.position === last + 1 && invalid[at + 1]?.reason === reason; at++) last++;
+    const where = last === position ? `${unit} ${position}` : `${unit}s ${position}-${last}`;
+    say(`${file === "-" ? "" : `${file}: `}skipped ${where}: ${reason}`);
+  }
+}
+
+/** A command's items, from its files or standard input. Invalid ones are named and left out. */
+export class Input {
+  readonly #call: Call;
+  readonly #files: string[];
+  #valid = 0;
+  #invalid = 0;
+
+  constructor(call: Call, files = call.args) {
+    this.#call = call;
+    this.#files = files.length > 0 ? files : ["-"];
+  }
+
+  /** In parts of bounded size, for input that streams. */
+  async *parts(options: { trustSeen?: boolean; tracker?: Tracker } = {}): AsyncGenerator<Read[]> {
+    const { consumer, flags, project, projectOptions } = this.#call;
+    const { trustSeen, tracker = project.tracker } = options;
+    const { fields = {} } = tracker.settingsOf(consumer);
+    // A configured title or content may be absent from one poll; a missing key would change every identity.
+    const required = (Object.keys(fields) as (keyof Fields)[]).filter(
+      (role) => role === "key" || projectOptions.settings?.fields?.[role] !== undefined,
+    );
+    for (const file of this.#files) {
+      let empty = true;
+      for await (const chunk of readItems(bytesOf(file), {
+        ...readOptionsFor(file, this.#call),
+        fields,
+        required,
+        trustSeen,
+      })) {
+        empty = false;
+        const how = { fields: chunk.fields, source: flags.text("source"), defaultSource: chunk.source, trustSeen };
+        const { valid, invalid } = await tracker.identify(
+          consumer,
+          chunk.items.map(({ value }) => value),
+          how,
+        );
+        const refused = invalid.map(({ index, reason }) => ({
+          position: chunk.items[index]?.position ?? 0,
+          reason: `it ${reason}`,
+        }));
+        reportInvalid(file, chunk.unit, [...chunk.invalid, ...refused]);
+        this.#valid += valid.length;
+        this.#invalid += chunk.invalid.length + invalid.length;
+        const skipped = new Set(invalid.map(({ index }) => index));
+        const inputs = chunk.items.filter((_, index) => !skipped.has(index));
+        yield valid.map((sighting, at) => ({ input: inputs[at] as InputItem, plain: chunk.plain, sighting }));
+      }
+      // `mark` gets no input whenever nothing was new; for the others it may mean a failed download.
+      if (empty && !trustSeen)
+        say(`warning (empty_input): ${file === "-" ? "The input" : file} is empty. Did the source fail?`);
+    }
+  }
+
+  async all(options: { tracker?: Tracker } = {}): Promise<Read[]> {
+    const parts: Read[][] = [];
+    for await (const part of this.parts(options)) parts.push(part);
+    return this.#call.flags.on("oldest-first") ? oldestFirst(parts.flat()) : parts.flat();
+  }
+
+  get status(): number {
+    if (this.#invalid === 0) return EXIT.done;
+    return this.#valid === 0 ? EXIT.error : EXIT.partial;
+  }
+}
+
+const DATE_FIELDS = ["published", "date_published", "published_at", "pubDate", "created_at", "date"];
+
+/** By date when every item has one; otherwise reversed, as sources list the newest first. */
+function oldestFirst(reads: Read[]): Read[] {
+  const timeOf = ({ input }: Read): number => {
+    const date = DATE_FIELDS.map((name) => (input.value as Record<string, unknown>)[name]).find(Boolean);
+    // Only spellings that cannot be mistaken: 01/02/2026 has two readings.
+    return typeof date === "number"
+      ? date
+      : /^\d{4}-|[a-z]{3} /i.test(String(date))
+        ? Date.parse(String(date))
+        : Number.NaN;
+  };
+  const dated = reads.toReversed().map((read) => ({ read, time: timeOf(read) }));
+  if (dated.every(({ time }) => !Number.isNaN(time))) dated.sort((a, b) => a.time - b.time);
+  return dated.map(({ read }) => read);
+}

@@ -1,0 +1,9 @@
+#!/usr/bin/env node
+// Runs the bundle with the code cache that the build made, if it was made for this Node. See build.mjs.
+import { existsSync, readFileSync } from "node:fs";
+import { Script } from "node:vm";
+
+const filename = `${__dirname}/main.cjs`;
+const cache = `${__dirname}/main.${process.version}-${process.arch}.cache`;
+const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext()(require, __dirname);

@@ -1,0 +1,123 @@
+import { parseArgs } from "node:util";
+import { Project, type ProjectOptions } from "@seen/config";
+import { messageOf } from "@seen/core";
+import manifest from "../package.json" with { type: "json" };
+import { type Call, type Command, EXIT, type Flags, Given, usageError } from "./command.ts";
+import { commandHelp, mainHelp } from "./help.ts";
+import { PLACE_FLAGS, SETTING_FLAGS, settingsFrom } from "./setting-flags.ts";
+import { ClosedPipe, print, say } from "./terminal/output.ts";
+
+const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
+  ["filter", () => import("./commands/filter.ts")],
+  ["mark", () => import("./commands/mark.ts")],
+  ["run", () => import("./commands/run.ts")],
+  ["is-new", () => import("./commands/is-new.ts")],
+  ["why", () => import("./commands/why.ts")],
+  ["list", () => import("./commands/list.ts")],
+  ["stats", () => import("./commands/stats.ts")],
+  ["stories", () => import("./commands/stories.ts")],
+  ["key", () => import("./commands/key.ts")],
+  ["forget", () => import("./commands/forget.ts")],
+  ["prune", () => import("./commands/prune.ts")],
+  ["export", () => import("./commands/export.ts")],
+  ["import", () => import("./commands/import.ts")],
+  ["migrate", () => import("./commands/migrate.ts")],
+  ["init", () => import("./commands/init.ts")],
+  ["doctor", () => import("./commands/doctor.ts")],
+  ["mcp", () => import("./commands/mcp.ts")],
+]);
+
+function parse(name: string, args: string[], flags: Flags): { values: Record<string, unknown>; positionals: string[] } {
+  const options = Object.fromEntries(
+    Object.entries(flags).map(([flag, { value, list = false }]) => [
+      flag,
+      { type: value ? "string" : "boolean", multiple: list } as const,
+    ]),
+  );
+  try {
+    const help = { type: "boolean", short: "h" } as const;
+    return parseArgs({ args, options: { ...options, help }, allowPositionals: true, allowNegative: true });
+  } catch (error) {
+    throw usageError(`${messageOf(error).split(/\.\s/, 1)[0]}. See \`seen ${name} --help\`.`);
+  }
+}
+
+function checkArguments(name: string, usage: string, count: number): void {
+  const words = (usage.split(" --")[0] as string).split(" ").filter(Boolean);
+  const least = words.filter((word) => !word.startsWith("[")).length;
+  const most = words.some((word) => word.includes("…")) ? Number.POSITIVE_INFINITY : words.length;
+  if (count < least || count > most) throw usageError(`Usage: seen ${name} ${usage}`);
+}
+
+async function main([name = "", ...argv]: string[]): Promise<number> {
+  if (name === "help" && argv[0]) return main([argv[0], "--help"]);
+  if (["", "help", "--help", "-h"].includes(name)) {
+    const all = Array.from(
+      COMMANDS,
+      async ([each, load]): Promise<[string, Command]> => [each, (await load()).command],
+    );
+    print(mainHelp(await Promise.all(all)));
+    return EXIT.done;
+  }
+  if (name === "--version" || name === "-V") {
+    print(`${manifest.version}\n`);
+    return EXIT.done;
+  }
+  const load = COMMANDS.get(name);
+  if (!load) throw usageError(`The first argument must be a command: ${[...COMMANDS.keys()].join(", ")}.`);
+  const { command } = await load();
+
+  const split = command.usage.includes(" -- ") && argv.includes("--") ? argv.indexOf("--") : argv.length;
+  const { values, positionals } = parse(name, argv.slice(0, split), {
+    ...PLACE_FLAGS,
+    ...SETTING_FLAGS,
+    ...command.flags,
+  });
+  if (values.help) {
+    print(commandHelp(name, command));
+    return EXIT.done;
+  }
+  checkArguments(name, command.usage, positionals.length);
+  const flags = new Given(values);
+  const projectOptions: ProjectOptions = {
+    stateDir: flags.text("state-dir"),
+    backend: flags.text("backend"),
+    settings: settingsFrom(flags),
+    onWarning: ({ code, message }) => say(`warning (${code}): ${message}`),
+  };
+  let project: Project | undefined;
+  const call: Call = {
+    consumer: (/^\[?CONSUMER/.test(command.usage) && positionals.shift()) || "",
+    args: positionals,
+    rest: argv.slice(split + 1),
+    flags,
+    projectOptions,
+    get project() {
+      project ??= new Project(projectOptions);
+      return project;
+    },
+  };
+  try {
+    return await command.run(call);
+  } finally {
+    await project?.close();
+  }
+}
+
+function report(error: unknown): number {
+  if (error instanceof ClosedPipe) return EXIT.done;
+  // By name, as @seen/stories brings its own copy of the class.
+  const code =
+    error instanceof Error && error.name === "SeenError" ? (error as Error & { code: string }).code : undefined;
+  say(`error${code ? ` (${code})` : ""}: ${messageOf(error)}`);
+  return code === "record_failed" ? EXIT.partial : EXIT.error;
+}
+
+// Node's own status for a crash is 1, which `is-new` uses for "seen".
+process.on("uncaughtException", (error) => process.exit(report(error)));
+process.exitCode = EXIT.error;
+main(process.argv.slice(2))
+  .catch(report)
+  .then((status) => {
+    process.exitCode = status;
+  });

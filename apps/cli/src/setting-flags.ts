@@ -1,0 +1,55 @@
+import { fieldsSchema, type Settings, settingsSchema, validate } from "@seen/core";
+import { globalRegistry, type ZodMiniOptional, type ZodMiniType } from "zod/mini";
+import type { Flag, Flags, Given } from "./command.ts";
+
+export const PLACE_FLAGS: Flags = {
+  "state-dir": { value: "DIR", help: "Folder to use as .state (also SEEN_STATE_DIR)" },
+  backend: { value: "BACKEND", help: "jsonl, sqlite or a redis:// URL, over the config (also SEEN_BACKEND)" },
+};
+
+const flagName = (setting: string): string => setting.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+
+const BY_TYPE: Record<string, Omit<Flag, "help">> = {
+  number: { value: "N" },
+  string: { value: "DURATION" },
+  enum: { value: "MODE" },
+  array: { value: "NAME,…", list: true },
+};
+
+function flagsFor(
+  shape: Record<string, ZodMiniOptional>,
+  form: (type: string) => Omit<Flag, "help">,
+): [string, Flag][] {
+  return Object.entries(shape).map(([name, schema]) => {
+    const help = globalRegistry.get(schema)?.description ?? "";
+    return [name, { ...form((schema.def.innerType as ZodMiniType).def.type), help }];
+  });
+}
+
+const { fields: _, ...plainSettings } = settingsSchema.shape;
+const SETTINGS = flagsFor(plainSettings, (type) => BY_TYPE[type] ?? {});
+const ROLES = flagsFor(fieldsSchema.shape, (type) =>
+  type === "union" ? { value: "PATH,…", list: true } : { value: "PATH" },
+);
+
+/** One flag for each setting, derived from the schema. */
+export const SETTING_FLAGS: Flags = {
+  ...Object.fromEntries([...ROLES, ...SETTINGS].map(([name, flag]) => [flagName(name), flag])),
+  "same-story-threshold": { value: "X", help: "How alike two headlines must be, from 0 to 1" },
+  "same-story-within": { value: "DURATION", help: "How long a story stays recent (default 7d)" },
+};
+
+export function settingsFrom(flags: Given): Settings {
+  const read = (definitions: [string, Flag][]): Record<string, unknown> =>
+    Object.fromEntries(
+      definitions.flatMap(([name, { list, value }]) => {
+        const reader = list ? "list" : value === "N" ? "count" : value ? "text" : "on";
+        const given = flags[reader](flagName(name));
+        return given === undefined ? [] : [[name, given]];
+      }),
+    );
+  const settings = { ...read(SETTINGS), fields: read(ROLES) } as Record<string, unknown>;
+  const [threshold, within] = [flags.text("same-story-threshold"), flags.text("same-story-within")];
+  if (threshold ?? within) settings.sameStory = { threshold: threshold && Number(threshold), within };
+  return validate(settingsSchema, settings, "flags");
+}
