@@ -1,7 +1,10 @@
 import { type Fingerprint, slotsOf } from "../identity/fingerprint.ts";
 import type { Backend, Change, Query, Snapshot, Store } from "./backend.ts";
 
-function memoryStore(consumer: string): Store {
+/** Numbers the backends: a location must tell two stores apart. */
+let made = 0;
+
+function memoryStore(location: string): Store {
   let header: string | undefined;
   const index = new Map<string, Set<Fingerprint>>();
   const records = new Map<Fingerprint, string>();
@@ -44,7 +47,7 @@ function memoryStore(consumer: string): Store {
   };
 
   return {
-    location: `memory (${consumer})`,
+    location,
     batchSize: Number.POSITIVE_INFINITY,
     read: async (query) => snapshot(query),
     update: async (query, decide) => apply(decide(snapshot(query)) ?? {}),
@@ -72,10 +75,11 @@ function memoryStore(consumer: string): Store {
 /** Keeps state for as long as this object lives. For tests, and the shortest example of a backend. */
 export function memory(): Backend {
   const stores = new Map<string, Store>();
+  const number = ++made;
   return {
     name: "memory",
     async open(consumer) {
-      const store = stores.get(consumer) ?? memoryStore(consumer);
+      const store = stores.get(consumer) ?? memoryStore(`memory ${number} (${consumer})`);
       stores.set(consumer, store);
       return store;
     },
