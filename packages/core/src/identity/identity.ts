@@ -34,20 +34,24 @@ const MAX_KEY_BYTES = 16 * 1024;
 const MAX_METADATA_BYTES = 64 * 1024;
 const MAX_DEPTH = 64;
 const MAX_TITLE_LENGTH = 4096;
+const EMPTY = "[]";
 
 type Bag = Record<string, unknown>;
 
 const isPresent = (value: unknown): boolean =>
   value !== undefined && value !== null && (typeof value !== "string" || value.trim() !== "");
 
-function firstPresent(item: Bag, mapped: string | undefined, defaults: readonly string[]): unknown {
+/** XML converters give `{}` or `[]` for an empty element. As a key, that would make all such items one. */
+const isName = (value: unknown): boolean => isPresent(value) && (typeof value !== "object" || textOf(value) !== EMPTY);
+
+function firstPresent(item: Bag, mapped: string | undefined, defaults: readonly string[], counts = isName): unknown {
   if (mapped !== undefined) {
     const value = valueAt(item, mapped);
-    return isPresent(value) ? value : undefined;
+    return counts(value) ? value : undefined;
   }
   for (const name of defaults) {
     const value = item[name];
-    if (isPresent(value)) return value;
+    if (counts(value)) return value;
   }
   return undefined;
 }
@@ -59,7 +63,7 @@ function textOf(value: unknown, depth = 0): string {
   if ("toJSON" in value && typeof value.toJSON === "function") return textOf(value.toJSON(), depth + 1);
   const fields = Object.entries(value).filter(([, child]) => child !== undefined);
   if (!Array.isArray(value)) fields.sort(([a], [b]) => (a < b ? -1 : 1));
-  return fields.map(([name, child]) => `${name}: ${textOf(child, depth + 1)}`).join("\n") || "[]";
+  return fields.map(([name, child]) => `${name}: ${textOf(child, depth + 1)}`).join("\n") || EMPTY;
 }
 
 export function keyText(value: unknown, role: string): string | undefined {
@@ -84,11 +88,13 @@ export function titleText(value: unknown): string | undefined {
 
 export function contentText(item: object, paths: Fields["content"]): string | undefined {
   if (typeof paths !== "object") {
-    const value = firstPresent(item as Bag, paths, DEFAULT_FIELDS.content);
+    const value = firstPresent(item as Bag, paths, DEFAULT_FIELDS.content, isPresent);
     return value === undefined ? undefined : textOf(value);
   }
-  const values = paths.map((path) => valueAt(item, path)).filter(isPresent);
-  return values.map((value) => textOf(value)).join("\n") || undefined;
+  const values = paths.map((path) => valueAt(item, path));
+  // An absent field keeps its place, or a value that moved to the next field would be no edit.
+  const placed = values.slice(0, values.findLastIndex(isPresent) + 1);
+  return placed.map((value) => (isPresent(value) ? textOf(value) : "-")).join("\n") || undefined;
 }
 
 export function metadataJson(metadata: unknown): string | undefined {
