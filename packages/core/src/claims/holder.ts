@@ -1,6 +1,7 @@
 import type { Consumer } from "../consumer.ts";
 import type { Entry, Sighting } from "../identity/sighting.ts";
 import type { Change, Snapshot } from "../storage/backend.ts";
+import { isRelative } from "../verdicts/same-item.ts";
 import { formatLease, isHeld, type Lease, parseLease, RENEWALS_PER_LEASE } from "./lease.ts";
 
 /** A fresh item and the leases that would cover it. */
@@ -160,7 +161,7 @@ export class Holder<T> {
       setup.name,
       sighting.kind === "title" ? sighting.id : setup.scheme.canonical(key),
       sighting.id && id !== undefined ? setup.scheme.canonical(id) : sighting.shared ? sighting.title : "",
-      sighting.kind === "id" ? sighting.source : "",
+      sighting.kind === "id" || (sighting.kind === "url" && isRelative(key)) ? sighting.source : "",
       policy.updates === "ignore" ? "" : sighting.content,
       lastSentAt,
     ];

@@ -8,7 +8,7 @@ function textAgrees(item: Sighting, stored: Version): boolean {
 }
 
 /** A link such as "/post/1" names nothing outside its source. */
-const isRelative = (url: string): boolean => !/^\s*([a-z][a-z0-9+.-]*:|\/\/|www\.)/i.test(url);
+export const isRelative = (url: string): boolean => !/^\s*([a-z][a-z0-9+.-]*:|\/\/|www\.)/i.test(url);
 
 function isSameByUrl(item: Sighting, stored: Version): boolean {
   const sameSource = item.source === stored.source;
