@@ -8,6 +8,8 @@ import { formatLease, isHeld, type Lease, parseLease, RENEWALS_PER_LEASE } from 
 export interface Candidate<T> {
   readonly sighting: Sighting<T>;
   readonly names: readonly string[];
+  /** Later items of the batch that are known through this one, and have a hash to adopt once it is recorded. */
+  repeats?: Sighting[];
 }
 
 export interface Held<T> {
@@ -69,7 +71,7 @@ export class Holder<T> {
     if (names.size === 0) return outcome;
     const queried = [...names];
     await this.#consumer.update(
-      judged.map(({ sighting }) => sighting),
+      judged.flatMap(({ sighting, repeats }) => (repeats ? [sighting, ...repeats] : sighting)),
       queried,
       (snapshot) => {
         outcome = { taken: [], busy: [], seen: [], lost: [], added: [] };
@@ -126,6 +128,7 @@ export class Holder<T> {
         record(sighting, status, time);
         judge.assume(sighting, time);
       }
+      for (const entry of judge.adopt(held.candidate.repeats)) add.push(entry);
       finish(held, true);
     }
     for (const held of step.release) finish(held, false);
@@ -146,8 +149,11 @@ export class Holder<T> {
         const attempt = (counted?.attempts ?? 0) + (counted?.owner === owner ? 0 : 1);
         outcome.taken.push({ candidate, status, attempt, lastSentAt: judge.lastSentAt(sighting) });
         judge.assume(sighting, time);
-        if (this.recordFirst) record(sighting, status, time);
-        else for (const name of covering) set(name, { attempts: attempt, expires, owner });
+        const adopted = judge.adopt(candidate.repeats);
+        if (this.recordFirst) {
+          record(sighting, status, time);
+          for (const entry of adopted) add.push(entry);
+        } else for (const name of covering) set(name, { attempts: attempt, expires, owner });
       }
     }
     return add.length > 0 || leases.size > 0 ? { add, leases } : undefined;

@@ -32,8 +32,8 @@ export async function planClaims<T>(
   const holder = new Holder<T>(consumer, duration, (delivery ?? settings.delivery) === "at-most-once");
 
   const checked = await checker.check(items);
-  await adoptHashes(checker, checked);
   const candidates = checked.filter(isFresh).map(({ sighting }) => ({ sighting, names: leaseNames(sighting) }));
+  await adoptHashes(checker, checked, candidates);
   if (candidates.length > limit) {
     // Items that failed before go last, or a few that always fail would use up the limit for ever.
     const { leases } = await consumer.lookup(
@@ -46,21 +46,30 @@ export async function planClaims<T>(
   return { checked, candidates, holder, limit };
 }
 
-/** Only for items that the store itself knows: one that repeats a fresh item of the batch is not recorded yet. */
-async function adoptHashes({ consumer }: Checker, checked: readonly Checked[]): Promise<void> {
-  const adopting = checked.filter(({ status, time }) => status === "already_seen" && time !== undefined);
-  for (const chunk of chunksOf(
-    adopting.map(({ sighting }) => sighting),
-    consumer.store.batchSize,
-  )) {
+/** An item that repeats a fresh one of the batch is known only once that is recorded, so its hash waits for it. */
+async function adoptHashes<T>(
+  { consumer }: Checker,
+  checked: readonly Checked[],
+  candidates: Candidate<T>[],
+): Promise<void> {
+  const adopts = ({ status, time }: Checked): boolean => status === "already_seen" && time !== undefined;
+  if (!checked.some(adopts)) return;
+  const known: Sighting[] = [];
+  const lastUnder = new Map<string, number>();
+  let fresh = 0;
+  for (const entry of checked.filter((one) => isFresh(one) || adopts(one))) {
+    const { sighting } = entry;
+    const at = isFresh(entry) ? fresh++ : Math.max(...sighting.slots().map((slot) => lastUnder.get(slot) ?? -1));
+    const candidate = candidates[at];
+    if (candidate === undefined) known.push(sighting);
+    else {
+      for (const slot of [sighting.key, sighting.id]) lastUnder.set(slot, Math.max(at, lastUnder.get(slot) ?? -1));
+      if (!isFresh(entry) && !candidate.repeats?.push(sighting)) candidate.repeats = [sighting];
+    }
+  }
+  for (const chunk of chunksOf(known, consumer.store.batchSize)) {
     await consumer.update(chunk, [], ({ fingerprints }) => {
-      const judge = consumer.judge(fingerprints);
-      const add = chunk.flatMap((sighting) => {
-        const { status, time } = judge.verdict(sighting);
-        if (status !== "already_seen" || time === undefined) return [];
-        judge.assume(sighting, time);
-        return sighting.entry(time);
-      });
+      const add = consumer.judge(fingerprints).adopt(chunk);
       return add.length > 0 ? { add } : undefined;
     });
   }

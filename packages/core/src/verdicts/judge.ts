@@ -1,5 +1,5 @@
 import type { Version } from "../identity/fingerprint.ts";
-import type { Sighting } from "../identity/sighting.ts";
+import type { Entry, Sighting } from "../identity/sighting.ts";
 import { History } from "./history.ts";
 
 export type Status = "new" | "updated" | "already_seen";
@@ -65,6 +65,16 @@ export class Judge {
   assume(item: Sighting, time: number): void {
     this.#waiting.push([item, time]);
     this.#waitingSlots.add(item.key).add(item.id);
+  }
+
+  /** The entries for those of these items that are known and bring a hash to adopt. Later verdicts count them. */
+  adopt(items: readonly Sighting[] = []): Entry[] {
+    return items.flatMap((item) => {
+      const { status, time } = this.verdict(item);
+      if (status !== "already_seen" || time === undefined) return [];
+      this.assume(item, time);
+      return item.entry(time);
+    });
   }
 
   /** When this very version was last surfaced or forgotten. It tells a deliberate resend from a retry. */
