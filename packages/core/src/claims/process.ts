@@ -167,7 +167,8 @@ class Pump<T> {
           return running.controller.signal;
         },
       });
-      this.succeeded.push(held);
+      if (holder.recordFirst) this.fate.set(sighting, "done");
+      else this.succeeded.push(held);
     } catch (error) {
       this.fate.set(sighting, "failed");
       this.errors.set(sighting, error);
@@ -198,6 +199,9 @@ export async function processItems<T>(
   handler: Handler<T>,
   options: ProcessOptions,
 ): Promise<ProcessResult<T>> {
+  // Otherwise every item would fail, and under at-most-once be recorded all the same.
+  if (typeof handler !== "function")
+    throw new SeenError("invalid_settings", "process needs a handler after the items.");
   const plan = await planClaims(checker, items, options);
   const pump = new Pump(plan, handler, options);
   await pump.run();
