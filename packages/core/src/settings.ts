@@ -54,8 +54,14 @@ export const settingsSchema = z.strictObject({
 export type Settings = z.infer<typeof settingsSchema>;
 
 const positive = count.check(z.minimum(1, "must be 1 or more"));
+/** Strict, as a misspelt limit would fall back to the default one and `forget` beyond it. */
+export const pruneSchema = z.strictObject({
+  ...z.pick(settingsSchema, { keep: true, maxAge: true }).shape,
+  forget: z.optional(toggle),
+  dryRun: z.optional(toggle),
+});
 export const callSchema = z.object({
-  ...z.pick(settingsSchema, { keep: true, maxAge: true, lease: true, delivery: true }).shape,
+  ...z.pick(settingsSchema, { lease: true, delivery: true }).shape,
   limit: z.optional(count),
   concurrency: z.optional(positive),
 });
@@ -74,8 +80,9 @@ export function validate<T>(schema: z.ZodMiniType<T>, value: unknown, where: str
 
 /** Later settings win. `fields` merges role by role. */
 export function mergeSettings(base: Settings, over: Settings): Settings {
-  const given = Object.fromEntries(Object.entries(over).filter(([, value]) => value !== undefined));
-  return { ...base, ...given, fields: { ...base.fields, ...over.fields } };
+  const given = (values: object = {}): object =>
+    Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined));
+  return { ...base, ...given(over), fields: { ...base.fields, ...given(over.fields) } };
 }
 
 export const CONSUMER_NAME = /^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$/;

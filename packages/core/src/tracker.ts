@@ -153,6 +153,7 @@ export class Tracker {
 
   /** The consumers that are configured or have state in the default backend. */
   async consumers(): Promise<string[]> {
+    this.#checkOpen();
     return [...new Set([...this.#configured.keys(), ...(await this.#options.backend.consumers())])].sort();
   }
 
@@ -205,8 +206,12 @@ export class Tracker {
     return backend;
   }
 
-  #open(name: string): Checker | Promise<Checker> {
+  #checkOpen(): void {
     if (this.#closed) throw new SeenError("tracker_closed", "The tracker is closed. Create another.");
+  }
+
+  #open(name: string): Checker | Promise<Checker> {
+    this.#checkOpen();
     const known = this.#checkers.get(name);
     if (known) return known;
     checkConsumerName(name);
@@ -244,7 +249,7 @@ function sight<T>({ consumer }: Checker, given: Items<T>, options?: IdentifyOpti
     throw new SeenError("invalid_item", "Expected a list of items.");
   }
   const items = Array.isArray(given) ? given : [...given];
-  if (items[0] instanceof Sighting) return items as Sighting<T>[];
+  if (items.every((item) => item instanceof Sighting)) return items;
   const { scheme, settings } = consumer.setup;
   const { valid, invalid } = identify(items as T[], scheme, { ...options, fields: settings.fields });
   if (invalid[0]) throw new SeenError("invalid_item", `The item at index ${invalid[0].index} ${invalid[0].reason}.`);

@@ -41,6 +41,10 @@ export function identify<T>(items: readonly T[], scheme: Scheme, options: Identi
   let hint: string | undefined;
   for (let index = 0; index < items.length; index++) {
     const item = items[index] as T;
+    if (item instanceof Sighting) {
+      result.valid.push(item);
+      continue;
+    }
     const stamped = trustSeen && isStamped(item);
     try {
       const identity = stamped ? stampedIdentity(item, fields) : identityOf(item, fields, defaultSource);

@@ -3,7 +3,7 @@ import type { Consumer } from "../consumer.ts";
 import { DAY, parseDuration } from "../duration.ts";
 import { type Fingerprint, unpack } from "../identity/fingerprint.ts";
 import { SourceNames } from "../inspection/source-names.ts";
-import { callSchema, type Settings, validate } from "../settings.ts";
+import { pruneSchema, type Settings, validate } from "../settings.ts";
 import { chunksOf, missingFrom, queryFor } from "../storage/entries.ts";
 import { pruneClusters } from "../stories/story-memory.ts";
 import { tombstoneOf } from "./forget.ts";
@@ -40,7 +40,7 @@ async function prunedOldestFirst(consumer: Consumer): Promise<Dated[]> {
 
 export async function prune(consumer: Consumer, options: PruneOptions): Promise<PruneResult> {
   const { settings } = consumer.setup;
-  const { keep = settings.keep ?? DEFAULT_KEEP, maxAge = settings.maxAge } = validate(callSchema, options, "options");
+  const { keep = settings.keep ?? DEFAULT_KEEP, maxAge = settings.maxAge } = validate(pruneSchema, options, "options");
   await (options.dryRun ? consumer.lookup([]) : consumer.prepare());
   const result = await dropRecords(consumer, keep, maxAge, options);
   if (options.dryRun) return result;

@@ -1,10 +1,12 @@
+import * as z from "zod/mini";
 import { isFingerprint } from "../identity/fingerprint.ts";
 import { checkRecipe, type HashRecipe } from "../identity/hash-recipe.ts";
 import { type Entry, fingerprintOf } from "../identity/sighting.ts";
 import type { UrlRules } from "../identity/url/canonical-url.ts";
+import { settingsSchema } from "../settings.ts";
 import { BOOKS, type Book } from "../storage/backend.ts";
 import { chunksOf, missingFrom, parseNote, queryFor, readBook } from "../storage/entries.ts";
-import { formatHeader, parseHeader } from "../storage/header.ts";
+import { FORMAT_VERSION, formatHeader, parseHeader } from "../storage/header.ts";
 import type { Checker } from "../verdicts/checker.ts";
 
 export interface ImportChunk {
@@ -28,6 +30,16 @@ interface ExportLine {
   readonly format?: number;
   readonly urls?: UrlRules[];
   readonly hashed?: HashRecipe[];
+}
+
+/** These go into the store's own header, where a wrong shape would break every later run. */
+function isHeader(line: ExportLine): boolean {
+  if (line._seen_export !== "header") return false;
+  const { ignoreParams, keepParams, ignoreFragments } = settingsSchema.shape;
+  const rules = z.object({ version: z.int(), ignoreParams, keepParams, ignoreFragments });
+  const recipe = z.object({ algorithm: z.string(), length: z.int(), template: z.string() });
+  const shape = z.object({ urls: z.optional(z.array(rules)), hashed: z.optional(z.array(recipe)) });
+  return (line.format ?? 0) > FORMAT_VERSION || shape.safeParse(line).success;
 }
 
 /** Adds to what is stored. Importing the same lines again changes nothing. */
@@ -66,7 +78,7 @@ export async function importLines(
       const exported = (fingerprint === undefined && parseNote<ExportLine>(record)) || {};
       const book = BOOKS.find((name) => name === exported._seen_export);
       if (fingerprint !== undefined) entries.push({ fingerprint, record });
-      else if (exported._seen_export === "header") await inherit(exported);
+      else if (isHeader(exported)) await inherit(exported);
       else if (exported._seen_export === "fingerprint" && isFingerprint(exported.value))
         entries.push({ fingerprint: exported.value });
       else if (book && typeof exported.value === "string" && !exported.value.includes("\n"))
