@@ -53,13 +53,19 @@ export async function migrate(consumer: Consumer, backend: Backend, options: Mig
   const resumed = from.move?.stage === "left" ? from.move.token : undefined;
   if (resumed && to?.arrived === resumed && !to.move) return counted(target);
   const verified = resumed !== undefined && to?.move?.stage === "incoming" && to.move.token === resumed;
-  if (from.move && from.move.stage !== "leaving" && !verified) throw movedError(setup.name, from.move);
+  // A second migration can clear the target just before the first retires the source. It never opened, so copy again.
+  const stranded =
+    from.move?.location === target.location && to?.move?.stage === "incoming" && to.move.location === source.location;
+  const checkMovable = ({ move }: Header): void => {
+    if (move && move.stage !== "leaving" && !(stranded && move.token === resumed)) throw movedError(setup.name, move);
+  };
+  if (!verified) checkMovable(from);
   if (to && (!to.move || to.move.stage === "leaving")) {
     refuse(`${target.location} has state of its own for it. Merge the two with \`seen export\` and \`seen import\`.`);
   }
   if (options.dryRun) return counted(source);
 
-  const token = resumed ?? crypto.randomUUID();
+  const token = verified ? resumed : crypto.randomUUID();
   const mark = (stage: Move["stage"], other: Store): Move => {
     const name = other === target ? backend.name : setup.backend.name;
     return { stage, backend: name, location: other.location, token };
@@ -83,7 +89,7 @@ export async function migrate(consumer: Consumer, backend: Backend, options: Mig
     });
     await source.update({}, ({ header = "" }) => {
       const current = parseHeader(header, source.location);
-      if (current.move && current.move.stage !== "leaving") throw movedError(setup.name, current.move);
+      checkMovable(current);
       return { header: formatHeader({ ...current, move: mark("leaving", target) }) };
     });
     try {
