@@ -31,6 +31,7 @@ export async function planClaims<T>(
   const duration = parseDuration(lease ?? settings.lease ?? "60s");
   const holder = new Holder<T>(consumer, duration, (delivery ?? settings.delivery) === "at-most-once");
 
+  checker.recallShared(items);
   const checked = await checker.check(items);
   const candidates = checked.filter(isFresh).map(({ sighting }) => ({ sighting, names: leaseNames(sighting) }));
   await adoptHashes(checker, checked, candidates);

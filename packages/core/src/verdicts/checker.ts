@@ -49,6 +49,8 @@ export class Checker {
   readonly #stories: StoryMemory | undefined;
   /** URLs that recent checks found shared: the caller marks only the fresh items, which may no longer show it. */
   readonly #sharedUrls = new Set<string>();
+  /** The very items. A claim goes by these, as its verdicts on other items must not depend on earlier batches. */
+  readonly #sharedItems = new WeakSet<object>();
 
   constructor(consumer: Consumer) {
     this.consumer = consumer;
@@ -66,7 +68,11 @@ export class Checker {
     const checked = await this.#judge(items, carry?.surfaced);
     carry?.remember(checked);
     if (this.#sharedUrls.size > MAX_REMEMBERED_URLS) this.#sharedUrls.clear();
-    for (const item of items) if (item.shared) this.#sharedUrls.add(item.key + item.source);
+    for (const { shared, key, source, item } of items) {
+      if (!shared) continue;
+      this.#sharedUrls.add(key + source);
+      if (typeof item === "object" && item !== null) this.#sharedItems.add(item);
+    }
 
     const { name, settings } = this.consumer.setup;
     if (settings.maxNew === undefined) return checked;
@@ -78,6 +84,12 @@ export class Checker {
       `${fresh} items are new or updated for "${name}", more than the ${settings.maxNew} allowed, so none was acted on. ` +
         "Check the source and the state; then raise --max-new (maxNew), or skip them with `seen mark`.",
     );
+  }
+
+  /** For a caller that claims only the items that a check found fresh. */
+  recallShared(items: readonly Sighting[]): void {
+    if (this.#sharedUrls.size === 0) return;
+    for (const sighting of items) if (this.#sharedItems.has(sighting.item as object)) flagShared(sighting);
   }
 
   async #judge<T>(items: readonly Sighting<T>[], earlier?: FingerprintIndex): Promise<Checked<T>[]> {
