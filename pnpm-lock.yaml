@@ -142,6 +142,19 @@ importers:
       '@seen/core':
         specifier: workspace:^
         version: link:../core
+    devDependencies:
+      '@seen/jsonl':
+        specifier: workspace:^
+        version: link:../jsonl
+      '@seen/redis':
+        specifier: workspace:^
+        version: link:../redis
+      '@seen/sqlite':
+        specifier: workspace:^
+        version: link:../sqlite
+      ioredis:
+        specifier: ^6.0.0
+        version: 6.2.0
 
   packages/core:
     dependencies:

@@ -1,0 +1,191 @@
+import assert from "node:assert/strict";
+import {
+  BOOKS,
+  type Book,
+  type Change,
+  chunksOf,
+  type Entry,
+  type Store,
+  slotsOf,
+  splitFingerprints,
+} from "@seen/core";
+import { page } from "../items.ts";
+import type { Check, Checks, Rig } from "../rig.ts";
+import { collect } from "../waiting.ts";
+
+const HEADER = '{"format":1}\n';
+type Stored = Required<Entry>;
+type Three = [Stored, Stored, Stored];
+
+const write = (store: Store, change: Change): Promise<void> => store.update({}, () => change);
+const sorted = (fingerprints: Iterable<string>): string[] => [...new Set(fingerprints)].sort();
+const printsOf = (...entries: Entry[]): string[] => sorted(entries.map(({ fingerprint }) => fingerprint));
+
+/** Real entries, since a store may work a fingerprint out from its record. */
+async function entriesFor(rig: Rig, items: object[]): Promise<Stored[]> {
+  const { valid } = await (await rig.job()).tracker.identify(rig.consumer, items);
+  return valid.map((sighting) => sighting.entry(rig.now) as Stored);
+}
+
+async function found(store: Store, ...entries: Entry[]): Promise<string[]> {
+  const slots = [...new Set(entries.flatMap(({ fingerprint }) => slotsOf(fingerprint)))];
+  return sorted(splitFingerprints((await store.read({ slots })).fingerprints));
+}
+
+async function notesOf(
+  store: Store,
+  book: Book,
+  from?: string,
+): Promise<{ lines: string[]; cursor: string | undefined }> {
+  const lines: string[] = [];
+  let cursor = from;
+  for await (const note of store.notes(book, from)) {
+    lines.push(...note.lines);
+    cursor = note.cursor;
+  }
+  return { lines, cursor };
+}
+
+/** A check on a store that holds three records. */
+function filled(check: (store: Store, entries: Three, rig: Rig) => Promise<void>): Check {
+  return async (rig) => {
+    const store = await rig.store();
+    const add = await entriesFor(rig, [page("z", { id: 1 }), { id: 2, title: 'é "😀"\u2028\\' }, { key: "007" }]);
+    await write(store, { header: HEADER, add });
+    await check(store, add as Three, rig);
+  };
+}
+
+export const storeChecks: Checks = {
+  async "a store without state is empty, and reading it creates none"(rig) {
+    const store = await rig.store();
+    const { header, fingerprints, leases } = await store.read({ slots: ["AAAAAAAAA"], leases: ["x"] });
+    assert.deepEqual([header, fingerprints, leases[0]], [undefined, "", undefined]);
+    assert.deepEqual(await store.totals(), { records: 0, fingerprints: 0, first: undefined });
+    assert.deepEqual([await collect(store.records()), await collect(store.pruned())], [[], []]);
+    assert.deepEqual([(await store.leases()).size, (await notesOf(store, "sources")).lines], [0, []]);
+    await store.update({}, () => undefined);
+    assert.ok(!(await (await rig.backend()).consumers()).includes(rig.consumer));
+  },
+
+  "the header and the records come back byte for byte, on any connection": filled(async (_, entries, rig) => {
+    const store = await rig.store();
+    assert.equal((await store.read({})).header, HEADER);
+    assert.deepEqual(await collect(store.records()), entries);
+    assert.deepEqual(await collect(store.records([entries[1].fingerprint])), [entries[1]]);
+    assert.deepEqual(await collect(store.records([])), []);
+    assert.ok((await (await rig.backend()).consumers()).includes(rig.consumer));
+  }),
+
+  "a fingerprint is found under each of its slots, beside the slot's others": filled(async (store, [a], rig) => {
+    const add = await entriesFor(rig, [page("z", { id: 1, content: "edited" })]);
+    await write(store, { add });
+    assert.equal(slotsOf(a.fingerprint).length, 2);
+    for (const slot of slotsOf(a.fingerprint)) {
+      assert.deepEqual(
+        sorted(splitFingerprints((await store.read({ slots: [slot] })).fingerprints)),
+        printsOf(a, ...add),
+      );
+    }
+  }),
+
+  async "thousands of records keep the order in which they were added"(rig) {
+    const store = await rig.store();
+    const items = Array.from({ length: 2500 }, (_, id) => page(id, { id }));
+    const entries = await entriesFor(rig, items);
+    for (const add of chunksOf(entries, store.batchSize)) await write(store, { header: HEADER, add });
+    assert.deepEqual(await collect(store.records()), entries);
+    assert.deepEqual(await found(store, ...entries), printsOf(...entries));
+    for (const prune of chunksOf(printsOf(...entries), store.batchSize)) await write(store, { prune });
+    assert.deepEqual(sorted(await collect(store.pruned())), printsOf(...entries));
+  },
+
+  "prune drops a record and keeps its fingerprint": filled(async (store, [a, b, c]) => {
+    await write(store, { prune: [a.fingerprint] });
+    await write(store, { prune: [a.fingerprint] });
+    assert.deepEqual(await collect(store.records()), [b, c]);
+    assert.deepEqual(sorted(await collect(store.pruned())), printsOf(a));
+    assert.deepEqual(await found(store, a), printsOf(a));
+    assert.deepEqual(await store.totals(), { records: 2, fingerprints: 3, first: b.fingerprint });
+  }),
+
+  "remove drops a fingerprint, pruned or not, and a late prune does not bring it back": filled(
+    async (store, [a, b, c]) => {
+      await write(store, { prune: [a.fingerprint] });
+      for (const step of ["remove", "remove", "prune"]) await write(store, { [step]: printsOf(a, b) });
+      assert.deepEqual(await found(store, a, b, c), printsOf(c));
+      assert.deepEqual([await collect(store.records()), await collect(store.pruned())], [[c], []]);
+      assert.deepEqual(await store.totals(), { records: 1, fingerprints: 1, first: c.fingerprint });
+    },
+  ),
+
+  "a change applies its fields in order": filled(async (store, [a, b, c]) => {
+    await write(store, { remove: printsOf(a, b), add: [a, { fingerprint: b.fingerprint }] });
+    assert.deepEqual(await collect(store.records()), [c, a]);
+    assert.deepEqual(sorted(await collect(store.pruned())), printsOf(b));
+    assert.deepEqual(await found(store, a, b, c), printsOf(a, b, c));
+  }),
+
+  "clear drops everything but the header": filled(async (store, entries) => {
+    await write(store, { prune: [entries[0].fingerprint], leases: new Map([["x", "1"]]) });
+    for (const book of BOOKS) await write(store, { notes: { book, add: ["1"] } });
+    await write(store, { clear: true });
+    assert.equal((await store.read({})).header, HEADER);
+    assert.deepEqual(await store.totals(), { records: 0, fingerprints: 0, first: undefined });
+    assert.deepEqual([await found(store, ...entries), (await store.leases()).size], [[], 0]);
+    for (const book of BOOKS) assert.deepEqual((await notesOf(store, book)).lines, []);
+  }),
+
+  "leases are set, replaced and deleted, and read in the order asked": filled(async (store, _, rig) => {
+    await write(store, { leases: new Map(Object.entries({ "a:": "1", "b/c": "2", d: "3" })) });
+    await write(store, { leases: new Map(Object.entries({ "a:": undefined, d: "4 5 " })) });
+    const other = await rig.store();
+    assert.deepEqual((await other.read({ leases: ["d", "a:", "", "b/c"] })).leases, [
+      "4 5 ",
+      undefined,
+      undefined,
+      "2",
+    ]);
+    assert.deepEqual(Object.fromEntries(await other.leases()), { "b/c": "2", d: "4 5 " });
+  }),
+
+  "notes keep their order and their book, and a cursor misses no later line": filled(async (store) => {
+    await write(store, { notes: { book: "clusters", add: ['"z"', '"é"', '"a"'] } });
+    await write(store, { notes: { book: "sources", add: ['"other"'] } });
+    const { lines, cursor } = await notesOf(store, "clusters");
+    assert.deepEqual(lines, ['"z"', '"é"', '"a"']);
+    await write(store, { notes: { book: "clusters", drop: ['"é"', '"a"'], add: ['"later"'] } });
+    assert.ok((await notesOf(store, "clusters", cursor)).lines.includes('"later"'));
+    assert.deepEqual((await notesOf(store, "clusters")).lines, ['"z"', '"later"']);
+    assert.deepEqual((await notesOf(store, "sources")).lines, ['"other"']);
+  }),
+
+  "an update whose decision throws fails, and leaves the store usable": filled(async (store, [a]) => {
+    const refuse = (): never => {
+      throw new Error("refused");
+    };
+    await assert.rejects(store.update({}, refuse), /refused/);
+    await write(store, { remove: [a.fingerprint] });
+    assert.equal((await store.totals()).records, 2);
+  }),
+
+  "an update is atomic over the header, its leases and its slots": filled(async (store, _, rig) => {
+    const stores = [store, await rig.store(), store, await rig.store()];
+    const versions = await entriesFor(
+      rig,
+      stores.map((_, content) => page("contested", { content })),
+    );
+    const slots = slotsOf(versions[0]?.fingerprint as string);
+    const race = (...update: Parameters<Store["update"]>): Promise<unknown> =>
+      Promise.all(stores.map((racer) => racer.update(...update)));
+
+    await race({}, ({ header }) => ({ header: `${header}{}\n` }));
+    await race({ leases: ["n"] }, ({ leases }) => ({ leases: new Map([["n", `${leases[0] ?? ""}+`]]) }));
+    await race({ slots }, ({ fingerprints }) => ({
+      add: [versions[sorted(splitFingerprints(fingerprints)).length] as Entry],
+    }));
+    const { header, leases } = await store.read({ leases: ["n"] });
+    assert.deepEqual([header, leases], [`${HEADER}{}\n{}\n{}\n{}\n`, ["++++"]]);
+    assert.deepEqual(await found(store, ...versions), printsOf(...versions));
+  }),
+};

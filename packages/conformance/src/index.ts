@@ -1,0 +1,42 @@
+import { claimChecks } from "./checks/claims.ts";
+import { inspectionChecks } from "./checks/inspection.ts";
+import { processChecks } from "./checks/processes.ts";
+import { retentionChecks } from "./checks/retention.ts";
+import { settingChecks } from "./checks/settings.ts";
+import { stateChecks } from "./checks/state.ts";
+import { storeChecks } from "./checks/store.ts";
+import { transferChecks } from "./checks/transfer.ts";
+import { verdictChecks } from "./checks/verdicts.ts";
+import { modelChecks } from "./model/compare.ts";
+import { type Checks, Rig, type Subject } from "./rig.ts";
+
+export type { BackendFactory, Place } from "./factory.ts";
+
+export interface ConformanceOptions extends Subject {
+  /** From node:test, vitest or any runner that awaits a test. */
+  readonly describe: (name: string, body: () => void) => unknown;
+  readonly it: (name: string, test: () => Promise<void>) => unknown;
+  /** False leaves out the checks that start processes, for state that lives in one. */
+  readonly processes?: boolean | undefined;
+}
+
+/** Registers every check that a backend must pass. */
+export function conformance({ describe, it, processes = true, ...subject }: ConformanceOptions): void {
+  const groups: Record<string, Checks> = {
+    store: storeChecks,
+    state: stateChecks,
+    verdicts: verdictChecks,
+    settings: settingChecks,
+    retention: retentionChecks,
+    claims: claimChecks,
+    inspection: inspectionChecks,
+    transfer: transferChecks,
+    model: modelChecks,
+    ...(processes ? { processes: processChecks } : {}),
+  };
+  for (const [group, checks] of Object.entries(groups)) {
+    describe(group, () => {
+      for (const [name, check] of Object.entries(checks)) it(name, () => Rig.run(subject, check));
+    });
+  }
+}

@@ -1,0 +1,41 @@
+import { spawnSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { conformance } from "../dist/index.js";
+
+/** Runs the one check whose name has these words. */
+function check(words, options) {
+  const found = [];
+  const it = (name, run) => name.includes(words) && found.push(run);
+  const factory = new URL("factories/broken.js", import.meta.url);
+  conformance({ describe: (_, body) => body(), it, factory, options });
+  expect(found).toHaveLength(1);
+  return found[0]();
+}
+
+test.each([
+  ["prunes fingerprints too", false, ["prune drops a record", "a marked item is known", "agree with the reference"]],
+  ["keeps no leases", false, ["leases are set", "another run holds is busy", "claims at one moment"]],
+  ["ignores clear", false, ["clear drops everything"]],
+  ["reads and writes in two steps", false, ["an update is atomic", "marks at one moment", "claims at one moment"]],
+  ["sorts its records", false, ["keep the order in which", "list gives records oldest first"]],
+  ["shares one store among consumers", false, ["consumers never affect"]],
+  ["answers from a cache", true, ["a long-lived tracker"]],
+  ["acknowledges before it writes", true, ["kill -9 during mark"]],
+  ["lives in one process", false, ["the acceptance test", "overlapping runs"]],
+])("a backend that %s fails the checks for that, and not an unrelated one", async (fault, onDisk, failing) => {
+  for (const words of failing) {
+    await expect(check(words, { fault, onDisk }), words).rejects.toMatchObject({ code: "ERR_ASSERTION" });
+  }
+  await check("a store without state is empty", { fault, onDisk });
+});
+
+test("the suite runs under node:test", () => {
+  const program = `
+    import { describe, it } from "node:test";
+    import { conformance } from "@seen/conformance";
+    conformance({ describe, it, factory: "factories/memory.js", processes: false });`;
+  const args = ["--test-reporter=tap", "--input-type=module", "--eval", program];
+  const { status, stdout } = spawnSync(process.execPath, args, { cwd: import.meta.dirname, encoding: "utf8" });
+  expect(stdout).toMatch(/# pass \d\d+\n# fail 0/);
+  expect(status).toBe(0);
+});

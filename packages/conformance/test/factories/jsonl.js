@@ -1,0 +1,3 @@
+import { jsonl } from "@seen/jsonl";
+
+export default ({ dir }) => jsonl({ dir });

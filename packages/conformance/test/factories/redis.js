@@ -1,0 +1,3 @@
+import { redis } from "@seen/redis";
+
+export default ({ options }) => redis({ url: options.url });
