@@ -1,0 +1,48 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { pack, unpack } from "../src/identity/fingerprint.ts";
+import { FingerprintIndex, slotsOf, splitFingerprints } from "../src/index.ts";
+
+// The index hashes a slot's first five digits, so these also meet in its chains.
+const SLOTS = ["AAAAA", "zzzzz", "-_09a"].flatMap((start) => ["0000", "0001", "z000"].map((end) => start + end));
+const digits = (length) => fc.option(fc.stringMatching(new RegExp(`^[\\w-]{${length}}$`)), { nil: "" });
+const slot = fc.constantFrom("", ...SLOTS);
+const version = fc
+  .record({
+    key: slot,
+    id: slot,
+    source: digits(5),
+    title: digits(6),
+    content: digits(8),
+    raw: digits(6),
+    time: fc.integer({ min: 0, max: Date.UTC(9999, 0) }),
+    kind: fc.constantFrom("key", "url", "id", "content", "title", "bare"),
+    forgotten: fc.boolean(),
+    hashing: fc.nat(63),
+  })
+  .filter(({ key, id }) => key !== "" || id !== "");
+
+test("a packed version unpacks to itself", () => {
+  fc.assert(
+    fc.property(version, (given) => void expect(unpack(pack(given))).toEqual(given)),
+    { seed: 1 },
+  );
+});
+
+test("the index answers as a plain list does, however it has grown", () => {
+  const fingerprint = version.map((given) => pack(given));
+  const batches = fc.array(fc.array(fingerprint, { maxLength: 60, size: "max" }), { maxLength: 6 });
+  const agrees = fc.property(batches, fingerprint, (added, probe) => {
+    const index = new FingerprintIndex();
+    for (const [at, batch] of added.entries()) index.add(at % 2 ? Buffer.from(batch.join("")) : batch.join(""));
+    const all = added.flat();
+    expect([index.size, index.slice().toString()]).toEqual([all.length, all.join("")]);
+    for (const name of SLOTS) {
+      const expected = all.filter((one) => slotsOf(one).includes(name));
+      expect(new Set(splitFingerprints(index.find([name])))).toEqual(new Set(expected));
+    }
+    expect(all.every((one) => index.has(one))).toBe(true);
+    expect([index.addIfMissing(probe), index.addIfMissing(probe)]).toEqual([!all.includes(probe), false]);
+  });
+  fc.assert(agrees, { seed: 1, numRuns: 50 });
+});

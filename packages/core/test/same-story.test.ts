@@ -1,0 +1,89 @@
+import { expect, test } from "vitest";
+import { post, tracked } from "./tracker-rig.ts";
+
+/** Equal titles are one story; titles with one first word are related. */
+function stories() {
+  const known = [];
+  const judge = (items, now) => {
+    const lines = [...known];
+    return items.map(({ key, title }) => {
+      const same = lines.find((line) => line.title === title);
+      const related = lines.find((line) => line.title.split(" ")[0] === title.split(" ")[0]);
+      const line = { key, title, seen_at: new Date(now).toISOString(), model: "test", first: same?.key };
+      lines.push(line);
+      const match = { earlier: same ?? related, score: 1, reason: "title" };
+      return { line, verdict: same ? { same: match } : related ? { related: match } : {} };
+    });
+  };
+  return {
+    load: (lines) => known.push(...lines.map((line) => JSON.parse(line))),
+    match: async (items, now) => judge(items, now).map(({ verdict }) => verdict),
+    linesFor: async (items, now) => judge(items, now).map(({ line }) => JSON.stringify(line)),
+  };
+}
+
+const first = post("first", { title: "Dam opens" });
+const copy = post("copy", { title: "Dam opens" });
+const withStories = (options?) => tracked({ sameStory: true, stories, ...options });
+
+test("another tracker sets aside a report of a told story, and keeps a related one new", async () => {
+  const { seen, backend } = withStories();
+  await seen.markSurfaced("c", first);
+  const related = post("related", { title: "Dam closes" });
+  const other = withStories({ backend }).seen;
+  expect(await other.bulkFilter("c", [first, copy, related])).toMatchObject({
+    already_seen: [first],
+    same_story: [{ item: copy, earlier: { key: first.url } }],
+    new: [related],
+    related: [{ item: related }],
+  });
+  expect(await other.isNew("c", copy)).toBe(false);
+});
+
+test("process tells a story once, and records its other reports", async () => {
+  const { seen } = withStories();
+  expect(await seen.process("c", [first, copy], () => {})).toMatchObject({
+    done: [first],
+    same_story: [{ item: copy }],
+  });
+  expect(await seen.list("c")).toHaveLength(2);
+  expect((await seen.why("c", copy)).story).toMatchObject({ first: { key: first.url }, others: [{ key: copy.url }] });
+});
+
+test("a story whose first report failed or was released hides nothing", async () => {
+  const { seen } = withStories();
+  const result = await seen.process("c", [first, copy], () => Promise.reject(new Error("no")));
+  expect(result).toMatchObject({ same_story: [], deferred: [copy] });
+  await (await seen.claim("c", [first, copy])).release();
+  expect(await seen.isNew("c", copy)).toBe(true);
+});
+
+test("committing a claim records the other reports of its stories", async () => {
+  const { seen } = withStories();
+  await (await seen.claim("c", [first, copy])).commit();
+  expect(await seen.list("c")).toHaveLength(2);
+});
+
+test("a story that another tracker forgets hides nothing, and a forgotten report comes back", async () => {
+  const { seen, backend } = withStories();
+  await seen.markSurfaced("c", [first, copy]);
+  await withStories({ backend }).seen.forget("c", copy);
+  expect(await seen.isNew("c", copy)).toBe(true);
+  await withStories({ backend }).seen.forget("c", first);
+  expect(await seen.isNew("c", post("third", { title: first.title }))).toBe(true);
+});
+
+test("the index is made with the consumer's settings, and only for a consumer that asks", async () => {
+  const made = [];
+  const consumers = { news: { sameStory: { threshold: 0.9, within: "1h" } } };
+  const { seen } = tracked({ consumers, stories: (options) => made.push(options) && stories() });
+  expect(await seen.bulkFilter("plain", [first, copy])).toEqual({ new: [first, copy], updated: [], already_seen: [] });
+  await seen.bulkFilter("news", [first]);
+  expect(made).toEqual([{ threshold: 0.9, within: 3_600_000 }]);
+});
+
+test("sameStory without an index is an error", async () => {
+  await expect(tracked({ sameStory: true }).seen.isNew("c", first)).rejects.toMatchObject({
+    code: "missing_dependency",
+  });
+});

@@ -1,0 +1,67 @@
+import { expect, test } from "vitest";
+import { exported, post, tracked } from "./tracker-rig.ts";
+
+// Users' stores and receivers hold these values. If one changes, history resurfaces: add a format version instead.
+
+const ITEMS = [
+  post("a?utm_source=x", { id: 7, title: "Café", content: "<p>Text</p>", source_id: "blog", metadata: { n: 1 } }),
+  { key: "k", content_hash: "given" },
+  { id: "7", source_id: "https://site.example/" },
+  { body: "Only a body" },
+  { title: "Only a title" },
+];
+
+test("the header, records, fingerprints and tombstones are stored as they always were", async () => {
+  const { seen } = tracked();
+  await seen.markSurfaced("c", ITEMS);
+  await seen.import("c", [{ lines: ['{"key":"bare"}'] }]);
+  expect(await exported(seen)).toMatchInlineSnapshot(`
+    [
+      "{"_seen_export":"header","format":1,"urls":[{"version":1}],"hashed":[]}",
+      "{"key":"https://site.example/a?utm_source=x","key_kind":"url","item_id":"7","content_hash":"982d9e3eb996f559e633f4d194def3761d909f5a3b647d1a851fead67c32c9d1","hash_version":1,"raw_hash":"fDcESj","seen_at":"2026-01-01T00:00:00.000Z","source_id":"blog","title":"Café","metadata":{"n":1}}",
+      "{"key":"k","key_kind":"key","content_hash":"given","seen_at":"2026-01-01T00:00:00.000Z"}",
+      "{"key":"7","key_kind":"id","item_id":"7","seen_at":"2026-01-01T00:00:00.000Z","source_id":"https://site.example/"}",
+      "{"key":"afe2f49a40e0e0b9b73fb978a504fed54f5baf68bcdd4a9f86c561af64da1902","key_kind":"content","content_hash":"afe2f49a40e0e0b9b73fb978a504fed54f5baf68bcdd4a9f86c561af64da1902","hash_version":1,"seen_at":"2026-01-01T00:00:00.000Z"}",
+      "{"key":"Only a title","key_kind":"title","seen_at":"2026-01-01T00:00:00.000Z","title":"Only a title"}",
+      "{"key":"bare"}",
+    ]
+  `);
+  await seen.forget("c", "k");
+  await seen.prune("c", { keep: 0 });
+  expect((await exported(seen)).slice(1).map((line) => JSON.parse(line).value)).toMatchInlineSnapshot(`
+    [
+      "EuOmeCNR4....................brWhvunN......-OhqqeV-V0---",
+      "BdnCP8loM..................................--------4-AFo",
+      "Twf_0meM5VzPSgbwDcg1yMorTilwuz0UYGiO2fDcESj-OhqqeV-01t3Z",
+      ".........VzPSgbwDc4lg_M....................-OhqqeV-1-wP6",
+      "HQzPJq6hR....................HQzPJq6h......-OhqqeV-21YNq",
+      "wZP5Du86zUhXe91aXQ.....7rV-Tk..............-OhqqeV-3-lnd",
+      ""blog"",
+      ""https://site.example/"",
+    ]
+  `);
+});
+
+test("idempotency keys and the names of leases are as they always were", async () => {
+  const { seen, backend } = tracked();
+  const { held } = await seen.claim("c", ITEMS);
+  expect(held.map(({ idempotencyKey }) => idempotencyKey)).toMatchInlineSnapshot(`
+    [
+      "24ccceaeff3504f78bf137334500ce41",
+      "004acc32c66a9e8ac04c045946728039",
+      "e165a99197d10ba61b9e6c6028aa5ad2",
+      "c74681f0e6015c364b7868b492bf90fd",
+      "0a6b180f79df166fd9e0f8f5299cca40",
+    ]
+  `);
+  expect([...(await (await backend.open("c")).leases()).keys()]).toMatchInlineSnapshot(`
+    [
+      "VzPSgbwDc:g1yMo",
+      "Twf_0meM5",
+      "EuOmeCNR4",
+      "VzPSgbwDc:4lg_M",
+      "HQzPJq6hR",
+      "UhXe91aXQ",
+    ]
+  `);
+});
