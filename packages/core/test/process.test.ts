@@ -66,6 +66,26 @@ describe("versions of one item in a batch", () => {
     }
   });
 
+  test("are not hidden by a hash that a later item of their shared URL brings", async () => {
+    const { seen } = tracked();
+    await seen.markSurfaced("c", post("show", { id: 1, title: "Old" }));
+    const batch = [
+      post("show", { title: "New" }),
+      post("show", { id: 1, title: "New", content: "A" }),
+      post("show", { id: 2 }),
+    ];
+    expect((await seen.process("c", batch, () => {})).done).toEqual([batch[0], batch[2]]);
+  });
+
+  test("stay an update when the hash before them waits for an item that fails", async () => {
+    const { seen } = tracked();
+    await seen.markSurfaced("c", post("show", { id: 1 }));
+    const batch = [post("show", { id: 2 }), ...["A", "B"].map((content) => post("show", { id: 1, content }))];
+    const result = await seen.process("c", batch, ({ id }) => id === 2 && Promise.reject(new Error("no")));
+    expect(result.done).toEqual([batch[2]]);
+    expect(await seen.isNew("c", batch[2])).toBe(false);
+  });
+
   test("are not recorded for the sake of a hash when the item fails", async () => {
     const { seen } = tracked();
     await seen.process("c", [undefined, "A"].map(version), () => Promise.reject(new Error("no")));

@@ -8,6 +8,8 @@ import { formatLease, isHeld, type Lease, parseLease, RENEWALS_PER_LEASE } from 
 export interface Candidate<T> {
   readonly sighting: Sighting<T>;
   readonly names: readonly string[];
+  /** The verdict of the batch's check. */
+  readonly updated: boolean;
   /** Later items of the batch that are known through this one, and have a hash to adopt once it is recorded. */
   repeats?: Sighting[];
 }
@@ -140,7 +142,9 @@ export class Holder<T> {
     for (const candidate of step.offer) {
       if (outcome.taken.length >= step.take) break;
       const { sighting, names: covering } = candidate;
-      const { status, time } = judge.verdict(sighting);
+      const { status: stored, time } = judge.verdict(sighting);
+      // With a hash still to adopt nobody has recorded this version: what it updates is waiting in this batch.
+      const status = stored === "already_seen" && candidate.updated ? "updated" : stored;
       const isOthers = (name: string): boolean => isHeld(current.get(name), now) && current.get(name)?.owner !== owner;
       if (status === "already_seen" || time === undefined) outcome.seen.push(candidate);
       else if (covering.some(isOthers)) outcome.busy.push(candidate);

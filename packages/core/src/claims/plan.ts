@@ -33,7 +33,9 @@ export async function planClaims<T>(
 
   checker.recallShared(items);
   const checked = await checker.check(items);
-  const candidates = checked.filter(isFresh).map(({ sighting }) => ({ sighting, names: leaseNames(sighting) }));
+  const candidates = checked
+    .filter(isFresh)
+    .map(({ sighting, status }) => ({ sighting, names: leaseNames(sighting), updated: status === "updated" }));
   await adoptHashes(checker, checked, candidates);
   if (candidates.length > limit) {
     // Items that failed before go last, or a few that always fail would use up the limit for ever.
@@ -60,11 +62,13 @@ async function adoptHashes<T>(
   let fresh = 0;
   for (const entry of checked.filter((one) => isFresh(one) || adopts(one))) {
     const { sighting } = entry;
-    const at = isFresh(entry) ? fresh++ : Math.max(...sighting.slots().map((slot) => lastUnder.get(slot) ?? -1));
+    // Its key too, shared or not: recorded early, it could hide an earlier item of that URL.
+    const slots = [sighting.key, ...sighting.slots()].filter(Boolean);
+    const at = isFresh(entry) ? fresh++ : Math.max(...slots.map((slot) => lastUnder.get(slot) ?? -1));
     const candidate = candidates[at];
     if (candidate === undefined) known.push(sighting);
     else {
-      for (const slot of [sighting.key, sighting.id]) lastUnder.set(slot, Math.max(at, lastUnder.get(slot) ?? -1));
+      for (const slot of slots) lastUnder.set(slot, Math.max(at, lastUnder.get(slot) ?? -1));
       if (!isFresh(entry) && !candidate.repeats?.push(sighting)) candidate.repeats = [sighting];
     }
   }
