@@ -1,0 +1,132 @@
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { inChild } from "./child-tracker.ts";
+import { scratch } from "./sandbox.ts";
+import { failure, keys, newAmong, track } from "./trackers.ts";
+
+/** The bytes of every file under a folder, by name. */
+export const contentsOf = (dir) =>
+  Object.fromEntries(
+    readdirSync(dir, { recursive: true })
+      .filter((name) => statSync(join(dir, name)).isFile())
+      .map((name) => [name, readFileSync(join(dir, name), "latin1")]),
+  );
+
+/** Runs `work` while the folder has the permissions that these arguments of chmod give it. */
+export async function withMode(dir, mode, work) {
+  spawnSync("chmod", [...mode, dir]);
+  try {
+    return await work();
+  } finally {
+    spawnSync("chmod", ["-R", "u+rwX", dir]);
+  }
+}
+
+/**
+ * The faults that every backend on a file system meets. `optionsIn` gives its options for a folder, and `lock`
+ * takes the store's write lock and returns the function that frees it.
+ */
+export function testFileFaults(backend, optionsIn, lock) {
+  const open = (dir) => track(backend(optionsIn(dir)));
+  const child = (dir, body, limits) => inChild(backend.name, optionsIn(dir), body, limits);
+  const storeWith = async (items) => {
+    const dir = scratch();
+    const seen = open(dir);
+    await seen.markSurfaced("job", items);
+    await seen.close();
+    return dir;
+  };
+  const fileLimit = 256 * 1024;
+  const bulky = `Array.from({ length: 200 }, (_, at) => ({ key: "big-" + at, metadata: { text: "x".repeat(4000) } }))`;
+
+  test("a mark that does not fit on the disk fails whole, and the next one that fits works", async () => {
+    const dir = await storeWith(["old"]);
+    const body = `
+      const code = await codeOf(seen.markSurfaced("job", ${bulky}));
+      await seen.markSurfaced("job", "small");
+      return [code, await seen.isNew("job", "big-0")];`;
+    expect(await child(dir, body, { fileLimit })).toEqual(["write_failed", true]);
+    const seen = open(dir);
+    expect(await newAmong(seen, ["old", "small", ...keys(200, "big")])).toEqual(keys(200, "big"));
+    expect(seen.warnings).toEqual([]);
+  });
+
+  test.each(["at-least-once", "at-most-once"])("a disk that fills during an %s run drops no item", async (delivery) => {
+    const dir = await storeWith(["old"]);
+    const body = `
+      const acted = [];
+      const run = seen.process("job", ${bulky}, ({ key }) => acted.push(key), { delivery: "${delivery}" });
+      const { code, partial } = await run.catch((error) => error);
+      return { code, acted, done: partial.done.map(({ key }) => key), unrecorded: partial.unrecorded.map(({ key }) => key) };`;
+    const { code, acted, done, unrecorded } = await child(dir, body, { fileLimit });
+    expect(code).toMatch(/^(record|write)_failed$/);
+    expect(done.length).toBeGreaterThan(0);
+    expect([...done, ...unrecorded]).toEqual(acted);
+    const recorded = delivery === "at-most-once" ? acted : done;
+    expect(await newAmong(open(dir), keys(200, "big"))).toEqual(keys(200, "big").slice(recorded.length));
+  });
+
+  test("a prune that does not fit on the disk changes no verdict", async () => {
+    const dir = await storeWith(keys(6000));
+    expect(await child(dir, `return codeOf(seen.prune("job", { keep: 5 }))`, { fileLimit })).toBe("write_failed");
+    const seen = open(dir);
+    expect(await newAmong(seen, keys(6000))).toEqual([]);
+    expect(await seen.prune("job", { keep: 5 })).toEqual({ kept: 5, dropped: 5995 });
+  });
+
+  test("in a read-only folder a write is an error, no handler runs and no answer is wrong", async () => {
+    const dir = await storeWith(["old"]);
+    const before = contentsOf(dir);
+    const body = `
+      let acted = 0;
+      const codes = [await codeOf(seen.markSurfaced("job", "a")), await codeOf(seen.process("job", ["a"], () => acted++))];
+      return { codes, acted, old: await seen.isNew("job", "old").catch((error) => error.code) };`;
+    const { codes, acted, old } = await withMode(dir, ["-R", "a=rX"], () => child(dir, body, { unprivileged: true }));
+    for (const code of codes) expect(code).toMatch(/^(write_failed|store_unavailable)$/);
+    expect(acted).toBe(0);
+    // SQLite cannot read a WAL database without making its -shm file.
+    expect(old).toBe(backend.name === "sqlite" ? "store_unavailable" : false);
+    expect(contentsOf(dir)).toEqual(before);
+  });
+
+  test("a folder that cannot be read is an error, not a first run", async () => {
+    const dir = await storeWith(["old"]);
+    const body = `return [await codeOf(seen.isNew("job", "old")), await codeOf(seen.consumers())]`;
+    const codes = await withMode(dir, ["0"], () => child(dir, body, { unprivileged: true }));
+    expect(codes).toEqual(["store_unavailable", "store_unavailable"]);
+  });
+
+  test("a file in the place of the folder is an error, not a first run", async () => {
+    const dir = join(scratch(), "state");
+    writeFileSync(dir, "");
+    await failure(open(dir).isNew("job", "a"), "store_unavailable");
+  });
+
+  test("checking creates nothing", async () => {
+    const dir = scratch();
+    expect(await open(join(dir, "state")).isNew("job", "a")).toBe(true);
+    expect(readdirSync(dir)).toEqual([]);
+  });
+
+  test("processes that all begin the same store at once keep each other's records", async () => {
+    const dir = join(scratch(), "state");
+    const startAt = Date.now() + 1500;
+    await Promise.all(
+      keys(4).map((key) => child(dir, `await seen.markSurfaced("job", ["${key}", "both"])`, { startAt })),
+    );
+    expect((await open(dir).list("job")).map(({ key }) => key).sort()).toEqual(["both", ...keys(4)]);
+  });
+
+  test("a lock is waited for, and one that stays is an error while checks go on", async () => {
+    const dir = await storeWith(["old"]);
+    const seen = open(dir);
+    const unlock = lock(dir);
+    expect(await seen.isNew("job", "old")).toBe(false);
+    expect((await failure(seen.markSurfaced("job", "refused"), "store_unavailable")).message).toContain("locked");
+    setTimeout(unlock, 200);
+    await seen.markSurfaced("job", "waited");
+    expect(await newAmong(seen, ["old", "refused", "waited"])).toEqual(["refused"]);
+  });
+}

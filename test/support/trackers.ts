@@ -1,0 +1,35 @@
+import { afterAll, expect } from "vitest";
+import { createTracker } from "../../packages/core/dist/index.js";
+
+const cleanUps = [];
+afterAll(async () => {
+  for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+});
+
+/** Runs when the file's tests end. Unlike `onTestFinished`, it is safe in concurrent tests. */
+export const atEnd = (cleanUp) => cleanUps.push(cleanUp);
+
+/** A tracker that keeps its warnings in `warnings`. */
+export function track(backend, settings = {}) {
+  const warnings = [];
+  const tracker = createTracker({ backend, onWarning: (warning) => warnings.push(warning), ...settings });
+  atEnd(() => tracker.close());
+  return Object.assign(tracker, { warnings });
+}
+
+export const keys = (count, prefix = "item") => Array.from({ length: count }, (_, at) => `${prefix}-${at}`);
+
+/** Those of the items that are new to the consumer "job". */
+export const newAmong = async (tracker, items) => (await tracker.bulkFilter("job", items)).new;
+
+/** Expects a SeenError with this code within the ten seconds that an outage may take, and returns it. */
+export async function failure(promise, code) {
+  const started = performance.now();
+  const error = await promise.then(
+    (answer) => ({ answer }),
+    (thrown) => thrown,
+  );
+  expect(error).toMatchObject({ name: "SeenError", code });
+  expect(performance.now() - started).toBeLessThan(10_000);
+  return error;
+}
