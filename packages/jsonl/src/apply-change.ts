@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { BOOKS, type Change, type Fingerprint, type StoreContext } from "@seen/core";
 import type { IndexCache, Loaded } from "./index-cache.ts";
 import type { Layout } from "./layout.ts";
+import { isBlank } from "./read-files.ts";
 import { parsePruned } from "./scan.ts";
 import { appendLines, replaceFile, syncFolder, without } from "./write-files.ts";
 
@@ -21,7 +22,11 @@ export function applyChange(layout: Layout, context: StoreContext, cache: IndexC
 
   if (header !== undefined) {
     // The records file comes first, since a header without one reads as damage.
-    if (!existsSync(layout.header)) begin(layout);
+    if (!existsSync(layout.header)) {
+      begin(layout);
+      // The index must follow the new file, or a first mark would leave no cache for the checks after it.
+      cache.load();
+    }
     replaceFile(layout.header, layout.local, [header]);
   }
   if (clear) {
@@ -34,10 +39,6 @@ export function applyChange(layout: Layout, context: StoreContext, cache: IndexC
     appendLines(layout.pruned, prune.filter((fingerprint) => loaded.index.has(fingerprint)).map(quoted));
     pruneRecords(layout, context, loaded, new Set(prune));
     loaded.signature = cache.signature();
-  }
-  if (remove.length > 0) {
-    rewrite(layout.records, isAmong(remove, context.fingerprintOf));
-    rewrite(layout.pruned, isAmong(remove, parsePruned));
   }
   if (add.length > 0) {
     const loaded = cache.current();
@@ -54,6 +55,11 @@ export function applyChange(layout: Layout, context: StoreContext, cache: IndexC
       loaded.signature = cache.signature();
     }
   }
+  // After the additions, which are never among them: a crash must not leave a record gone without its tombstone.
+  if (remove.length > 0) {
+    rewrite(layout.records, isAmong(remove, context.fingerprintOf));
+    rewrite(layout.pruned, isAmong(remove, parsePruned));
+  }
   if (notes) {
     const dropped = new Set(notes.drop);
     if (dropped.size > 0) rewrite(layout[notes.book], (line) => dropped.has(line));
@@ -63,8 +69,15 @@ export function applyChange(layout: Layout, context: StoreContext, cache: IndexC
 
 function begin(layout: Layout): void {
   writeFileSync(layout.records, "", { flag: "a" });
-  if (!existsSync(layout.attributes)) writeFileSync(layout.attributes, "*.jsonl merge=union\n");
-  for (const folder of [layout.folder, dirname(layout.folder), dirname(dirname(layout.folder))]) syncFolder(folder);
+  if (isBlank(layout.attributes)) writeFileSync(layout.attributes, "*.jsonl merge=union\n");
+  for (const folder of [layout.folder, dirname(layout.folder), dirname(dirname(layout.folder))]) {
+    try {
+      syncFolder(folder);
+    } catch (error) {
+      // A folder that we may pass through but not read is not one that we have just made.
+      if ((error as NodeJS.ErrnoException).code !== "EACCES") throw error;
+    }
+  }
 }
 
 /** The index stays as it is; only the summary of the records file changes. */

@@ -1,10 +1,13 @@
-import { appendFileSync, closeSync, fstatSync, statSync } from "node:fs";
+import { appendFileSync, closeSync, fstatSync, openSync, statSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { type Fingerprint, FingerprintIndex, type StoreContext } from "@seen/core";
 import type { Layout } from "./layout.ts";
-import { openIfPresent, readRange, signatureOf } from "./read-files.ts";
+import { readRange, signatureOf } from "./read-files.ts";
 import { type Malformed, scan } from "./scan.ts";
 import { replaceFile } from "./write-files.ts";
+
+/** Raise it when a segment changes, or the fingerprint that a stored line is given. */
+const CACHE_VERSION = 1;
 
 /** What the files held when they had this signature. */
 export interface Summary {
@@ -43,7 +46,8 @@ export class IndexCache {
   }
 
   signature(): string {
-    return `${signatureOf(this.#layout.records)}/${signatureOf(this.#layout.pruned)}/${crc32(this.#context.scheme)}`;
+    const { records, pruned } = this.#layout;
+    return `${CACHE_VERSION}/${signatureOf(records)}/${signatureOf(pruned)}/${crc32(this.#context.scheme)}`;
   }
 
   /** The index, if it can be had without reading the tracked files. Needs no lock. */
@@ -79,14 +83,8 @@ export class IndexCache {
   }
 
   #readSegments(start: number): void {
-    const fd = openIfPresent(this.#layout.cache);
-    if (fd === undefined) return;
-    let file: Buffer;
-    try {
-      file = readRange(fd, start, fstatSync(fd).size);
-    } finally {
-      closeSync(fd);
-    }
+    const file = readCache(this.#layout.cache, start);
+    if (!file) return;
     if (start === 0) this.#reset();
     for (let at = 0; at < file.length; ) {
       const bodyStart = file.indexOf(10, at) + 1;
@@ -124,6 +122,19 @@ export class IndexCache {
     } catch {
       this.#saved = undefined;
     }
+  }
+}
+
+/** A cache that cannot be read, such as another user's, is no cache. */
+function readCache(path: string, start: number): Buffer | undefined {
+  let fd: number | undefined;
+  try {
+    fd = openSync(path, "r");
+    return readRange(fd, start, fstatSync(fd).size);
+  } catch {
+    return undefined;
+  } finally {
+    if (fd !== undefined) closeSync(fd);
   }
 }
 

@@ -1,12 +1,18 @@
-import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { type Backend, CONSUMER_NAME, SeenError } from "@seen/core";
-import { layoutOf } from "./layout.ts";
+import { type Backend, CONSUMER_NAME, messageOf, SeenError } from "@seen/core";
+import { type Layout, layoutOf } from "./layout.ts";
+import { signatureOf } from "./read-files.ts";
 import { jsonlStore } from "./store.ts";
 
 export interface JsonlOptions {
   /** Each consumer gets a folder in it. Default: `.state`. */
   readonly dir?: string | undefined;
+}
+
+function hasState({ folder, records, header }: Layout): boolean {
+  const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  return isFolder && signatureOf(records) + signatureOf(header) !== "";
 }
 
 /** Stores each consumer in `<dir>/<consumer>/seen.jsonl`, fit to commit to git. */
@@ -25,10 +31,13 @@ export function jsonl({ dir = ".state" }: JsonlOptions = {}): Backend {
       return jsonlStore(layout, context);
     },
     async consumers() {
-      const names = existsSync(root) ? readdirSync(root).filter((name) => CONSUMER_NAME.test(name)) : [];
-      return names.filter(
-        (name) => existsSync(layoutOf(root, name).records) || existsSync(layoutOf(root, name).header),
-      );
+      try {
+        return readdirSync(root).filter((name) => CONSUMER_NAME.test(name) && hasState(layoutOf(root, name)));
+      } catch (cause) {
+        if ((cause as NodeJS.ErrnoException).code === "ENOENT") return [];
+        const message = `Cannot read ${root}: ${messageOf(cause)}. Check the folder's permissions.`;
+        throw new SeenError("store_unavailable", message, { cause });
+      }
     },
     close: async () => {},
   };

@@ -1,8 +1,8 @@
-import { closeSync, existsSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BUSY, SeenError, whenFree } from "@seen/core";
 import type { Layout } from "./layout.ts";
-import { openIfPresent, signatureOf } from "./read-files.ts";
+import { isBlank, openIfPresent } from "./read-files.ts";
 
 let native: Promise<typeof import("fs-native-extensions")> | undefined;
 
@@ -38,7 +38,7 @@ async function holding<T>(fd: number, shared: boolean, location: string, work: (
 
 export function withWriteLock<T>(layout: Layout, work: () => T): Promise<T> {
   const ignore = join(layout.local, ".gitignore");
-  if (!existsSync(layout.lock) || signatureOf(ignore) === "") {
+  if (isBlank(ignore)) {
     mkdirSync(layout.local, { recursive: true });
     writeFileSync(ignore, "*\n");
   }

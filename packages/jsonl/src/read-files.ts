@@ -10,6 +10,11 @@ export function signatureOf(path: string): string {
   return stat ? `${stat.ino}:${stat.size}:${stat.mtimeNs}:${stat.ctimeNs}` : "";
 }
 
+/** Missing, or left empty by a kill or a full disk. */
+export function isBlank(path: string): boolean {
+  return !statSync(path, { throwIfNoEntry: false })?.size;
+}
+
 export function openIfPresent(path: string): number | undefined {
   try {
     return openSync(path, "r");

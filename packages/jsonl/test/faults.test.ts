@@ -1,0 +1,75 @@
+import { chmodSync, closeSync, mkdirSync, openSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tryLock } from "fs-native-extensions";
+import { expect, test } from "vitest";
+import { inChild } from "../../../test/support/child-tracker.ts";
+import { contentsOf, testFileFaults, withMode } from "../../../test/support/file-faults.ts";
+import { failure, keys, newAmong } from "../../../test/support/trackers.ts";
+import { jsonl } from "../src/index.ts";
+import { layoutOf } from "../src/layout.ts";
+import { folder, line } from "./folder.ts";
+
+testFileFaults(
+  jsonl,
+  (dir) => ({ dir }),
+  (dir) => {
+    const fd = openSync(layoutOf(dir, "job").lock, "a");
+    expect(tryLock(fd)).toBe(true);
+    return () => closeSync(fd);
+  },
+);
+
+test.each([
+  ["a newer format", '{"format":2}\n', "store_too_new"],
+  ["a damaged header", '{"form', "store_damaged"],
+])("%s is refused untouched", async (_, header, code) => {
+  const store = folder(line("a"));
+  writeFileSync(store.header, header);
+  const before = contentsOf(store.dir);
+  const seen = store.open();
+  await failure(seen.isNew("job", "a"), code);
+  await failure(seen.markSurfaced("job", "b"), code);
+  await failure(seen.prune("job", { keep: 0 }), code);
+  expect(contentsOf(store.dir)).toEqual(before);
+});
+
+test("a missing seen.jsonl beside its header is damage, not a first run", async () => {
+  const store = folder();
+  await store.open().markSurfaced("job", "a");
+  rmSync(store.records);
+  await failure(store.open().isNew("job", "a"), "store_damaged");
+});
+
+test("a folder deleted under a live tracker is an error", async () => {
+  const store = folder();
+  const seen = store.open();
+  await seen.markSurfaced("job", "a");
+  rmSync(store.dir, { recursive: true });
+  await failure(seen.isNew("job", "a"), "store_damaged");
+  await failure(seen.markSurfaced("job", "b"), "store_damaged");
+});
+
+test("a forget that cannot write its tombstone keeps the record, so that it can be run again", async () => {
+  const store = folder();
+  const seen = store.open();
+  await seen.markSurfaced("job", keys(200));
+  await seen.prune("job", { keep: 0 });
+  await seen.markSurfaced("job", "a");
+  const before = store.text();
+  const code = await inChild("jsonl", { dir: store.dir }, `return codeOf(seen.forget("job", "a"))`, {
+    fileLimit: 4096,
+  });
+  expect(code).toBe("write_failed");
+  expect(store.text()).toBe(before);
+  expect(readdirSync(store.local).filter((name) => name.endsWith(".tmp"))).toEqual([]);
+  expect((await seen.forget("job", "a")).forgotten).toEqual(["a"]);
+});
+
+test("state can begin under a parent folder that may be entered but not listed", async () => {
+  const store = folder();
+  mkdirSync(store.dir);
+  chmodSync(store.dir, 0o777);
+  await withMode(store.root, ["111"], () =>
+    inChild("jsonl", { dir: store.dir }, `await seen.markSurfaced("job", "a")`, { unprivileged: true }),
+  );
+  expect(await newAmong(store.open(), ["a"])).toEqual([]);
+});
