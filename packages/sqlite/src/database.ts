@@ -37,6 +37,8 @@ export interface Connection {
   writing(work: () => void): void;
 }
 
+const inodeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
+
 async function loadDriver(): Promise<typeof Driver> {
   try {
     const { default: driver } = await import("better-sqlite3");
@@ -64,19 +66,14 @@ export class Database {
   /** `absent` is the answer while there is no file. */
   read<T>(absent: T, work: (connection: Connection) => T): Promise<T> {
     return this.#attempt(false, () => {
-      const connection = this.#open?.connection ?? this.#connect();
+      const connection = this.#current();
       return connection ? work(connection) : absent;
     });
   }
 
   write(work: (connection: Connection) => void): Promise<void> {
     return this.#attempt(true, () => {
-      if (!this.#open && !statSync(this.path, { throwIfNoEntry: false })) this.#create();
-      const connection = this.#open?.connection ?? this.#connect();
-      // SQLite would go on writing to a deleted file, and the records would vanish with the process.
-      if (!connection || statSync(this.path, { throwIfNoEntry: false })?.ino !== this.#open?.inode) {
-        throw new SeenError("store_damaged", `${this.path} was deleted or replaced while in use. Restart the program.`);
-      }
+      const connection = this.#current() ?? this.#connect(this.#create());
       connection.writing(() => work(connection));
     });
   }
@@ -84,6 +81,23 @@ export class Database {
   close(): void {
     this.#open?.db.close();
     this.#open = undefined;
+  }
+
+  /** Undefined while there is no state. */
+  #current(): Connection | undefined {
+    // Looked for first: a log only ever appears after its database, so a first run elsewhere is not taken for damage.
+    const hasLog = !this.#open && inodeOf(`${this.path}-wal`) !== undefined;
+    const inode = inodeOf(this.path);
+    if (this.#open) {
+      if (inode === this.#open.inode) return this.#open.connection;
+      // SQLite would go on using a deleted file: stale answers, and records that vanish with the process.
+      throw new SeenError("store_damaged", `${this.path} was deleted or replaced while in use. Restart the program.`);
+    }
+    if (inode !== undefined) return this.#connect(inode);
+    if (!hasLog) return undefined;
+    // SQLite would replay the old log into a new database.
+    const fix = "Restore it, or delete the -wal and -shm files too to start afresh";
+    throw new SeenError("store_damaged", `${this.path} is missing, but its -wal file is there. ${fix}.`);
   }
 
   async #attempt<T>(writing: boolean, work: () => T): Promise<T> {
@@ -111,7 +125,7 @@ export class Database {
   }
 
   /** The file appears whole or not at all, so two first runs cannot clash and an empty file is always damage. */
-  #create(): void {
+  #create(): number {
     const folder = dirname(this.path);
     const temporary = `${this.path}-new-${crypto.randomUUID()}`;
     mkdirSync(folder, { recursive: true });
@@ -128,15 +142,15 @@ export class Database {
     } finally {
       rmSync(temporary, { force: true });
     }
-    if (process.platform === "win32") return;
-    const fd = openSync(folder, "r");
-    fsyncSync(fd);
-    closeSync(fd);
+    if (process.platform !== "win32") {
+      const fd = openSync(folder, "r");
+      fsyncSync(fd);
+      closeSync(fd);
+    }
+    return statSync(this.path).ino;
   }
 
-  #connect(): Connection | undefined {
-    const stat = statSync(this.path, { throwIfNoEntry: false });
-    if (!stat) return undefined;
+  #connect(inode: number): Connection {
     // No busy timeout: SQLite's blocks the event loop, and its long sleeps starve a waiter.
     const db = new (this.#driver as typeof Driver)(this.path, { fileMustExist: true, timeout: 0 });
     try {
@@ -163,7 +177,7 @@ export class Database {
       sql: (text) => statements.get(text) ?? (statements.set(text, db.prepare(text)).get(text) as Driver.Statement),
       writing: db.transaction((work: () => void) => work()).immediate,
     };
-    this.#open = { db, connection, inode: stat.ino };
+    this.#open = { db, connection, inode };
     return connection;
   }
 }
