@@ -35,6 +35,8 @@ function decode(text: string | undefined): string | undefined {
 }
 
 export function parseAddress(url: string): Address {
+  // The rest of that password would be read as the host, and shown.
+  if (/\?sentinelPassword=.*@/.test(url)) refuse("has an @ that must be written %40");
   const [, scheme, kind, username, password, hosts = "", path = "", query] =
     FORM.exec(url.trim()) ?? refuse("cannot be read");
   const mode = (kind?.toLowerCase() ?? "standalone") as Address["mode"];
@@ -49,18 +51,18 @@ export function parseAddress(url: string): Address {
   const [db = "0", ...extra] = segments;
   if (!/^\d+$/.test(db) || extra.length > 0 || (mode === "cluster" && Number(db) > 0))
     refuse("has no valid database number");
-  const parameters = new URLSearchParams(query);
-  if ([...parameters.keys()].some((name) => name !== "sentinelPassword"))
-    refuse("takes no parameter but sentinelPassword");
+  // Not URLSearchParams, which reads the + in a password as a space.
+  const [, sentinelPassword] =
+    /^(?:sentinelPassword=([^&]*))?$/.exec(query ?? "") ?? refuse("takes no parameter but sentinelPassword");
   return {
     mode,
     tls: scheme?.toLowerCase() === "rediss",
     nodes,
     db: Number(db),
-    master,
+    master: decode(master),
     username: decode(username),
     password: decode(password),
-    sentinelPassword: parameters.get("sentinelPassword") ?? undefined,
+    sentinelPassword: decode(sentinelPassword),
     shown: `${scheme}${kind ? `+${kind}` : ""}://${hosts}${path}`,
   };
 }

@@ -1,31 +1,35 @@
 import { hash } from "node:crypto";
+import { isIP } from "node:net";
 import type { ConnectionOptions } from "node:tls";
 import { messageOf, SeenError } from "@seen/core";
-import { Cluster, Redis } from "ioredis";
+import { Cluster, type DNSLookupFunction, Redis } from "ioredis";
 import type { Address } from "./address.ts";
 
 export type Client = Redis | Cluster;
 
 /** Long enough to ride out a restart or a failover, short enough for an outage to be a prompt error. */
-const DEADLINE = 6000;
+export const DEADLINE = 6000;
+const TICK = 1000;
 const retryDelay = (attempts: number): number => Math.min(attempts * 50, 250);
 
 function connect(address: Address, tlsOptions: ConnectionOptions | undefined): Client {
   const { mode, nodes, db, username, password, sentinelPassword } = address;
-  const tls = address.tls ? { ...tlsOptions } : undefined;
-  // RESP2, which every server and proxy speaks.
-  const common = { username, password, tls, protocol: 2, connectTimeout: 3000, disconnectTimeout: 100 } as const;
-  if (mode === "cluster") return new Cluster(nodes, { redisOptions: common, clusterRetryStrategy: retryDelay });
-  const single = {
-    ...common,
-    db,
-    retryStrategy: retryDelay,
-    maxRetriesPerRequest: 60,
-    // A connection that has gone silent would otherwise fail every later command too.
-    socketTimeout: DEADLINE,
-    // After a failover the old master is a replica: find the new one and send the command again.
-    reconnectOnError: (error: Error) => (error.message.includes("READONLY") ? (2 as const) : false),
-  };
+  // Node sends no server name unasked, and hosted servers route by it.
+  const servername = mode === "standalone" ? nodes.find(({ host }) => !isIP(host))?.host : undefined;
+  const tls = address.tls ? { servername, ...tlsOptions } : undefined;
+  // RESP2, which every server and proxy speaks. A silent connection is replaced in time to send its commands again.
+  const timeouts = { connectTimeout: 3000, socketTimeout: 4000, disconnectTimeout: 100 };
+  const common = { username, password, tls, protocol: 2, ...timeouts } as const;
+  if (mode === "cluster") {
+    // The client would connect by IP address, which a certificate does not name.
+    const dnsLookup: DNSLookupFunction = (host, done) => done(null, host);
+    return new Cluster(nodes, { redisOptions: common, clusterRetryStrategy: retryDelay, ...(tls && { dnsLookup }) });
+  }
+  // After a failover the old master is a replica, so connect anew. Only sentinels are sure to lead elsewhere, and
+  // only then is the command sent again (2).
+  const reconnectOnError = ({ message }: Error): boolean | 2 =>
+    message.includes("READONLY") && (mode === "sentinel" ? 2 : true);
+  const single = { ...common, db, retryStrategy: retryDelay, maxRetriesPerRequest: 60, reconnectOnError };
   if (mode === "standalone") return new Redis({ ...single, ...nodes[0] });
   const sentinel = { sentinels: nodes, name: address.master, sentinelPassword, sentinelRetryStrategy: retryDelay };
   const sentinelTls = { enableTLSForSentinelMode: address.tls, sentinelTLS: tls };
@@ -60,25 +64,32 @@ export class Connection {
     client.on("ready", () => {
       this.#lastError = undefined;
     });
-    client.on("error", (error: Error & { lastNodeError?: Error }) => {
-      this.#lastError = error.lastNodeError ?? error;
+    const note = (error: Error & { command?: { name: string } }): void => {
+      this.#lastError = error;
       // After a refused SELECT the client would carry on in database 0.
-      if (!/^(WRONGPASS|NOAUTH|ERR (DB index|SELECT|AUTH))/.test(this.#lastError.message)) return;
-      this.#fatal = this.#lastError;
-      if (this.#client === client) this.close();
-    });
+      if (error.command?.name !== "select" && !/^(WRONGPASS|NOAUTH)/.test(error.message)) return;
+      if (this.#client !== client) return;
+      this.#fatal = error;
+      this.close();
+    };
+    client.on("error", (error: Error & { lastNodeError?: Error }) => note(error.lastNodeError ?? error));
     return client;
   }
 
   send<T>(reply: Promise<T>, writing = false): Promise<T> {
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => fail(this.#lastError ?? new Error(`no reply in ${DEADLINE / 1000} s`)), DEADLINE);
+      // Counted in ticks, so that a handler that blocks this process is not taken for a silent server.
+      let waited = 0;
+      const timer = setInterval(() => {
+        waited += TICK;
+        if (waited >= DEADLINE) fail(this.#lastError ?? new Error(`no reply in ${DEADLINE / 1000} s`));
+      }, TICK);
       const fail = (error: unknown): void => {
-        clearTimeout(timer);
+        clearInterval(timer);
         reject(this.#failure(this.#fatal ?? error, writing));
       };
       reply.then((value) => {
-        clearTimeout(timer);
+        clearInterval(timer);
         resolve(value);
       }, fail);
     });
@@ -110,14 +121,17 @@ export class Connection {
   }
 
   #failure(error: unknown, writing: boolean): SeenError {
-    const text = messageOf(error);
-    // The driver's own error carries the failed command, and that of a refused login is the password.
+    // The driver's error carries the failed command and the server may quote it. For a login that is the password.
+    const text = messageOf(error).replace(/, with args beginning with.*/s, "");
     const cause = new Error(text);
     const fail = (code: SeenError["code"], advice: string): SeenError =>
       new SeenError(code, `Redis at ${this.name} failed: ${text.replace(/\.$/, "")}. ${advice}`, { cause });
     if (text.includes("WRONGTYPE")) return fail("store_damaged", "Another program has written to seen's keys.");
     if (text.startsWith("MOVED")) return fail("store_unavailable", "It is a cluster: use redis+cluster://.");
-    if (writing && /OOM|MISCONF|NOREPLICAS/.test(text))
+    if (text.includes("READONLY")) return fail("write_failed", "It is a replica: use the master's address.");
+    if (/NOPERM|can't run this command/.test(text))
+      return fail("store_unavailable", "Grant the user ~seen:* +@read +@write +@scripting +@connection +time +info.");
+    if (writing && /\b(OOM|MISCONF|NOREPLICAS)\b/.test(text))
       return fail("write_failed", "Give it more memory or disk, or prune.");
     return fail("store_unavailable", "Check that it is running and that the URL and password are right.");
   }

@@ -17,9 +17,11 @@ export type RedisOptions =
     };
 
 function connectionFor(options: RedisOptions): Connection {
-  if ("client" in options && options.client) return new Connection(options);
+  if ("client" in options && typeof options.client?.evalsha === "function") return new Connection(options);
   if ("url" in options && typeof options.url === "string") {
-    return new Connection({ address: parseAddress(options.url), tls: options.tls });
+    const address = parseAddress(options.url);
+    if (address.tls || !options.tls) return new Connection({ address, tls: options.tls });
+    throw new SeenError("invalid_settings", "redis() has tls options, but its URL is not encrypted. Use rediss://.");
   }
   throw new SeenError("invalid_settings", "redis() needs a url or an ioredis client.");
 }
@@ -32,7 +34,8 @@ export function redis(options: RedisOptions): Backend {
     open: async (consumer) => redisStore(connection, consumer),
     async consumers() {
       const names = new Set<string>();
-      const pattern = `${connection.client.options.keyPrefix ?? ""}seen:{*}:index`;
+      const prefix = connection.client.options.keyPrefix ?? "";
+      const pattern = `${prefix.replace(/[*?[\]\\]/g, "\\$&")}seen:{*}:index`;
       for (const server of await connection.masters()) {
         let cursor = "0";
         do {

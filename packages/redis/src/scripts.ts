@@ -50,16 +50,21 @@ return page
 /**
  * Applies a change if what the caller read is still so.
  * Keys: index, records, order, leases, clusters, sources, the writer's receipt.
- * Arguments: as named below. Result: 1 if applied, 0 after a conflict.
+ * Arguments: as named below. Result: 1 if applied, 0 after a conflict or when late.
  */
 export const WRITE = `${PRELUDE}
 local index, records, order, leases, clusters, sources, receipt = unpack(KEYS)
-local token, expected, read_slots, read_leases, header, clear, pruned, unlinked, linked, added, recorded, added_records,
-  dropped_leases, set_leases, book, dropped_notes, added_notes = unpack(ARGV)
+local token, latest, expected, read_slots, read_leases, header, clear, pruned, unlinked, linked, added, recorded,
+  added_records, dropped_leases, set_leases, book, dropped_notes, added_notes = unpack(ARGV)
 local SLOT, WIDTH = ${SLOT_LENGTH}, ${FINGERPRINT_LENGTH}
 
 -- The client sends a script again when its reply is lost.
-if redis.call("GET", receipt) == token then return 1 end
+if tonumber(redis.call("GET", receipt) or 0) >= tonumber(token) then return 1 end
+-- A claim that was held up on its way must not take effect after its caller has given up.
+if latest ~= "" then
+  local time = redis.call("TIME")
+  if time[1] * 1000 + time[2] / 1000 > tonumber(latest) then return 0 end
+end
 
 local slots = cut(read_slots, SLOT)
 local values = call("HMGET", index, slots)
@@ -83,6 +88,20 @@ pruned = cut(pruned, WIDTH)
 call("HDEL", records, pruned)
 call("ZREM", order, pruned)
 
+-- Equal scores would order by member, so each gets the next number.
+local function append(key, members)
+  if #members == 0 then return end
+  local before, scored = redis.call("HINCRBY", index, "next", #members) - #members, {}
+  for at = 1, #members do scored[2 * at - 1], scored[2 * at] = string.format("%d", before + at), members[at] end
+  call("ZADD", key, scored)
+end
+recorded = cut(recorded, WIDTH)
+local texts, entries = lines(added_records), {}
+for at = 1, #recorded do entries[2 * at - 1], entries[2 * at] = recorded[at], texts[at] end
+call("HSET", records, entries)
+append(order, recorded)
+
+-- After the records: a script that fails is not rolled back, and an item must not be known without its record.
 -- A link is a slot followed by a fingerprint.
 local touched, changed, gone, count = {}, {}, {}, tonumber(added)
 local function open(slot)
@@ -118,19 +137,6 @@ end
 call("HDEL", index, emptied)
 call("HSET", index, filled)
 if count ~= 0 then redis.call("HINCRBY", index, "count", count) end
-
--- Equal scores would order by member, so each gets the next number.
-local function append(key, members)
-  if #members == 0 then return end
-  local before, scored = redis.call("HINCRBY", index, "next", #members) - #members, {}
-  for at = 1, #members do scored[2 * at - 1], scored[2 * at] = string.format("%d", before + at), members[at] end
-  call("ZADD", key, scored)
-end
-recorded = cut(recorded, WIDTH)
-local texts, entries = lines(added_records), {}
-for at = 1, #recorded do entries[2 * at - 1], entries[2 * at] = recorded[at], texts[at] end
-call("HSET", records, entries)
-append(order, recorded)
 
 call("HDEL", leases, lines(dropped_leases))
 call("HSET", leases, lines(set_leases))

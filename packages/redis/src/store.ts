@@ -12,7 +12,7 @@ import {
   slotsOf,
   splitFingerprints,
 } from "@seen/core";
-import type { Connection } from "./connection.ts";
+import { type Connection, DEADLINE } from "./connection.ts";
 import { diagnose } from "./diagnose.ts";
 import { READ_LEASES, READ_PAGE, WRITE } from "./scripts.ts";
 
@@ -83,7 +83,7 @@ export function redisStore(connection: Connection, consumer: string): Store {
     );
     const header = values.pop() ?? undefined;
     if (header === undefined && (await connection.send(client.exists(records, order))) > 0) {
-      if (await connection.send(client.hexists(index, "header"))) return readIndex(slots);
+      if (await connection.send(client.hget(index, "header"))) return readIndex(slots);
       const fix = "Set maxmemory-policy to noeviction and restore a backup, or delete those keys to start afresh";
       throw new SeenError("store_damaged", `${location} has records but has lost its index. ${fix}.`);
     }
@@ -128,14 +128,17 @@ export function redisStore(connection: Connection, consumer: string): Store {
 
     async update(query, decide) {
       const writer = idleWriters.pop() ?? { key: `${prefix}writer:${randomUUID()}`, writes: 0 };
-      const deadline = Date.now() + CONFLICT_PATIENCE;
-      for (let conflicts = 0; ; conflicts++) {
+      for (let conflicts = 0, deadline = 0; ; conflicts++) {
         const snapshot = await read(query);
         const change = decide(snapshot);
         if (!change) break;
         const expected = hash("sha1", (snapshot.header ?? "") + snapshot.fingerprints + snapshot.leases.join("\n"));
-        const args = [++writer.writes, expected, query.slots?.join("") ?? "", asLines(query.leases), ...encode(change)];
+        const latest = snapshot.now === undefined ? "" : snapshot.now + DEADLINE - 1000;
+        const queried = [query.slots?.join("") ?? "", asLines(query.leases)];
+        const args = [++writer.writes, latest, expected, ...queried, ...encode(change)];
         if (Number(await connection.script(WRITE, [...keys, writer.key], args, true)) === 1) break;
+        // Counted from the first conflict, which may be no more than a pause of this process.
+        deadline ||= Date.now() + CONFLICT_PATIENCE;
         if (Date.now() > deadline) {
           throw new SeenError(
             "store_unavailable",

@@ -1,0 +1,58 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { Redis } from "ioredis";
+import { expect } from "vitest";
+import { startRedis } from "../../../test/support/redis-server.ts";
+import { atEnd, track } from "../../../test/support/trackers.ts";
+import { redis } from "../src/index.ts";
+
+export const open = (url, settings) => track(redis({ url }), settings);
+
+export function clientOf(options) {
+  const client = new Redis(options).on("error", () => {});
+  atEnd(() => client.disconnect());
+  return client;
+}
+
+/** A private server. `call` does not block the other tests, as `cli` would. */
+export async function server(config = [], { args, password } = {}) {
+  const started = await startRedis({ config, args });
+  atEnd(() => started.stop());
+  const admin = clientOf({ host: "127.0.0.1", port: started.port, password, lazyConnect: true, protocol: 2 });
+  return Object.assign(started, { call: (...command) => admin.call(...command) });
+}
+
+export async function until(holds) {
+  for (const deadline = Date.now() + 60_000; !(await holds()); await new Promise((wake) => setTimeout(wake, 50))) {
+    expect(Date.now()).toBeLessThan(deadline);
+  }
+}
+
+/**
+ * A loopback proxy that can spoil the next write script. "lose" lets it run and cuts the connection in place of
+ * its reply; "swallow" drops the reply and stays connected; "hold" keeps it back, and all after it, until `deliver`.
+ */
+export async function proxyTo({ port }) {
+  const held = [];
+  const proxy = { next: undefined, spoiled: 0 };
+  const listener = createServer((near) => {
+    const far = connect(port, "127.0.0.1");
+    let fate: string | undefined;
+    near.on("data", (data) => {
+      if (proxy.next && data.includes(":writer:")) {
+        fate = proxy.next;
+        if (fate !== "hold") proxy.next = undefined;
+        proxy.spoiled++;
+      }
+      if (fate === "hold") held.push(() => new Promise((replied) => far.once("data", replied).write(data)));
+      else far.write(data);
+    });
+    far.on("data", (data) => (fate === "lose" ? near.destroy() : fate || near.write(data)));
+    for (const socket of [near, far]) atEnd(() => socket.on("error", () => {}).destroy());
+    near.on("error", () => {});
+    far.on("error", () => {}).on("close", () => near.destroy());
+  }).listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  atEnd(() => listener.close());
+  return Object.assign(proxy, { url: `redis://127.0.0.1:${listener.address().port}`, deliver: () => held[0]() });
+}
