@@ -29,6 +29,9 @@ importers:
       fast-check:
         specifier: ^4.0.0
         version: 4.11.1
+      pnpm:
+        specifier: 10.34.11
+        version: 10.34.11
       publint:
         specifier: ^0.3.0
         version: 0.3.25
@@ -1491,6 +1494,11 @@ packages:
   platform@1.3.6:
     resolution: {integrity: sha512-fnWVljUchTro6RiCFvCXBbNhJc2NijN7oIQxbwsyL0buWJPG85v81ehlHI9fXrJsMNgTofEoWIQeClKpgxFLrg==}
 
+  pnpm@10.34.11:
+    resolution: {integrity: sha512-vE6MJGPURhc+Y5rsOoGCyRxCDFTxaEOMa18VRwZ6YKYs5+Egll88TSwNZChktsiDpz6yz7O9b+aavi2oNgaGbA==}
+    engines: {node: '>=18.12'}
+    hasBin: true
+
   postcss@8.5.35:
     resolution: {integrity: sha512-BcO2AITrmcLMT9E6ePMePF2b8zIO3bDQrwcojnCZFncJ0V5cdITS09TOST7mj1wm/lCCMPmwkYUX3kY5zdLifA==}
     engines: {node: ^10 || ^12 || >=14}
@@ -2866,6 +2874,8 @@ snapshots:
   pkce-challenge@5.0.2: {}
 
   platform@1.3.6: {}
+
+  pnpm@10.34.11: {}
 
   postcss@8.5.35:
     dependencies:

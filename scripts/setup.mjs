@@ -3,23 +3,11 @@ import { spawnSync } from "node:child_process";
 import { linkSync, mkdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { install, pnpm, ROOT } from "./pnpm.mjs";
 
-const root = join(import.meta.dirname, "..");
-const folder = join(root, ".setup");
+const folder = join(ROOT, ".setup");
 const lock = join(folder, "lock");
 const say = (message) => console.error(`seen: ${message}`);
-
-function pnpm(...args) {
-  const { packageManager } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-  // When npm runs this as `prepare`, it passes on its own flags, such as --global, and they must not reach npx.
-  const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^npm_config_(global|prefix|omit|location)$/i.test(name),
-  );
-  const env = { ...Object.fromEntries(inherited), SEEN_SETTING_UP: "1", TURBO_TELEMETRY_DISABLED: "1", NODE_ENV: "" };
-  const options = { cwd: root, env, encoding: "utf8", maxBuffer: 2 ** 28, shell: process.platform === "win32" };
-  const { status, stdout, stderr, error } = spawnSync("npx", ["--yes", packageManager, ...args], options);
-  if (status !== 0) throw new Error(`pnpm ${args.join(" ")} failed:\n${error?.message ?? stdout + stderr}`);
-}
 
 function holderIsAlive() {
   try {
@@ -48,6 +36,29 @@ async function takeLock() {
   }
 }
 
+function hasSqlite() {
+  const cwd = join(ROOT, "packages/sqlite");
+  return spawnSync(process.execPath, ["-e", 'new (require("better-sqlite3"))(":memory:")'], { cwd }).status === 0;
+}
+
+/** The other backends need no compiler, so a failed native build does not stop the set-up. */
+function installWithSqliteIfPossible() {
+  try {
+    install();
+  } catch {
+    install("--ignore-scripts");
+  }
+  try {
+    // An install that finds the package present does not build it, even if an earlier build was skipped or failed.
+    if (!hasSqlite()) pnpm("rebuild", "--recursive", "better-sqlite3");
+  } catch {
+    // Told below.
+  }
+  if (hasSqlite()) return;
+  const fix = "install a C++ compiler, make and Python, delete node_modules and run this again";
+  say(`the SQLite driver could not be built. JSONL and Redis work without it. For SQLite, ${fix}.`);
+}
+
 async function setUp() {
   const stamp = join(folder, "built");
   const stampedAt = () => statSync(stamp, { throwIfNoEntry: false })?.ctimeMs;
@@ -58,7 +69,7 @@ async function setUp() {
     if (stampedAt() !== before) return;
     const started = new Date();
     say("installing and building. The first time takes a few minutes, as SQLite may be compiled.");
-    pnpm("install", "--frozen-lockfile", "--config.confirm-modules-purge=false");
+    installWithSqliteIfPossible();
     pnpm("run", "build");
     // Dated from the start, so that a file edited during the build counts as changed.
     writeFileSync(stamp, "");
@@ -68,10 +79,7 @@ async function setUp() {
   }
 }
 
-// `pnpm install` runs `prepare`, which is this script.
-if (!process.env.SEEN_SETTING_UP) {
-  await setUp().catch((error) => {
-    say(error.message);
-    process.exitCode = 2;
-  });
-}
+await setUp().catch((error) => {
+  say(error.message);
+  process.exitCode = 2;
+});

@@ -3,7 +3,8 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
-import { build } from "esbuild";
+import * as esbuild from "esbuild";
+import { noticesFor } from "./notices.mjs";
 
 const NATIVE = ["better-sqlite3", "fs-native-extensions"];
 const ON_DEMAND = /^(ioredis|papaparse|htmlparser2|entities|string-width|@exodus\/bytes\/encoding\.js|@seen\/mcp)$/;
@@ -16,10 +17,17 @@ const common = {
   supported: { "dynamic-import": false },
   define: { "import.meta.dirname": "__dirname" },
   minifyWhitespace: true,
-  legalComments: "linked",
+  legalComments: "none",
+  metafile: true,
   external: NATIVE,
   logLevel: "warning",
 };
+
+const bundled = [];
+async function build(options) {
+  const { metafile } = await esbuild.build({ ...common, ...options });
+  for (const { inputs } of Object.values(metafile.outputs)) bundled.push(...Object.keys(inputs));
+}
 
 const parts = new Map();
 const splitOff = (self) => ({
@@ -36,7 +44,6 @@ const splitOff = (self) => ({
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  ...common,
   entryPoints: ["src/main.ts"],
   outfile: "dist/main.cjs",
   banner: { js: '(function (require, __dirname) { "use strict";' },
@@ -47,13 +54,13 @@ await build({
 for (const [name, { file, resolveDir }] of parts) {
   const stdin = { contents: `module.exports = require("${name}");`, resolveDir };
   await build({
-    ...common,
     stdin,
     outfile: `dist/${file}`,
     plugins: name.startsWith("@seen/") ? [splitOff(name)] : [],
   });
 }
-await build({ ...common, entryPoints: ["src/launch.ts"], outfile: "dist/seen.cjs" });
+await build({ entryPoints: ["src/launch.ts"], outfile: "dist/seen.cjs" });
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(bundled));
 
 setFlagsFromString("--no-lazy");
 const script = new Script(readFileSync("dist/main.cjs", "utf8"));

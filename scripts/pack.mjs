@@ -1,0 +1,19 @@
+// Builds from clean and writes each package's tarball to dist/.
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { install, pnpm, ROOT } from "./pnpm.mjs";
+
+const GROUPS = ["packages", "apps"];
+const destination = join(ROOT, "dist");
+
+install();
+// The compiler leaves the output of deleted sources behind, and the build cache would bring it back.
+for (const group of GROUPS) {
+  for (const name of readdirSync(join(ROOT, group))) {
+    if (!name.startsWith(".")) rmSync(join(ROOT, group, name, "dist"), { recursive: true, force: true });
+  }
+}
+rmSync(destination, { recursive: true, force: true });
+pnpm("run", "build", "--force");
+pnpm(...GROUPS.map((group) => `--filter=./${group}/*`), "pack", "--pack-destination", destination);
+for (const name of readdirSync(destination)) console.log(join("dist", name));
