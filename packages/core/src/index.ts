@@ -25,7 +25,15 @@ export type { Activity, Stats } from "./inspection/stats.ts";
 export type { Explanation, Match } from "./inspection/why.ts";
 export type { ForgetResult } from "./retention/forget.ts";
 export type { PruneOptions, PruneResult } from "./retention/prune.ts";
-export { CONSUMER_NAME, fieldsSchema, mergeSettings, type Settings, settingsSchema, validate } from "./settings.ts";
+export {
+  CONSUMER_NAME,
+  checkConsumerName,
+  fieldsSchema,
+  mergeSettings,
+  type Settings,
+  settingsSchema,
+  validate,
+} from "./settings.ts";
 export * from "./storage/backend.ts";
 export { chunksOf } from "./storage/entries.ts";
 export { FingerprintIndex } from "./storage/fingerprint-index.ts";
