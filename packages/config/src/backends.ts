@@ -1,12 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Backend, SeenError, type Store } from "@seen/core";
+import { type Backend, SeenError } from "@seen/core";
 import { jsonl } from "@seen/jsonl";
 
 const VARIABLE = /\$\{(\w+)\}/g;
+// biome-ignore lint/suspicious/noTemplateCurlyInString: this is the config's own syntax
+const EXAMPLE_VARIABLE = "'${REDIS_URL}'";
+
+const hasPassword = (spec: string): boolean => /:\/\/[^/]*:.+@|password=./i.test(spec.replace(VARIABLE, ""));
 
 /** A backend whose driver loads, and whose setting is checked, only when a consumer uses it. */
-function lazy(load: () => Promise<Backend>): Backend {
+function lazy(load: () => Promise<Backend>, close: () => Promise<void>): Backend {
   let loading: Promise<Backend> | undefined;
   let name = "";
   const loaded = async (): Promise<Backend> => {
@@ -21,17 +25,8 @@ function lazy(load: () => Promise<Backend>): Backend {
     },
     open: async (consumer, context) => (await loaded()).open(consumer, context),
     consumers: async () => (await loaded()).consumers(),
-    close: async () => (await loading?.catch(() => undefined))?.close(),
+    close,
   };
-}
-
-/** For reading a store's header or settings, which needs nothing of a tracker. */
-export function peek(backend: Backend, consumer: string): Promise<Store> {
-  return backend.open(consumer, { fingerprintOf: () => undefined, scheme: "", warn: () => {} });
-}
-
-export async function hasState(backend: Backend, consumer: string): Promise<boolean> {
-  return (await (await peek(backend, consumer)).read({})).header !== undefined;
 }
 
 /** The backends of one project, by what the config calls them. */
@@ -39,6 +34,8 @@ export class Backends {
   readonly #stateDir: string;
   readonly #env: NodeJS.ProcessEnv;
   readonly #known = new Map<string, Backend>();
+  readonly #spellings = new Map<Backend, string>();
+  readonly #loaded: Promise<Backend>[] = [];
 
   constructor(stateDir: string, env: NodeJS.ProcessEnv) {
     this.#stateDir = stateDir;
@@ -49,30 +46,45 @@ export class Backends {
     const unset = [...spec.matchAll(VARIABLE)].find(([, name = ""]) => !this.#env[name])?.[1];
     const expanded = spec.replace(VARIABLE, (whole, name: string) => this.#env[name] || whole).trim();
     const key = /^(jsonl|sqlite)$/i.test(expanded) ? expanded.toLowerCase() : expanded;
-    const backend = this.#known.get(key) ?? lazy(() => this.#load(key, unset));
+    const known = this.#known.get(key);
+    if (known) return known;
+    const load = (): Promise<Backend> => {
+      const loading = this.#load(key, unset);
+      this.#loaded.push(loading);
+      return loading;
+    };
+    // Closing one closes all, since a tracker does not know of those that were only looked into.
+    const backend = lazy(load, () => this.#close());
     this.#known.set(key, backend);
+    this.#spellings.set(backend, spec);
     return backend;
   }
 
   /** The backends in the state folder that may hold something. */
-  local(): ("jsonl" | "sqlite")[] {
-    return existsSync(this.#databasePath) ? ["jsonl", "sqlite"] : ["jsonl"];
+  local(): Backend[] {
+    return (existsSync(this.#databasePath) ? ["jsonl", "sqlite"] : ["jsonl"]).map((spec) => this.get(spec));
+  }
+
+  /** How to name a backend in a shell command that a message suggests. */
+  argumentFor(backend: Backend): string {
+    const spec = this.#spellings.get(backend) ?? backend.name;
+    if (hasPassword(spec)) return EXAMPLE_VARIABLE;
+    return /^[\w:/.,+-]+$/.test(spec) ? spec : `'${spec}'`;
   }
 
   /** How to write a backend into the config without its password. */
   withoutPassword(spec: string): string {
-    if (!/:\/\/[^/]*:.+@|password=./i.test(spec.replace(VARIABLE, ""))) return spec;
+    if (!hasPassword(spec)) return spec;
     const name = Object.keys(this.#env).find(
       (variable) => this.#env[variable] === spec && !variable.startsWith("SEEN_"),
     );
     if (name) return `\${${name}}`;
-    // biome-ignore lint/suspicious/noTemplateCurlyInString: this is the config's own syntax
-    const fix = "Put the URL in an environment variable and pass its name: --to '${REDIS_URL}'";
+    const fix = `Put the URL in an environment variable and pass its name: --to ${EXAMPLE_VARIABLE}`;
     throw new SeenError("invalid_settings", `This URL has a password, which must not go into the config. ${fix}.`);
   }
 
-  async close(): Promise<void> {
-    await Promise.all(Array.from(this.#known.values(), (backend) => backend.close()));
+  async #close(): Promise<void> {
+    await Promise.all(this.#loaded.splice(0).map(async (loading) => (await loading.catch(() => undefined))?.close()));
   }
 
   get #databasePath(): string {

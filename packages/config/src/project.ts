@@ -2,6 +2,7 @@ import { join, resolve } from "node:path";
 import {
   type Backend,
   type ConsumerOptions,
+  checkConsumerName,
   createTracker,
   type Finding,
   type MigrateOptions,
@@ -13,9 +14,10 @@ import {
   type Tracker,
   type TrackerOptions,
 } from "@seen/core";
-import { Backends, hasState, peek } from "./backends.ts";
+import { Backends } from "./backends.ts";
 import { CONFIG_NAME, type Config, findRoot, readConfig, writeBackend } from "./config-file.ts";
 import { optionalStories } from "./stories.ts";
+import { hasState, localHolding, peek, refuseIfElsewhere, sourceFor } from "./whereabouts.ts";
 
 export interface ProjectOptions extends Pick<TrackerOptions, "onWarning" | "stories" | "now"> {
   /** Where to start looking for the config and the state. Default: the working folder. */
@@ -63,7 +65,7 @@ export class Project {
       backend: this.#default,
       consumers: Object.fromEntries(this.#consumers),
       stories: options.stories ?? optionalStories(this.root),
-      beforeFirstRun: (consumer) => this.#refuseIfElsewhere(consumer),
+      beforeFirstRun: (consumer) => refuseIfElsewhere(this.#backends, consumer, this.#backendOf(consumer)),
       onWarning,
       now,
     });
@@ -71,40 +73,29 @@ export class Project {
 
   /** The consumers that are configured, or have state in the default backend or the state folder. */
   async consumers(): Promise<string[]> {
-    const local = await Promise.all(this.#backends.local().map((spec) => this.#backends.get(spec).consumers()));
+    const local = await Promise.all(this.#backends.local().map((backend) => backend.consumers()));
     return [...new Set([...(await this.tracker.consumers()), ...local.flat()])].sort();
   }
 
   /** Whether the consumer has state in its own backend or in the state folder. */
   async hasState(consumer: string): Promise<boolean> {
-    return (await hasState(this.#backendOf(consumer), consumer)) || (await this.#elsewhere(consumer)).length > 0;
+    const own = this.#backendOf(consumer);
+    return (await hasState(own, consumer)) || (await localHolding(this.#backends, consumer, own)) !== undefined;
   }
 
-  /** Moves a consumer to `jsonl`, `sqlite` or a Redis URL, and points the config there. */
+  /** Moves a consumer to `jsonl`, `sqlite` or a Redis URL, and points the config there. Undefined if it was there. */
   async migrate(consumer: string, to: string, options: MigrateOptions = {}): Promise<MigrateResult | undefined> {
+    checkConsumerName(consumer);
+    const settings = this.tracker.settingsOf(consumer);
     const written = this.#backends.withoutPassword(to);
-    const target = this.#backends.get(to);
-    const configured = this.#backendOf(consumer);
-    let result: MigrateResult | undefined;
-    if (configured !== target && (await hasState(configured, consumer))) {
-      result = await this.tracker.migrate(consumer, target, options);
-    } else if (!(await this.#isUsable(target, consumer)) || configured !== target) {
-      // The config names the new backend already, and the history has yet to follow.
-      const source = (await this.#elsewhere(consumer))
-        .map((spec) => this.#backends.get(spec))
-        .find((one) => one !== target);
-      if (source || !(await this.#isUsable(target, consumer))) {
-        const { onWarning } = this.#options;
-        const tracker = createTracker({
-          ...this.tracker.settingsOf(consumer),
-          backend: source ?? configured,
-          onWarning,
-        });
-        result = await tracker.migrate(consumer, target, options);
-      }
-    }
+    const [own, target] = [this.#backendOf(consumer), this.#backends.get(to)];
+    const source = await sourceFor(this.#backends, consumer, own, target);
+    const { onWarning } = this.#options;
+    const tracker =
+      source === own ? this.tracker : source && createTracker({ ...settings, backend: source, onWarning });
+    const result = await tracker?.migrate(consumer, target, options);
     if (options.dryRun) return result;
-    writeBackend(this.configPath, consumer, written);
+    if (own !== target || this.overridden) writeBackend(this.configPath, consumer, written);
     this.#consumers.set(consumer, { ...this.#consumers.get(consumer), backend: target });
     return result;
   }
@@ -128,48 +119,9 @@ export class Project {
 
   async close(): Promise<void> {
     await this.tracker.close();
-    await this.#backends.close();
   }
 
   #backendOf(consumer: string): Backend {
     return this.#consumers.get(consumer)?.backend ?? this.#default;
-  }
-
-  /** The error that using this backend for the consumer gives because of a migration, if any. */
-  #movedFrom(backend: Backend, consumer: string): Promise<SeenError | undefined> {
-    const looked = createTracker({ backend, onWarning: () => {} }).bulkFilter(consumer, []);
-    return looked.then(
-      () => undefined,
-      (error) => (error instanceof SeenError && error.code === "store_moved" ? error : Promise.reject(error)),
-    );
-  }
-
-  async #isUsable(backend: Backend, consumer: string): Promise<boolean> {
-    return (await hasState(backend, consumer)) && !(await this.#movedFrom(backend, consumer));
-  }
-
-  /** The local backends, other than its own, that hold state of the consumer; those still in use first. */
-  async #elsewhere(consumer: string): Promise<string[]> {
-    const found: string[] = [];
-    for (const spec of this.#backends.local()) {
-      const backend = this.#backends.get(spec);
-      if (backend === this.#backendOf(consumer) || !(await hasState(backend, consumer))) continue;
-      if (await this.#movedFrom(backend, consumer)) found.push(spec);
-      else found.unshift(spec);
-    }
-    return found;
-  }
-
-  /** Starting fresh beside a history would repeat all of it. */
-  async #refuseIfElsewhere(consumer: string): Promise<void> {
-    const [spec] = await this.#elsewhere(consumer);
-    if (spec === undefined) return;
-    const { name } = this.#backendOf(consumer);
-    const moved = await this.#movedFrom(this.#backends.get(spec), consumer);
-    const restore = `seen export ${consumer} --backend ${spec} --backup`;
-    const advice = moved
-      ? `${moved.message} If that state is lost, \`${restore}\` gives the history up to the move.`
-      : `Its history is in ${spec}. Run \`seen migrate ${consumer} --to ${name}\`, or use --backend ${spec}.`;
-    throw new SeenError("state_elsewhere", `Consumer "${consumer}" has no state in ${name}. ${advice}`);
   }
 }
