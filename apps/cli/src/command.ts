@@ -3,6 +3,12 @@ import { SeenError } from "@seen/core";
 
 export const EXIT = { done: 0, no: 1, error: 2, partial: 3 } as const;
 
+/** The exit status of work on several things. */
+export function statusOf(done: number, failed: number): number {
+  if (failed === 0) return EXIT.done;
+  return done === 0 ? EXIT.error : EXIT.partial;
+}
+
 export interface Flag {
   /** What the flag takes, as shown in the help. A flag without one is a switch. */
   readonly value?: string;
@@ -34,13 +40,10 @@ export class Given {
     return values?.flatMap((value) => value.split(",").map((part) => part.trim()));
   }
 
-  only(name: string): Given {
-    return new Given({ [name]: this.#values[name] });
-  }
-
   count(name: string): number | undefined {
     const text = this.text(name);
-    if (text === undefined || /^\d{1,15}$/.test(text)) return text === undefined ? undefined : Number(text);
+    if (text === undefined) return undefined;
+    if (/^\d{1,15}$/.test(text)) return Number(text);
     throw usageError(`--${name} takes a whole number, such as 100; got "${text}".`);
   }
 }

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { type Fields, messageOf, SeenError, type Sighting, type Tracker } from "@seen/core";
 import { FORMATS, type Format, type InputItem, type ReadOptions, readItems } from "@seen/formats";
-import { type Call, EXIT, type Flags, usageError } from "./command.ts";
+import { type Call, type Flags, statusOf, usageError } from "./command.ts";
 import { isTerminal, say } from "./terminal/output.ts";
 
 export const INPUT_FLAGS: Flags = {
@@ -63,41 +63,48 @@ export function reportInvalid(file: string, unit: string, invalid: { position: n
     const { position, reason } = invalid[at] as (typeof invalid)[number];
     let last = position;
     for (; invalid[at + 1]?.position === last + 1 && invalid[at + 1]?.reason === reason; at++) last++;
-    const where = last === position ? `${unit} ${position}` : `${unit}s ${position}-${last}`;
+    const where = last === position ? `${unit} ${position}` : `${unit.replace(/y$/, "ie")}s ${position}-${last}`;
     say(`${file === "-" ? "" : `${file}: `}skipped ${where}: ${reason}`);
   }
+}
+
+interface InputOptions {
+  readonly files?: string[];
+  readonly tracker?: Tracker;
+  /** An item's `_seen` field is its identity. */
+  readonly trustSeen?: boolean;
+  /** The flags describe another file: detect the format, and do not insist on the fields that they name. */
+  readonly ownFormat?: boolean;
 }
 
 /** A command's items, from its files or standard input. Invalid ones are named and left out. */
 export class Input {
   readonly #call: Call;
-  readonly #files: string[];
+  readonly #options: InputOptions;
   #valid = 0;
   #invalid = 0;
 
-  constructor(call: Call, files = call.args) {
+  constructor(call: Call, options: InputOptions = {}) {
     this.#call = call;
-    this.#files = files.length > 0 ? files : ["-"];
+    this.#options = options;
   }
 
-  /** In parts of bounded size, for input that streams. */
-  async *parts(options: { trustSeen?: boolean; tracker?: Tracker } = {}): AsyncGenerator<Read[]> {
-    const { consumer, flags, project, projectOptions } = this.#call;
-    const { trustSeen, tracker = project.tracker } = options;
+  /** In parts of bounded size. There is always one, so that a store that is down is an error even without items. */
+  async *parts(): AsyncGenerator<Read[]> {
+    const { args, consumer, flags, project, projectOptions } = this.#call;
+    const { files = args, tracker = project.tracker, trustSeen, ownFormat } = this.#options;
     const { fields = {} } = tracker.settingsOf(consumer);
     // A configured title or content may be absent from one poll; a missing key would change every identity.
     const required = (Object.keys(fields) as (keyof Fields)[]).filter(
       (role) => role === "key" || projectOptions.settings?.fields?.[role] !== undefined,
     );
-    for (const file of this.#files) {
+    let any = false;
+    for (const file of files.length > 0 ? files : ["-"]) {
       let empty = true;
-      for await (const chunk of readItems(bytesOf(file), {
-        ...readOptionsFor(file, this.#call),
-        fields,
-        required,
-        trustSeen,
-      })) {
+      const reading = ownFormat ? { name: file } : { ...readOptionsFor(file, this.#call), required };
+      for await (const chunk of readItems(bytesOf(file), { ...reading, fields, trustSeen })) {
         empty = false;
+        any = true;
         const how = { fields: chunk.fields, source: flags.text("source"), defaultSource: chunk.source, trustSeen };
         const { valid, invalid } = await tracker.identify(
           consumer,
@@ -119,17 +126,17 @@ export class Input {
       if (empty && !trustSeen)
         say(`warning (empty_input): ${file === "-" ? "The input" : file} is empty. Did the source fail?`);
     }
+    if (!any) yield [];
   }
 
-  async all(options: { tracker?: Tracker } = {}): Promise<Read[]> {
+  async all(): Promise<Read[]> {
     const parts: Read[][] = [];
-    for await (const part of this.parts(options)) parts.push(part);
+    for await (const part of this.parts()) parts.push(part);
     return this.#call.flags.on("oldest-first") ? oldestFirst(parts.flat()) : parts.flat();
   }
 
   get status(): number {
-    if (this.#invalid === 0) return EXIT.done;
-    return this.#valid === 0 ? EXIT.error : EXIT.partial;
+    return statusOf(this.#valid, this.#invalid);
   }
 }
 

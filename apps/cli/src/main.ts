@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { Project, type ProjectOptions } from "@seen/config";
-import { messageOf } from "@seen/core";
+import { checkConsumerName, messageOf } from "@seen/core";
 import manifest from "../package.json" with { type: "json" };
 import { type Call, type Command, EXIT, type Flags, Given, usageError } from "./command.ts";
 import { commandHelp, mainHelp } from "./help.ts";
@@ -78,6 +78,7 @@ async function main([name = "", ...argv]: string[]): Promise<number> {
     return EXIT.done;
   }
   checkArguments(name, command.usage, positionals.length);
+  if (positionals.slice(1).includes("")) throw usageError("An argument is empty. Is a shell variable not set?");
   const flags = new Given(values);
   const projectOptions: ProjectOptions = {
     stateDir: flags.text("state-dir"),
@@ -85,9 +86,12 @@ async function main([name = "", ...argv]: string[]): Promise<number> {
     settings: settingsFrom(flags),
     onWarning: ({ code, message }) => say(`warning (${code}): ${message}`),
   };
+  const consumer = /^\[?CONSUMER/.test(command.usage) ? positionals.shift() : undefined;
+  // Here, so that an unset shell variable is neither taken for "all consumers" nor passed over for want of input.
+  if (consumer !== undefined) checkConsumerName(consumer);
   let project: Project | undefined;
   const call: Call = {
-    consumer: (/^\[?CONSUMER/.test(command.usage) && positionals.shift()) || "",
+    consumer: consumer ?? "",
     args: positionals,
     rest: argv.slice(split + 1),
     flags,

@@ -43,23 +43,17 @@ export async function filter(call: Call): Promise<number> {
     [lines, toMark] = [[], []];
   };
 
-  let checkedAny = false;
   // These look at the whole input before they can say anything about its first item.
   const whole = updates === "latest" || flags.on("oldest-first");
   for await (const part of whole ? [await input.all()] : input.parts()) {
     const verdicts = await check(part.map(({ sighting }) => sighting));
     for (const [at, checked] of verdicts.entries()) sort(part[at] as Read, checked);
-    checkedAny = true;
     if (!json && maxNew === undefined) await deliver();
   }
-  // A store that is down is an error even when there was nothing to look up.
-  if (!checkedAny) await check([]);
-  if (json)
-    lines = [
-      `{${Object.entries(buckets)
-        .map(([name, items]) => `"${name}":[${items.join(",")}]`)
-        .join(",")}}`,
-    ];
+  if (json) {
+    const members = Object.entries(buckets).map(([name, items]) => `"${name}":[${items.join(",")}]`);
+    lines = [`{${members.join(",")}}`];
+  }
   await deliver();
   sayDeferred(deferredCount);
   return input.status;

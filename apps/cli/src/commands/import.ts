@@ -1,64 +1,35 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from "node:fs";
-import { basename, dirname, join, parse } from "node:path";
-import { createTracker, type ImportChunk, type ImportResult, memory, SeenError, type Tracker } from "@seen/core";
-import { readState } from "@seen/formats";
 import { type Call, type Command, DRY_RUN_FLAG, EXIT, JSON_FLAG, usageError } from "../command.ts";
-import { bytesOf, INPUT_FLAGS, Input, readOptionsFor, reportInvalid } from "../input.ts";
-import { counted, print, printJson, say } from "../terminal/output.ts";
+import { loadState, trialTracker, type Verified, verify } from "../import/load-state.ts";
+import { archive, filesAt, isLiveStore } from "../import/state-files.ts";
+import { INPUT_FLAGS } from "../input.ts";
+import { counted, printJson, printLines, say } from "../terminal/output.ts";
 
-interface StateFile {
-  readonly path: string;
-  readonly source: string | undefined;
-}
-
-/** The folder may be the consumer's own. */
-const OWN_FILE = /^(seen(\.\w+)?|clusters)\.jsonl$/;
-
-function filesAt(path: string, source: string | undefined): StateFile[] {
-  if (path === "-" || !statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [{ path, source }];
-  const names = readdirSync(path).filter((name) => /\.jsonl$/i.test(name) && !OWN_FILE.test(name));
-  if (names.length === 0) throw usageError(`${path} has no per-source .jsonl files. Name the files to import.`);
-  return names.sort().map((name) => ({ path: join(path, name), source: source ?? parse(name).name }));
-}
-
-async function importInto(
-  tracker: Tracker,
-  files: StateFile[],
-  call: Call,
-): Promise<ImportResult & { skipped: number }> {
-  const { consumer, flags, projectOptions } = call;
-  const how = { hash: flags.text("hash"), template: flags.text("template"), fields: projectOptions.settings?.fields };
-  let skipped = 0;
-  async function* chunks(): AsyncGenerator<ImportChunk> {
-    for (const { path, source } of files) {
-      for await (const chunk of readState(bytesOf(path), { ...readOptionsFor(path, call), ...how, source })) {
-        reportInvalid(path, "entry", chunk.invalid);
-        skipped += chunk.invalid.length;
-        yield chunk;
-      }
-    }
+async function run(call: Call): Promise<number> {
+  const { flags, project } = call;
+  const [feed, dryRun, archiving] = [flags.text("verify"), flags.on("dry-run"), flags.on("archive")];
+  const files = call.args.flatMap((path) => filesAt(path, flags.text("source")));
+  if (call.args.includes("-") && (archiving || (feed && !dryRun))) {
+    throw usageError("--archive and --verify need the state in a file.");
   }
-  const result = await tracker.import(consumer, chunks());
-  for (const line of result.invalid) say(`skipped an entry whose key or id is invalid: ${line.slice(0, 120)}`);
-  return { ...result, skipped: skipped + result.invalid.length };
-}
+  if (archiving && files.some((file) => isLiveStore(file, project.stateDir))) {
+    throw usageError("--archive would move a file that seen is using.");
+  }
 
-/** Judges the feed by the imported state alone. The flags for input describe the state file, so none applies to it. */
-async function verify(trial: Tracker, feed: string, call: Call): Promise<{ recognised: number; of: number }> {
-  const reads = await new Input(Object.create(call, { flags: { value: call.flags.only("source") } }), [feed]).all({
-    tracker: trial,
-  });
-  let recognised = 0;
-  for (const { sighting } of reads) if (!(await trial.isNew(call.consumer, sighting))) recognised++;
-  return { recognised, of: reads.length };
-}
+  // The feed is judged by the imported state alone, and first, so that a feed that cannot be read changes nothing.
+  const trial = trialTracker(call);
+  const tried = feed || dryRun ? await loadState(trial, files, call, !dryRun) : undefined;
+  const verified: Verified | undefined = feed ? await verify(trial, feed, call) : undefined;
+  const loaded = dryRun && tried ? tried : await loadState(project.tracker, files, call);
 
-function archive({ path }: StateFile): void {
-  const folder = join(dirname(path), ".legacy");
-  mkdirSync(folder, { recursive: true });
-  let target = join(folder, basename(path));
-  for (let copy = 2; existsSync(target); copy++) target = join(folder, `${basename(path)}.${copy}`);
-  renameSync(path, target);
+  if (flags.on("json")) printJson({ ...loaded, ...verified });
+  else if (verified) printLines([`${verified.recognised} of ${counted(verified.of, "item")} in ${feed} recognised`]);
+  const present = loaded.already_present > 0 ? `; ${loaded.already_present} were there already` : "";
+  say(`${dryRun ? "would import" : "imported"} ${loaded.imported}${present}.`);
+  if (archiving && !dryRun) {
+    if (loaded.skipped === 0) files.forEach(archive);
+    else say("nothing was archived, as some entries were skipped.");
+  }
+  return loaded.skipped > 0 ? EXIT.partial : EXIT.done;
 }
 
 export const command: Command = {
@@ -81,37 +52,5 @@ export const command: Command = {
     "seen import news hashes.txt --hash sha1 --template '{url}' --verify feed.xml --dry-run",
     "seen import feed-watcher .state/feed-watcher --archive",
   ],
-  async run(call) {
-    const { consumer, flags, project } = call;
-    const files = call.args.flatMap((path) => filesAt(path, flags.text("source")));
-    const [feed, dryRun] = [flags.text("verify"), flags.on("dry-run")];
-    if (files.some(({ path }) => path === "-") && (flags.on("archive") || (feed && !dryRun))) {
-      throw usageError("--archive and --verify need the state in a file.");
-    }
-    if (
-      flags.on("archive") &&
-      files.some(({ path }) => existsSync(join(dirname(path), "seen.header.jsonl")) && OWN_FILE.test(basename(path)))
-    ) {
-      throw usageError("--archive would move a file that seen is using.");
-    }
-    const settings = { ...project.tracker.settingsOf(consumer), sameStory: false, requireState: false };
-    const trial = createTracker({ ...settings, backend: memory(), onWarning: () => {} });
-    const tried = feed || dryRun ? await importInto(trial, files, call) : undefined;
-    const verified = feed ? await verify(trial, feed, call) : undefined;
-    const { imported, already_present, skipped } =
-      dryRun && tried ? tried : await importInto(project.tracker, files, call);
-    if (imported + already_present === 0 && skipped > 0)
-      throw new SeenError("invalid_input", "Nothing could be imported.");
-
-    if (flags.on("json")) printJson({ imported, already_present, skipped, ...verified });
-    else if (verified) print(`${verified.recognised} of ${counted(verified.of, "item")} in ${feed} recognised\n`);
-    say(
-      `${dryRun ? "would import" : "imported"} ${imported}${already_present > 0 ? `; ${already_present} were there already` : ""}.`,
-    );
-    if (flags.on("archive") && !dryRun) {
-      if (skipped === 0) files.forEach(archive);
-      else say("nothing was archived, as some entries were skipped.");
-    }
-    return skipped > 0 ? EXIT.partial : EXIT.done;
-  },
+  run,
 };

@@ -13,9 +13,9 @@ export const command: Command = {
     "echo order-1041 | seen mark mailer",
   ],
   async run(call) {
-    const input = new Input(call);
+    const input = new Input(call, { trustSeen: true });
     const total: MarkCounts = { new: 0, updated: 0, already_seen: 0 };
-    for await (const part of input.parts({ trustSeen: true })) {
+    for await (const part of input.parts()) {
       const counts = await call.project.tracker.markSurfaced(
         call.consumer,
         part.map(({ sighting }) => sighting),

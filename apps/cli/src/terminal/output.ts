@@ -38,7 +38,7 @@ export function print(text: string): void {
 /** Lines of data. On a terminal, control characters are shown as the escapes that JSON would use. */
 export function printLines(lines: readonly string[]): void {
   const shown = (line: string): string =>
-    line.replace(/[^ -~]/g, (char) =>
+    line.replace(/[^\t -~]/g, (char) =>
       printable(char) === char ? char : `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
     );
   if (lines.length > 0) print(`${(isTerminal(1) ? lines.map(shown) : lines).join("\n")}\n`);
