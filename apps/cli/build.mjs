@@ -50,7 +50,8 @@ const reExport = (name) => `
 rmSync("dist", { recursive: true, force: true });
 await build({
   entryPoints: ["src/main.ts"],
-  outfile: "dist/main.cjs",
+  // Not a module but a function, which launch.ts compiles and calls.
+  outfile: "dist/main.script",
   banner: { js: '(function (require, __dirname) { "use strict";' },
   footer: { js: "})" },
   plugins: [splitOff()],
@@ -68,6 +69,6 @@ await build({ entryPoints: ["src/launch.ts"], outfile: "dist/seen.cjs" });
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(bundled));
 
 setFlagsFromString("--no-lazy");
-const script = new Script(readFileSync("dist/main.cjs", "utf8"));
+const script = new Script(readFileSync("dist/main.script", "utf8"));
 setFlagsFromString("--lazy");
 writeFileSync(`dist/main.${process.version}-${process.arch}.cache`, script.createCachedData());

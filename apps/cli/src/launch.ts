@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { Script } from "node:vm";
 
-const filename = `${__dirname}/main.cjs`;
+const filename = `${__dirname}/main.script`;
 const cache = `${__dirname}/main.${process.version}-${process.arch}.cache`;
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
 new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext()(require, __dirname);

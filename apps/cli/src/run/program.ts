@@ -5,8 +5,6 @@ import { CALL_VARIABLE, terminate } from "./process-tree.ts";
 import { cannotStart } from "./startable.ts";
 
 const MAX_TIMER = 2 ** 31 - 1;
-/** Linux starts no program with a variable over 128 KiB. The whole value is on standard input. */
-const MAX_VARIABLE = 16 * 1024;
 
 /** The user's command. Items reach it only as data: on standard input and in the environment. */
 export class Program {
@@ -35,7 +33,7 @@ export class Program {
     const call = `${process.pid}-${++this.#calls}`;
     const env: NodeJS.ProcessEnv = { ...this.#env, [CALL_VARIABLE]: call };
     for (const [variable, value = ""] of Object.entries(variables)) {
-      env[variable] = String(value).slice(0, MAX_VARIABLE).replaceAll("\0", "");
+      env[variable] = String(value).replaceAll("\0", "");
     }
     const child = spawn(name, args, { env, stdio: ["pipe", "inherit", "inherit"] });
     // A command need not read its input.

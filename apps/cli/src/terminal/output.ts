@@ -48,10 +48,18 @@ export function printJson(value: object): void {
   printLines([exactJson(value)]);
 }
 
+/** A mistyped command can put a URL into any message. Only in a Redis URL is `/` taken as part of a password. */
+function withoutPasswords(text: string): string {
+  return text
+    .replace(/(rediss?[+\w]*:\/\/[^\s/:]*:)\S+@/gi, "$1***@")
+    .replace(/(:\/\/[^\s/:]*:)[^\s/]+@/g, "$1***@")
+    .replace(/(sentinelPassword=)[^\s"']+/g, "$1***");
+}
+
 /** One line on standard error. */
 export function say(message: string): void {
   try {
-    write(2, `seen: ${printable(message).replace(/(:\/\/[^\s/:]*:)[^\s/]+@/g, "$1***@")}\n`);
+    write(2, `seen: ${withoutPasswords(printable(message))}\n`);
   } catch {
     // With standard error closed there is nobody to tell.
   }
