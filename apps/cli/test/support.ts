@@ -1,0 +1,67 @@
+import { spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { afterAll, beforeAll, beforeEach, onTestFinished, vi } from "vitest";
+import { startRedis } from "../../../test/support/redis-server.ts";
+import { CLI, lines, ROOT, sandbox } from "../../../test/support/sandbox.ts";
+
+export { lines, ROOT, toJsonl } from "../../../test/support/sandbox.ts";
+
+/** Three entries, newest first, with the ids 103, 102 and 101. */
+export const FEED = join(ROOT, "examples/feed.xml");
+export const BACKENDS = ["jsonl", "sqlite", "redis"];
+/** Two sources' headlines for one event. */
+export const TWO_OUTLETS = join(ROOT, "scripts/install-check/two-outlets.jsonl");
+
+export const parsed = (text) => lines(text).map((line) => JSON.parse(line));
+export const idsOf = (text) => parsed(text).map(({ id }) => id);
+export const numbered = (count) => Array.from({ length: count }, (_, at) => `key-${at}\n`).join("");
+export const until = (check) => vi.waitUntil(check, { timeout: 60_000, interval: 20 });
+
+/** A Redis server for this file, emptied before each test. */
+export function useRedis(config = [], login = []) {
+  const redis = { specOf: (backend) => (backend === "redis" ? redis.url : backend) };
+  beforeAll(async () => void Object.assign(redis, await startRedis({ config })));
+  beforeEach(() => void redis.cli(...login, "flushall"));
+  afterAll(() => redis.stop());
+  return redis;
+}
+
+/** A sandbox with files, a shell that has `seen` on its PATH, and a terminal. */
+export function project(env = {}) {
+  const box = sandbox({ NO_COLOR: "", TERM: "xterm", ...env });
+  const write = (name, content, mode) => {
+    mkdirSync(dirname(box.path(name)), { recursive: true });
+    writeFileSync(box.path(name), typeof content === "string" ? content : JSON.stringify(content), { mode });
+    return name;
+  };
+  write("bin/seen", `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`, 0o755);
+  const options = { cwd: box.dir, env: { ...box.env, PATH: `${box.path("bin")}:${box.env.PATH}` }, encoding: "utf8" };
+  return {
+    ...box,
+    write,
+    read: (name) => readFileSync(box.path(name), "utf8"),
+    json: (args, input) => JSON.parse(box.ok([...args, "--json"], input)),
+    sh: (script) => spawnSync("bash", ["-eo", "pipefail", "-c", script], options),
+    /** All that a command writes to a real terminal. */
+    terminal(command) {
+      const args = process.platform === "darwin" ? ["/dev/null", "sh", "-c", command] : ["-c", command, "/dev/null"];
+      return spawnSync("script", ["-q", ...args], { ...options, stdio: ["ignore", "pipe", "pipe"] }).stdout;
+    },
+    /** Starts a command in a process group of its own, as a shell does. */
+    background(args) {
+      const child = box.start(args, { detached: true, stdio: "ignore" });
+      const ended = once(child, "exit").then(([status, signal]) => status ?? signal);
+      const signalGroup = (signal) => process.kill(-child.pid, signal);
+      onTestFinished(() => {
+        try {
+          signalGroup("SIGKILL");
+        } catch {
+          // Nothing was left running.
+        }
+      });
+      return { child, ended, signalGroup };
+    },
+  };
+}
