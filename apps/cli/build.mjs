@@ -3,7 +3,8 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
-import { build } from "esbuild";
+import * as esbuild from "esbuild";
+import { noticesFor } from "./notices.mjs";
 
 const NATIVE = ["better-sqlite3", "fs-native-extensions"];
 const ON_DEMAND = /^(ioredis|papaparse|htmlparser2|entities|string-width|@exodus\/bytes\/encoding\.js|@seen\/mcp)$/;
@@ -16,10 +17,17 @@ const common = {
   supported: { "dynamic-import": false },
   define: { "import.meta.dirname": "__dirname" },
   minifyWhitespace: true,
-  legalComments: "linked",
+  legalComments: "none",
+  metafile: true,
   external: NATIVE,
   logLevel: "warning",
 };
+
+const bundled = [];
+async function build(options) {
+  const { metafile } = await esbuild.build({ ...common, ...options });
+  for (const { inputs } of Object.values(metafile.outputs)) bundled.push(...Object.keys(inputs));
+}
 
 const parts = new Map();
 const splitOff = (self) => ({
@@ -34,28 +42,33 @@ const splitOff = (self) => ({
   },
 });
 
+// An importer takes a CommonJS file's `module.exports` for its default export, so an ES module's default goes there.
+const reExport = (name) => `
+  const part = require("${name}");
+  module.exports = typeof part === "object" && part.default ? Object.assign(part.default, part) : part;`;
+
 rmSync("dist", { recursive: true, force: true });
 await build({
-  ...common,
   entryPoints: ["src/main.ts"],
-  outfile: "dist/main.cjs",
+  // Not a module but a function, which launch.ts compiles and calls.
+  outfile: "dist/main.script",
   banner: { js: '(function (require, __dirname) { "use strict";' },
   footer: { js: "})" },
   plugins: [splitOff()],
 });
 // A Map's iterator also visits the parts that building these ones finds.
 for (const [name, { file, resolveDir }] of parts) {
-  const stdin = { contents: `module.exports = require("${name}");`, resolveDir };
+  const stdin = { contents: reExport(name), resolveDir };
   await build({
-    ...common,
     stdin,
     outfile: `dist/${file}`,
     plugins: name.startsWith("@seen/") ? [splitOff(name)] : [],
   });
 }
-await build({ ...common, entryPoints: ["src/launch.ts"], outfile: "dist/seen.cjs" });
+await build({ entryPoints: ["src/launch.ts"], outfile: "dist/seen.cjs" });
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(bundled));
 
 setFlagsFromString("--no-lazy");
-const script = new Script(readFileSync("dist/main.cjs", "utf8"));
+const script = new Script(readFileSync("dist/main.script", "utf8"));
 setFlagsFromString("--lazy");
 writeFileSync(`dist/main.${process.version}-${process.arch}.cache`, script.createCachedData());
