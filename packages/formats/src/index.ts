@@ -2,5 +2,6 @@ export { FORMATS, type Format, type InputChunk, type InputItem, type ReadOptions
 export { itemJson } from "./item-json.ts";
 export { exactJson } from "./json/exact.ts";
 export { readItems } from "./read-items.ts";
+export { checkRequired } from "./roles.ts";
 export { readState } from "./state/read-state.ts";
 export type { HashRecipe, StateChunk, StateOptions } from "./state/state.ts";
