@@ -34,6 +34,11 @@ const splitOff = (self) => ({
   },
 });
 
+// An importer takes a CommonJS file's `module.exports` for its default export, so an ES module's default goes there.
+const reExport = (name) => `
+  const part = require("${name}");
+  module.exports = typeof part === "object" && part.default ? Object.assign(part.default, part) : part;`;
+
 rmSync("dist", { recursive: true, force: true });
 await build({
   ...common,
@@ -45,7 +50,7 @@ await build({
 });
 // A Map's iterator also visits the parts that building these ones finds.
 for (const [name, { file, resolveDir }] of parts) {
-  const stdin = { contents: `module.exports = require("${name}");`, resolveDir };
+  const stdin = { contents: reExport(name), resolveDir };
   await build({
     ...common,
     stdin,
