@@ -2,8 +2,8 @@
 // Usage: score-urls PAIRS.jsonl [URLS.txt]
 // Each line of PAIRS is {"a": URL, "b": URL, "same": boolean}. URLS, one a line, is used for timing.
 import { readFileSync } from "node:fs";
+import { createCanonicalizer, urlRulesOf } from "@seen/core";
 import normalizeUrl from "normalize-url";
-import { createCanonicalizer, URL_RULES_VERSION } from "../../packages/core/src/identity/url/canonical-url.ts";
 
 interface Pair {
   readonly a: string;
@@ -60,4 +60,4 @@ const score = (canonicalize: Canonicalize): Record<string, string | number> => (
     "µs a URL": medianMicroseconds(urls, canonicalize),
   }),
 });
-console.table({ seen: score(createCanonicalizer({ version: URL_RULES_VERSION })), "normalize-url": score(peer) });
+console.table({ seen: score(createCanonicalizer(urlRulesOf({}))), "normalize-url": score(peer) });
