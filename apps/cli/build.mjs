@@ -1,8 +1,9 @@
 // Start-up is most of a usual run, so the CLI is one CommonJS file with a V8 code cache, and the large libraries
 // that few runs need are files of their own.
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import * as esbuild from "esbuild";
 import { noticesFor } from "./notices.mjs";
 
@@ -17,6 +18,7 @@ const common = {
   supported: { "dynamic-import": false },
   define: { "import.meta.dirname": "__dirname" },
   minifyWhitespace: true,
+  minifySyntax: true,
   legalComments: "none",
   metafile: true,
   external: NATIVE,
@@ -56,6 +58,9 @@ await build({
   footer: { js: "})" },
   plugins: [splitOff()],
 });
+// esbuild leaves patterns as they are. All in ASCII, the file is read several times as fast.
+const escaped = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+writeFileSync("dist/main.script", readFileSync("dist/main.script", "utf8").replace(/[^\0-~]/g, escaped));
 // A Map's iterator also visits the parts that building these ones finds.
 for (const [name, { file, resolveDir }] of parts) {
   const stdin = { contents: reExport(name), resolveDir };
@@ -68,7 +73,7 @@ for (const [name, { file, resolveDir }] of parts) {
 await build({ entryPoints: ["src/launch.ts"], outfile: "dist/seen.cjs" });
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(bundled));
 
-setFlagsFromString("--no-lazy");
-const script = new Script(readFileSync("dist/main.script", "utf8"));
-setFlagsFromString("--lazy");
-writeFileSync(`dist/main.${process.version}-${process.arch}.cache`, script.createCachedData());
+const cwd = mkdtempSync(join(tmpdir(), "seen-build-"));
+// A job that fails, as one does where the file lock cannot load, only leaves less in the cache.
+spawnSync(process.execPath, [join(import.meta.dirname, "warm-up.mjs")], { cwd, env: {} });
+rmSync(cwd, { recursive: true });

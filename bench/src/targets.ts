@@ -231,6 +231,8 @@ async function* memory(): AsyncGenerator<Result> {
   const server = await startRedis();
   const bytesEach = async (work: () => Promise<unknown>): Promise<number> => {
     const used = (): number => Number(/used_memory:(\d+)/.exec(server.cli("info", "memory"))?.[1]);
+    // Once unmeasured, as the server allocates for each command that it meets for the first time.
+    await work();
     server.cli("flushall");
     const before = used();
     await work();

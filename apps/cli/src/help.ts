@@ -1,5 +1,5 @@
 import type { Command, Flags } from "./command.ts";
-import { PLACE_FLAGS, SETTING_FLAGS } from "./setting-flags.ts";
+import { PLACE_FLAGS, settingFlags } from "./setting-flags.ts";
 
 function columns(rows: [string, string][]): string {
   const width = Math.max(...rows.map(([left]) => left.length));
@@ -35,7 +35,7 @@ export function mainHelp(commands: [string, Command][]): string {
       "seen why news https://example.com/post",
     ]),
     `\nCommands (seen COMMAND --help):\n${columns(commands.map(([name, { usage, summary }]) => [`${name} ${usage}`, summary]))}`,
-    flagList("Settings, over those in seen.config.json", { ...PLACE_FLAGS, ...SETTING_FLAGS }),
+    flagList("Settings, over those in seen.config.json", { ...PLACE_FLAGS, ...settingFlags() }),
     "\nExit status: 0 done, 1 no (is-new, doctor), 2 error, 3 partial success.\n",
   ].join("");
 }

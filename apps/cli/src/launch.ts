@@ -6,4 +6,4 @@ import { Script } from "node:vm";
 const filename = `${__dirname}/main.script`;
 const cache = `${__dirname}/main.${process.version}-${process.arch}.cache`;
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext()(require, __dirname);
+new Script(readFileSync(filename, "latin1"), { filename, cachedData }).runInThisContext()(require, __dirname);

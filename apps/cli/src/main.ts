@@ -4,7 +4,7 @@ import { checkConsumerName, messageOf } from "@seen/core";
 import manifest from "../package.json" with { type: "json" };
 import { type Call, type Command, EXIT, type Flags, Given, usageError } from "./command.ts";
 import { commandHelp, mainHelp } from "./help.ts";
-import { PLACE_FLAGS, SETTING_FLAGS, settingsFrom } from "./setting-flags.ts";
+import { PLACE_FLAGS, settingFlags, settingsFrom } from "./setting-flags.ts";
 import { ClosedPipe, print, say } from "./terminal/output.ts";
 
 const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
@@ -68,9 +68,10 @@ async function main([name = "", ...argv]: string[]): Promise<number> {
   const { command } = await load();
 
   const split = command.usage.includes(" -- ") && argv.includes("--") ? argv.indexOf("--") : argv.length;
+  const hasFlags = argv.some((arg) => arg.startsWith("--"));
   const { values, positionals } = parse(name, argv.slice(0, split), {
     ...PLACE_FLAGS,
-    ...SETTING_FLAGS,
+    ...(hasFlags && settingFlags()),
     ...command.flags,
   });
   if (values.help) {
@@ -83,7 +84,7 @@ async function main([name = "", ...argv]: string[]): Promise<number> {
   const projectOptions: ProjectOptions = {
     stateDir: flags.text("state-dir"),
     backend: flags.text("backend"),
-    settings: settingsFrom(flags),
+    settings: hasFlags ? settingsFrom(flags) : {},
     onWarning: ({ code, message }) => say(`warning (${code}): ${message}`),
   };
   const consumer = /^\[?CONSUMER/.test(command.usage) ? positionals.shift() : undefined;

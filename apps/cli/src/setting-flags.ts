@@ -26,29 +26,34 @@ function flagsFor(
   });
 }
 
-const { fields: _, ...plainSettings } = settingsSchema.shape;
-const SETTINGS = flagsFor(plainSettings, (type) => BY_TYPE[type] ?? {});
-const ROLES = flagsFor(fieldsSchema.shape, (type) =>
-  type === "union" ? { value: "PATH,…", list: true } : { value: "PATH" },
-);
+function definitions(): Record<"settings" | "roles", [string, Flag][]> {
+  const { fields: _, ...plain } = settingsSchema().shape;
+  const roleForm = (type: string): Omit<Flag, "help"> =>
+    type === "union" ? { value: "PATH,…", list: true } : { value: "PATH" };
+  return { settings: flagsFor(plain, (type) => BY_TYPE[type] ?? {}), roles: flagsFor(fieldsSchema().shape, roleForm) };
+}
 
 /** One flag for each setting, derived from the schema. */
-export const SETTING_FLAGS: Flags = {
-  ...Object.fromEntries([...ROLES, ...SETTINGS].map(([name, flag]) => [flagName(name), flag])),
-  "same-story-threshold": { value: "X", help: "How alike two headlines must be, from 0 to 1" },
-  "same-story-within": { value: "DURATION", help: "How long a story stays recent (default 7d)" },
-};
+export function settingFlags(): Flags {
+  const { settings, roles } = definitions();
+  return {
+    ...Object.fromEntries([...roles, ...settings].map(([name, flag]) => [flagName(name), flag])),
+    "same-story-threshold": { value: "X", help: "How alike two headlines must be, from 0 to 1" },
+    "same-story-within": { value: "DURATION", help: "How long a story stays recent (default 7d)" },
+  };
+}
 
 export function settingsFrom(flags: Given): Settings {
-  const read = (definitions: [string, Flag][]): Record<string, unknown> =>
+  const read = (defined: [string, Flag][]): Record<string, unknown> =>
     Object.fromEntries(
-      definitions.flatMap(([name, { list, value }]) => {
+      defined.flatMap(([name, { list, value }]) => {
         const reader = list ? "list" : value === "N" ? "count" : value ? "text" : "on";
         const given = flags[reader](flagName(name));
         return given === undefined ? [] : [[name, given]];
       }),
     );
-  const settings = { ...read(SETTINGS), fields: read(ROLES) } as Record<string, unknown>;
+  const { settings: plain, roles } = definitions();
+  const settings = { ...read(plain), fields: read(roles) } as Record<string, unknown>;
   const [threshold, within] = [flags.text("same-story-threshold"), flags.text("same-story-within")];
   if (threshold ?? within) settings.sameStory = { threshold: threshold && Number(threshold), within };
   return validate(settingsSchema, settings, "flags");

@@ -1,27 +1,36 @@
 import { existsSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { CONSUMER_NAME, messageOf, SeenError, settingsSchema, validate } from "@seen/core";
+import { CONSUMER_NAME, messageOf, SeenError, type Settings, settingsSchema, validate } from "@seen/core";
 import * as z from "zod/mini";
 
 export const CONFIG_NAME = "seen.config.json";
 
-const backend = z
-  .optional(z.string('must be "jsonl", "sqlite" or a Redis URL'))
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: this is the config's own syntax
-  .check(z.describe('"jsonl" (default), "sqlite" or a redis:// URL; "${NAME}" is read from the environment'));
-const consumerSchema = z.strictObject({ backend, ...settingsSchema.shape });
+export interface Config extends ConsumerConfig {
+  $schema?: string | undefined;
+  consumers?: Record<string, ConsumerConfig> | undefined;
+}
 
-export const configSchema = z.strictObject({
-  $schema: z.optional(z.string()),
-  ...consumerSchema.shape,
-  consumers: z
-    .optional(
-      z.record(z.string().check(z.regex(CONSUMER_NAME)), consumerSchema, "must map valid consumer names to settings"),
-    )
-    .check(z.describe("A backend and settings for each job, over those at the top level")),
-});
+interface ConsumerConfig extends Settings {
+  backend?: string | undefined;
+}
 
-export type Config = z.infer<typeof configSchema>;
+export function configSchema(): z.ZodMiniType<Config> {
+  const backend = z
+    .optional(z.string('must be "jsonl", "sqlite" or a Redis URL'))
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: this is the config's own syntax
+    .check(z.describe('"jsonl" (default), "sqlite" or a redis:// URL; "${NAME}" is read from the environment'));
+  const consumerSchema = z.strictObject({ backend, ...settingsSchema().shape });
+
+  return z.strictObject({
+    $schema: z.optional(z.string()),
+    ...consumerSchema.shape,
+    consumers: z
+      .optional(
+        z.record(z.string().check(z.regex(CONSUMER_NAME)), consumerSchema, "must map valid consumer names to settings"),
+      )
+      .check(z.describe("A backend and settings for each job, over those at the top level")),
+  });
+}
 
 /** The nearest folder upward that has a config, state or a git repository; else the folder itself. */
 export function findRoot(start: string): string {

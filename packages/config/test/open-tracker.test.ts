@@ -67,7 +67,7 @@ describe("settings", () => {
   it("are each in the JSON Schema, with a description, and in docs/config.md", () => {
     const { properties } = configJsonSchema();
     const page = readFileSync(join(ROOT, "docs/config.md"), "utf8");
-    for (const name of ["backend", ...Object.keys(settingsSchema.shape)]) {
+    for (const name of ["backend", ...Object.keys(settingsSchema().shape)]) {
       expect(properties[name].description, name).toBeTruthy();
       expect(page).toContain(`| \`${name}\``);
     }

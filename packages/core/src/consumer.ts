@@ -53,6 +53,12 @@ export class Consumer {
     this.policy = { updates, cooldown: resurfaceAfter ? parseDuration(resurfaceAfter) : Number.POSITIVE_INFINITY };
   }
 
+  /** Our URL rules are in the header. They are put last only once, so that two trackers do not fight over the place. */
+  get isStamped(): boolean {
+    const listed = this.header.urls.length > this.#heritage.schemes.length;
+    return listed && !(this.#stale && this.#reindexed && !this.#stamped);
+  }
+
   judge(fingerprints: string): Judge {
     return new Judge(fingerprints, this.policy, this.setup.now());
   }
@@ -115,9 +121,7 @@ export class Consumer {
       const change = decide(snapshot);
       wrote = change !== undefined;
       const { rules } = this.setup.scheme;
-      const listed = this.header.urls.length > this.#heritage.schemes.length;
-      // Stamped once at most: two long-lived trackers with different rules must not fight over the last place.
-      if (!change || change.header || (listed && !(this.#stale && this.#reindexed && !this.#stamped))) return change;
+      if (!change || change.header || this.isStamped) return change;
       return { ...change, header: formatHeader({ ...this.header, urls: [...this.header.urls, rules] }) };
     });
     this.#hasState ||= wrote;

@@ -9,7 +9,7 @@ export type Client = Redis | Cluster;
 
 /** Long enough to ride out a restart or a failover, short enough for an outage to be a prompt error. */
 export const DEADLINE = 6000;
-const TICK = 1000;
+const TICK = 250;
 const retryDelay = (attempts: number): number => Math.min(attempts * 50, 250);
 
 function connect(address: Address, tlsOptions: ConnectionOptions | undefined): Client {
@@ -36,6 +36,11 @@ function connect(address: Address, tlsOptions: ConnectionOptions | undefined): C
   return new Redis({ ...single, ...sentinel, ...sentinelTls, failoverDetector: true, sentinelCommandTimeout: 1000 });
 }
 
+interface Waiting {
+  waited: number;
+  readonly fail: (error: unknown) => void;
+}
+
 /** A client whose every command ends in a reply or a `SeenError` within the deadline. */
 export class Connection {
   readonly name: string;
@@ -44,6 +49,9 @@ export class Connection {
   #lastError: Error | undefined;
   /** Waiting cannot mend it. */
   #fatal: Error | undefined;
+  readonly #waiting = new Set<Waiting>();
+  /** One timer for all commands, as a timer each would be a tenth of a look-up's time. */
+  #watchdog: NodeJS.Timeout | undefined;
   readonly #digests = new Map<string, string>();
 
   constructor(target: { address: Address; tls: ConnectionOptions | undefined } | { client: Client }) {
@@ -78,21 +86,37 @@ export class Connection {
 
   send<T>(reply: Promise<T>, writing = false): Promise<T> {
     return new Promise((resolve, reject) => {
-      // Counted in ticks, so that a handler that blocks this process is not taken for a silent server.
-      let waited = 0;
-      const timer = setInterval(() => {
-        waited += TICK;
-        if (waited >= DEADLINE) fail(this.#lastError ?? new Error(`no reply in ${DEADLINE / 1000} s`));
-      }, TICK);
-      const fail = (error: unknown): void => {
-        clearInterval(timer);
-        reject(this.#failure(this.#fatal ?? error, writing));
+      const waiting: Waiting = {
+        waited: 0,
+        fail: (error) => {
+          this.#stopWaiting(waiting);
+          reject(this.#failure(this.#fatal ?? error, writing));
+        },
       };
+      this.#waiting.add(waiting);
+      this.#watchdog ??= setInterval(() => this.#tick(), TICK);
+      this.#watchdog.ref();
       reply.then((value) => {
-        clearInterval(timer);
+        this.#stopWaiting(waiting);
         resolve(value);
-      }, fail);
+      }, waiting.fail);
     });
+  }
+
+  #stopWaiting(waiting: Waiting): void {
+    this.#waiting.delete(waiting);
+    if (this.#waiting.size === 0) this.#watchdog?.unref();
+  }
+
+  /** Time is counted in ticks, so that a handler that blocks this process is not taken for a silent server. */
+  #tick(): void {
+    for (const waiting of this.#waiting) {
+      if (waiting.waited >= DEADLINE) waiting.fail(this.#lastError ?? new Error(`no reply in ${DEADLINE / 1000} s`));
+      waiting.waited += TICK;
+    }
+    if (this.#waiting.size > 0) return;
+    clearInterval(this.#watchdog);
+    this.#watchdog = undefined;
   }
 
   script<T>(lua: string, keys: readonly string[], args: readonly (string | number)[], writing = false): Promise<T> {
@@ -138,7 +162,12 @@ export class Connection {
 }
 
 function describe(client: Client): string {
-  if (client.isCluster) return "redis+cluster:// (your client)";
+  if (client.isCluster) {
+    // The one address that does not change with the cluster's shape, though the client does not declare it.
+    const [seed] = (client as unknown as { startupNodes?: unknown[] }).startupNodes ?? [];
+    const { host = "127.0.0.1", port = seed } = Object(seed);
+    return `redis+cluster://${typeof seed === "string" ? seed.replace(/^.*(@|\/\/)|\?.*/gs, "") : `${host}:${port}`}`;
+  }
   const { host, port, db, path, sentinels, name } = (client as Redis).options;
   const place = sentinels
     ? `+sentinel://${sentinels[0]?.host}:${sentinels[0]?.port}/${name}`

@@ -1,5 +1,8 @@
 import { FINGERPRINT_LENGTH, SLOT_LENGTH } from "@seen/core";
 
+/** A field with a long value. Redis keeps a small hash of short values as a list, and would search it for each lease. */
+export const PADDING = "~";
+
 // Lists travel joined in one argument, which costs the client far less than an argument each.
 // No script has a #! line: without one, a full Redis refuses a script only at a first write that needs memory,
 // so a change is applied whole or not at all, and pruning still works.
@@ -139,6 +142,7 @@ call("HSET", index, filled)
 if count ~= 0 then redis.call("HINCRBY", index, "count", count) end
 
 call("HDEL", leases, lines(dropped_leases))
+if set_leases ~= "" then redis.call("HSETNX", leases, "${PADDING}", string.rep("-", 65)) end
 call("HSET", leases, lines(set_leases))
 book = book == "clusters" and clusters or sources
 call("ZREM", book, lines(dropped_notes))

@@ -14,10 +14,12 @@ import {
 } from "@seen/core";
 import { type Connection, DEADLINE } from "./connection.ts";
 import { diagnose } from "./diagnose.ts";
-import { READ_LEASES, READ_PAGE, WRITE } from "./scripts.ts";
+import { Forecast } from "./forecast.ts";
+import { PADDING, READ_LEASES, READ_PAGE, WRITE } from "./scripts.ts";
 
 /** A script blocks the server, so each handles at most this many entries. */
 const CHUNK = 1000;
+const PIECE = 200;
 const CONFLICT_PATIENCE = 8000;
 
 const asLines = (texts: readonly string[] = []): string => (texts.length > 0 ? `${texts.join("\n")}\n` : "");
@@ -72,26 +74,35 @@ export function redisStore(connection: Connection, consumer: string): Store {
   const [index, records, order, leases] = keys as [string, string, string, string];
   /** Each update in flight has a receipt key of its own, used again by later ones. */
   const idleWriters: { key: string; writes: number }[] = [];
+  const forecast = new Forecast();
 
-  const readIndex = async (slots: readonly string[]): Promise<Pick<Snapshot, "header" | "fingerprints">> => {
+  const readIndex = async (slots: readonly string[]): Promise<Snapshot> => {
     const { client } = connection;
-    const last = Math.max(slots.length - CHUNK, 0);
-    const earlier = Array.from(chunksOf(slots.slice(0, last), CHUNK), (chunk) => client.hmget(index, ...chunk));
+    const last = Math.max(slots.length - PIECE, 0);
+    let fingerprints = "";
+    // In several commands, so that the server works on one while the next is encoded.
+    const earlier: Promise<string>[] = [];
+    for (let at = 0; at < last; at += PIECE) {
+      earlier.push(
+        client.hmget(index, ...slots.slice(at, Math.min(at + PIECE, last))).then((values) => values.join("")),
+      );
+    }
     const final = client.hmget(index, ...slots.slice(last), "header");
-    const values = await connection.send(
-      last === 0 ? final : Promise.all([...earlier, final]).then((all) => all.flat()),
-    );
+    if (last > 0) fingerprints = (await connection.send(Promise.all([...earlier, final]))).slice(0, -1).join("");
+    const values = await connection.send(final);
     const header = values.pop() ?? undefined;
     if (header === undefined && (await connection.send(client.exists(records, order))) > 0) {
       if (await connection.send(client.hget(index, "header"))) return readIndex(slots);
       const fix = "Set maxmemory-policy to noeviction and restore a backup, or delete those keys to start afresh";
       throw new SeenError("store_damaged", `${location} has records but has lost its index. ${fix}.`);
     }
-    return { header, fingerprints: values.join("") };
+    return { header, fingerprints: fingerprints + values.join(""), leases: [] };
   };
 
-  const read = async ({ slots = [], leases: names = [] }: Query): Promise<Snapshot> => {
-    if (names.length === 0) return { ...(await readIndex(slots)), leases: [] };
+  const read = ({ slots = [], leases: names = [] }: Query): Promise<Snapshot> =>
+    names.length === 0 ? readIndex(slots) : readWithLeases(slots, names);
+
+  const readWithLeases = async (slots: readonly string[], names: readonly string[]): Promise<Snapshot> => {
     const held = connection.script<[string, string, string]>(READ_LEASES, [leases], [asLines(names)]);
     const [found, [seconds, micros, joined]] = await Promise.all([readIndex(slots), held]);
     const now = Number(seconds) * 1000 + Math.floor(Number(micros) / 1000);
@@ -124,19 +135,27 @@ export function redisStore(connection: Connection, consumer: string): Store {
   return {
     location,
     batchSize: CHUNK,
+    pieceSize: PIECE / 2,
     read,
 
     async update(query, decide) {
       const writer = idleWriters.pop() ?? { key: `${prefix}writer:${randomUUID()}`, writes: 0 };
       for (let conflicts = 0, deadline = 0; ; conflicts++) {
-        const snapshot = await read(query);
+        const guess = conflicts === 0 ? forecast.take(query) : undefined;
+        const snapshot = guess ?? (await read(query));
+        const madeAt = performance.now();
         const change = decide(snapshot);
+        // Only a write puts a guess to the test.
+        if (!change && guess) continue;
         if (!change) break;
         const expected = hash("sha1", (snapshot.header ?? "") + snapshot.fingerprints + snapshot.leases.join("\n"));
         const latest = snapshot.now === undefined ? "" : snapshot.now + DEADLINE - 1000;
         const queried = [query.slots?.join("") ?? "", asLines(query.leases)];
         const args = [++writer.writes, latest, expected, ...queried, ...encode(change)];
-        if (Number(await connection.script(WRITE, [...keys, writer.key], args, true)) === 1) break;
+        if (Number(await connection.script(WRITE, [...keys, writer.key], args, true)) === 1) {
+          forecast.learn(query, snapshot, change, madeAt);
+          break;
+        }
         // Counted from the first conflict, which may be no more than a pause of this process.
         deadline ||= Date.now() + CONFLICT_PATIENCE;
         if (Date.now() > deadline) {
@@ -169,6 +188,7 @@ export function redisStore(connection: Connection, consumer: string): Store {
     async leases() {
       const all = new Map<string, string>();
       for await (const fields of fieldsOf(leases)) for (const [name, lease] of fields) all.set(name, lease);
+      all.delete(PADDING);
       return all;
     },
     async totals() {

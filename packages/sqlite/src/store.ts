@@ -9,12 +9,12 @@ const OWN = `BETWEEN c.id << ${ID_BITS} AND ((c.id + 1) << ${ID_BITS}) - 1`;
 const CONSUMER = "(SELECT id FROM consumers WHERE name = ?)";
 
 // Lists travel as one JSON array: one call into SQLite costs more than the look-up itself.
-const LOOKUP = `
-  SELECT header, (
-    SELECT group_concat(f.fingerprint, '') FROM json_each(?) j
-    CROSS JOIN slots s ON s.slot = j.value AND s.id ${OWN}
-    CROSS JOIN fingerprints f ON f.id = s.id
-  ) FROM consumers c WHERE name = ?`;
+const found = (slots: string, slot: string): string => `(
+  SELECT coalesce(group_concat(f.fingerprint, ''), '') FROM ${slots} slots s CROSS JOIN fingerprints f ON f.id = s.id
+  WHERE s.slot = ${slot} AND s.id ${OWN})`;
+const LOOKUP = `SELECT header, ${found("json_each(?) j CROSS JOIN", "j.value")} FROM consumers c WHERE name = ?`;
+/** For a single item, setting up the list would cost more than the look-up. */
+const LOOKUP_TWO = `SELECT header, ${found("", "?")} || ${found("", "?")} FROM consumers c WHERE name = ?`;
 const LEASES = `
   SELECT l.lease FROM json_each(?) j LEFT JOIN leases l ON l.consumer = ${CONSUMER} AND l.name = j.value ORDER BY j.key`;
 const FIND = `
@@ -37,7 +37,13 @@ const TOTALS = `
 type Row = [id: number, text: string, record: string];
 
 function snapshot({ sql }: Connection, consumer: string, { slots = [], leases = [] }: Query): Snapshot {
-  const row = sql(LOOKUP).raw().get(JSON.stringify(slots), consumer) as [string, string | null] | undefined;
+  const row = (
+    slots.length <= 2
+      ? sql(LOOKUP_TWO)
+          .raw()
+          .get(slots[0] ?? null, slots[1] ?? null, consumer)
+      : sql(LOOKUP).raw().get(JSON.stringify(slots), consumer)
+  ) as [string, string] | undefined;
   const held = leases.length > 0 ? sql(LEASES).pluck().all(JSON.stringify(leases), consumer) : [];
   return {
     header: row?.[0],

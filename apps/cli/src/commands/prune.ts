@@ -1,12 +1,12 @@
 import { type Command, DRY_RUN_FLAG, EXIT, JSON_FLAG } from "../command.ts";
-import { SETTING_FLAGS } from "../setting-flags.ts";
+import { settingFlags } from "../setting-flags.ts";
 import { counted, isTerminal, printJson, say } from "../terminal/output.ts";
 
 export const command: Command = {
   usage: "CONSUMER",
   summary: "Shrink old records to fingerprints, which changes no verdict",
   flags: {
-    ...Object.fromEntries(Object.entries(SETTING_FLAGS).filter(([name]) => name === "keep" || name === "max-age")),
+    ...Object.fromEntries(Object.entries(settingFlags()).filter(([name]) => name === "keep" || name === "max-age")),
     forget: { help: "Make the dropped items new again, those pruned earlier too" },
     ...DRY_RUN_FLAG,
     ...JSON_FLAG,

@@ -12,7 +12,7 @@ export const itemsInput = z.strictObject({
   items_path: z.string().optional().describe("Where the list is in an API reply in `file`, such as data.children"),
   format: z.enum(FORMATS).optional().describe("Of `file`; by default told from its name and content"),
   encoding: z.string().optional().describe("Of `file`, if it is not UTF-8 and does not say so"),
-  fields: z.optional(fieldsSchema).describe("Dotted field paths, over the config's. Use the same ones on every run"),
+  fields: z.optional(fieldsSchema()).describe("Dotted field paths, over the config's. Use the same ones on every run"),
   source: z.string().min(1).optional().describe("The items' source_id; for a feed, its site link by default"),
 });
 type ItemsInput = z.infer<typeof itemsInput>;
@@ -29,7 +29,7 @@ const MAX_INVALID_NAMED = 10;
 export function explainFlags(message: string): string {
   const flags = new Set(message.match(/(?<=\s--|^--)(items|format|encoding|key|url|id|title|content)\b/g));
   const argumentFor = (flag: string): string =>
-    flag === "items" ? "items_path" : flag in fieldsSchema.shape ? `fields.${flag}` : flag;
+    flag === "items" ? "items_path" : flag in fieldsSchema().shape ? `fields.${flag}` : flag;
   const pairs = Array.from(flags, (flag) => `--${flag} is the argument ${argumentFor(flag)}`);
   return pairs.length > 0 ? `${message} (In seen_filter and seen_mark, ${pairs.join(", ")}.)` : message;
 }

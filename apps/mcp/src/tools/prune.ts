@@ -2,7 +2,7 @@ import { settingsSchema } from "@seen/core";
 import * as z from "zod";
 import { consumer, count, defineTool, dryRun, NOT_FINISHED, REMOVES } from "../tool.ts";
 
-const { keep, maxAge } = settingsSchema.shape;
+const { keep, maxAge } = settingsSchema().shape;
 
 export const prune = defineTool({
   name: "seen_prune",

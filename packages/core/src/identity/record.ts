@@ -29,6 +29,25 @@ export function parseRecord(line: string): SeenRecord {
   return parse(line, undefined, { parseNumber: exact, onDuplicateKey: ({ newValue }) => newValue }) as SeenRecord;
 }
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON escapes these
+const NEEDS_ESCAPE = /["\\\u0000-\u001f\ud800-\udfff]/;
+const quoted = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
+
+/** The line for a record that core has made: what `JSON.stringify` gives, in a third of its time. */
+export function formatRecord(record: SeenRecord, metadataJson: string | undefined): string {
+  const { key, key_kind, item_id, content_hash, hash_version, raw_hash, seen_at, source_id, title } = record;
+  let line = `{"key":${quoted(key)}`;
+  if (key_kind !== undefined) line += `,"key_kind":"${key_kind}"`;
+  if (item_id !== undefined) line += `,"item_id":${quoted(item_id)}`;
+  if (content_hash !== undefined) line += `,"content_hash":${quoted(content_hash)}`;
+  if (hash_version !== undefined) line += `,"hash_version":${hash_version}`;
+  if (raw_hash !== undefined) line += `,"raw_hash":"${raw_hash}"`;
+  if (seen_at !== undefined) line += `,"seen_at":"${seen_at}"`;
+  if (source_id !== undefined) line += `,"source_id":${quoted(source_id)}`;
+  if (title !== undefined) line += `,"title":${quoted(title)}`;
+  return metadataJson === undefined ? `${line}}` : `${line},"metadata":${metadataJson}}`;
+}
+
 /** The identity in a stored record, or in the `_seen` field that `seen filter` prints. */
 export function identityOfRecord(record: unknown): Identity {
   const fields = (typeof record === "object" && record !== null ? record : {}) as SeenRecord;

@@ -3,7 +3,7 @@ import { normalizeTitle } from "./content/normalize-text.ts";
 import { type Fingerprint, GIVEN_HASH, NO_HASH, pack, type Version } from "./fingerprint.ts";
 import { digestsOf, type HashRecipe } from "./hash-recipe.ts";
 import { type Identity, InvalidItem, type KeyKind } from "./identity.ts";
-import { dateOf, identityOfRecord, parseRecord, type SeenRecord, timeOf } from "./record.ts";
+import { dateOf, formatRecord, identityOfRecord, parseRecord, type SeenRecord, timeOf } from "./record.ts";
 import { type Scheme, sourceHash } from "./scheme.ts";
 import { checksum, shortHash } from "./short-hash.ts";
 
@@ -155,8 +155,7 @@ export class Sighting<T = unknown> {
 
   entry(time: number): Entry {
     const { metadata } = this.identity;
-    const json = JSON.stringify(this.fields(dateOf(time)));
-    const record = metadata === undefined ? json : `${json.slice(0, -1)},"metadata":${metadata}}`;
+    const record = formatRecord(this.fields(dateOf(time)), metadata);
     return { fingerprint: pack(this.version(time), checksum(record)), record };
   }
 }

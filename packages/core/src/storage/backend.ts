@@ -82,11 +82,14 @@ export interface Store {
   readonly location: string;
   /** The most entries that one update should carry. */
   readonly batchSize: number;
+  /** For a store on a server: send independent items in updates of this size at once, so that both ends work. */
+  readonly pieceSize?: number;
   /** Never writes. */
   read(query: Query): Promise<Snapshot>;
   /**
    * Reads, calls `decide` and applies its change durably, with no other write to the header or to what was queried
-   * in between. It may call `decide` again after a conflict; the last call counts. If `decide` throws, so does this.
+   * in between. It may call `decide` on a snapshot that proves wrong, and then again; the last call counts.
+   * If `decide` throws, so does this.
    */
   update(query: Query, decide: (snapshot: Snapshot) => Change | undefined): Promise<void>;
   /** Pages of records in the order added: all of them, or those with these fingerprints. */

@@ -35,7 +35,7 @@ interface ExportLine {
 /** These go into the store's own header, where a wrong shape would break every later run. */
 function isHeader(line: ExportLine): boolean {
   if (line._seen_export !== "header") return false;
-  const { ignoreParams, keepParams, ignoreFragments } = settingsSchema.shape;
+  const { ignoreParams, keepParams, ignoreFragments } = settingsSchema().shape;
   const rules = z.object({ version: z.int(), ignoreParams, keepParams, ignoreFragments });
   const recipe = z.object({ algorithm: z.string(), length: z.int(), template: z.string() });
   const shape = z.object({ urls: z.optional(z.array(rules)), hashed: z.optional(z.array(recipe)) });

@@ -124,20 +124,30 @@ export class Checker {
     const added: Sighting[] = [];
     let wrote = false;
     await consumer.prepare();
-    for (const chunk of chunksOf(items, consumer.store.batchSize)) {
+    const markPiece = async (piece: readonly Sighting[]): Promise<void> => {
       let verdicts: Verdict[] = [];
-      await consumer.update(chunk, [], ({ fingerprints }) => {
-        verdicts = consumer.judge(fingerprints).batch(chunk, superseded);
+      await consumer.update(piece, [], ({ fingerprints }) => {
+        verdicts = consumer.judge(fingerprints).batch(piece, superseded);
         const add: Entry[] = [];
         for (const [at, { time }] of verdicts.entries()) {
-          if (time !== undefined) add.push((chunk[at] as Sighting).entry(time));
+          if (time !== undefined) add.push((piece[at] as Sighting).entry(time));
         }
         wrote ||= add.length > 0;
         return add.length > 0 ? { add } : undefined;
       });
       for (const [at, { status }] of verdicts.entries()) {
         counts[status]++;
-        if (status === "new") added.push(chunk[at] as Sighting);
+        if (status === "new") added.push(piece[at] as Sighting);
+      }
+    };
+    const { batchSize, pieceSize = batchSize } = consumer.store;
+    for (const chunk of chunksOf(items, batchSize)) {
+      // The first write stamps the header, which would send the others round again and out of order.
+      const overlap = chunk.length > pieceSize && consumer.isStamped && areIndependent(chunk);
+      for (const outcome of await Promise.allSettled(
+        Array.from(chunksOf(chunk, overlap ? pieceSize : batchSize), markPiece),
+      )) {
+        if (outcome.status === "rejected") throw outcome.reason;
       }
     }
     if (wrote) await this.upkeep(added);
@@ -178,4 +188,10 @@ function carriedFor(items: readonly Sighting[], earlier: FingerprintIndex): stri
     carried += earlier.find(slots);
   }
   return carried;
+}
+
+/** No item's verdict can depend on another's. */
+function areIndependent(items: readonly Sighting[]): boolean {
+  const slots = new Set<string>();
+  return items.every(({ key, id }) => !slots.has(key) && !slots.has(id) && slots.add(key || id).add(id || key));
 }

@@ -44,7 +44,7 @@ function breakMarkRuns(text: string): string {
 }
 
 export function collapseSpacing(text: string): string {
-  return text.replace(SPACING, " ").trim();
+  return text.trim().replace(SPACING, " ");
 }
 
 function plainVariant(char: string): string {
