@@ -2,6 +2,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { type Fields, messageOf, SeenError, type Sighting, type Tracker } from "@seen/core";
 import { FORMATS, type Format, type InputItem, type ReadOptions, readItems } from "@seen/formats";
 import { type Call, type Flags, statusOf, usageError } from "./command.ts";
+import { keepHeapSmall } from "./heap.ts";
 import { isTerminal, say } from "./terminal/output.ts";
 
 export const INPUT_FLAGS: Flags = {
@@ -103,6 +104,7 @@ export class Input {
       let empty = true;
       const reading = ownFormat ? { name: file } : { ...readOptionsFor(file, this.#call), required };
       for await (const chunk of readItems(bytesOf(file), { ...reading, fields, trustSeen })) {
+        if (!empty) keepHeapSmall();
         empty = false;
         any = true;
         const how = { fields: chunk.fields, source: flags.text("source"), defaultSource: chunk.source, trustSeen };

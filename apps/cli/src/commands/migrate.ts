@@ -1,5 +1,6 @@
 import { type MigrateOptions, messageOf } from "@seen/core";
 import { type Call, type Command, DRY_RUN_FLAG, EXIT, statusOf, usageError } from "../command.ts";
+import { keepHeapSmall } from "../heap.ts";
 import { counted, isTerminal, say } from "../terminal/output.ts";
 
 const BAR_WIDTH = 30;
@@ -49,6 +50,7 @@ export const command: Command = {
   // biome-ignore lint/suspicious/noTemplateCurlyInString: this is the config's own syntax
   examples: ["seen migrate news --to sqlite", "seen migrate --all --to '${REDIS_URL}'"],
   async run(call) {
+    keepHeapSmall();
     const { consumer, flags, project } = call;
     const [to, all] = [flags.text("to"), flags.on("all")];
     if (!to || Boolean(all) === Boolean(consumer)) throw usageError("Usage: seen migrate CONSUMER|--all --to BACKEND");

@@ -23,7 +23,7 @@ export interface MigrateResult {
 }
 
 /** Few large writes are much quicker than many small ones; this many keeps memory modest. */
-const COPY_BATCH = 40_000;
+const COPY_BATCH = 30_000;
 
 async function headerOf(store: Store): Promise<Header | undefined> {
   const { header } = await store.read({});

@@ -10,7 +10,7 @@ export interface LineBatch {
 
 export const LINE_BREAK = /\r\n?|\n/;
 const BATCH_LINES = 10_000;
-const BATCH_CHARACTERS = 8 * 1024 * 1024;
+const BATCH_CHARACTERS = 2 * 1024 * 1024;
 
 export async function wholeText(pieces: AsyncIterable<string>): Promise<string> {
   const held: string[] = [];
