@@ -97,8 +97,8 @@ const mcp: Scenario = async (dir, count, time) => {
   await call("seen_commit", { batch, surfaced: [1, 2, 3], declined: [4, 5] });
   await call("seen_is_new", { item: url });
   await call("seen_recent", {});
-  await call("seen_why", { key: url });
-  await call("seen_forget", { keys: [url] });
+  await call("seen_why", { item: url });
+  await call("seen_forget", { items: [url] });
   await call("seen_prune", { keep: 100 });
   await client.close();
 };

@@ -1,6 +1,14 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { type Fields, messageOf, SeenError, type Sighting, type Tracker } from "@seen/core";
-import { FORMATS, type Format, type InputItem, type ReadOptions, readItems } from "@seen/formats";
+import { messageOf, SeenError, type Sighting, type Tracker } from "@seen/core";
+import {
+  FORMATS,
+  type Format,
+  type InputItem,
+  identifyChunk,
+  type ReadOptions,
+  readItems,
+  requiredRoles,
+} from "@seen/formats";
 import { type Call, type Flags, statusOf, usageError } from "./command.ts";
 import { keepHeapSmall } from "./heap.ts";
 import { isTerminal, say } from "./terminal/output.ts";
@@ -95,10 +103,7 @@ export class Input {
     const { args, consumer, flags, project, projectOptions } = this.#call;
     const { files = args, tracker = project.tracker, trustSeen, ownFormat } = this.#options;
     const { fields = {} } = tracker.settingsOf(consumer);
-    // A configured title or content may be absent from one poll; a missing key would change every identity.
-    const required = (Object.keys(fields) as (keyof Fields)[]).filter(
-      (role) => role === "key" || projectOptions.settings?.fields?.[role] !== undefined,
-    );
+    const required = requiredRoles(projectOptions.settings?.fields);
     let any = false;
     for (const file of files.length > 0 ? files : ["-"]) {
       let empty = true;
@@ -107,22 +112,12 @@ export class Input {
         if (!empty) keepHeapSmall();
         empty = false;
         any = true;
-        const how = { fields: chunk.fields, source: flags.text("source"), defaultSource: chunk.source, trustSeen };
-        const { valid, invalid } = await tracker.identify(
-          consumer,
-          chunk.items.map(({ value }) => value),
-          how,
-        );
-        const refused = invalid.map(({ index, reason }) => ({
-          position: chunk.items[index]?.position ?? 0,
-          reason: `it ${reason}`,
-        }));
-        reportInvalid(file, chunk.unit, [...chunk.invalid, ...refused]);
-        this.#valid += valid.length;
-        this.#invalid += chunk.invalid.length + invalid.length;
-        const skipped = new Set(invalid.map(({ index }) => index));
-        const inputs = chunk.items.filter((_, index) => !skipped.has(index));
-        yield valid.map((sighting, at) => ({ input: inputs[at] as InputItem, plain: chunk.plain, sighting }));
+        const how = { source: flags.text("source"), trustSeen };
+        const { reads, invalid } = await identifyChunk(tracker, consumer, chunk, how);
+        reportInvalid(file, chunk.unit, invalid);
+        this.#valid += reads.length;
+        this.#invalid += invalid.length;
+        yield reads.map(({ input, sighting }) => ({ input, sighting, plain: chunk.plain }));
       }
       // `mark` gets no input whenever nothing was new; for the others it may mean a failed download.
       if (empty && !trustSeen)

@@ -83,7 +83,7 @@ test("invalid items are named and the others go on", async () => {
   const found = await call("seen_filter", { consumer, items: [{ colour: "red" }, post(1), { id: 2 ** 60 }] });
   expect(found).toMatchObject({ new: [post(1)], invalid: 2 });
   expect(found.warnings.find(({ code }) => code === "invalid_item").message).toMatch(
-    /item 1 has no key.*item 3 has the id/,
+    /item 1: it has no key.*item 3: it has the id/,
   );
   expect(await failure("seen_filter", { consumer, items: [{ colour: "red" }] })).toContain("No item can be used");
 });

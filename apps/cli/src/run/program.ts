@@ -1,9 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, type SeenError } from "@seen/core";
 import { CALL_VARIABLE, terminate } from "./process-tree.ts";
 import { cannotStart } from "./startable.ts";
 
+const SIGNAL_LAG = 50;
 const MAX_TIMER = 2 ** 31 - 1;
 
 /** The user's command. Items reach it only as data: on standard input and in the environment. */
@@ -52,6 +54,8 @@ export class Program {
         this.stop.abort(error);
         throw error;
       });
+      // Ctrl-C reaches the command and us at once, and its exit can be noticed before our own signal.
+      if (killedBy || code > 128) await sleep(SIGNAL_LAG);
       // A command that is told to stop may exit with 0 and its work undone.
       if (stopped) throw await stopped.gone.then(() => stopped?.reason);
       if (code !== 0) throw new Error(killedBy ? `killed by ${killedBy}` : `exit status ${code}`);

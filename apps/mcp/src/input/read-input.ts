@@ -1,5 +1,13 @@
-import { type Fields, fieldsSchema, SeenError, type Sighting } from "@seen/core";
-import { checkRequired, FORMATS, type InputChunk, type ReadOptions, readItems } from "@seen/formats";
+import { fieldsSchema, SeenError, type Sighting } from "@seen/core";
+import {
+  checkRequired,
+  FORMATS,
+  type InputChunk,
+  identifyChunk,
+  type ReadOptions,
+  readItems,
+  requiredRoles,
+} from "@seen/formats";
 import * as z from "zod";
 import { type Call, consumer, item } from "../tool.ts";
 import { bytesOf, projectFile } from "./project-file.ts";
@@ -55,16 +63,17 @@ function chunksFor(input: ItemsInput, options: ReadOptions, call: Call): AsyncIt
 export async function readInput(input: ItemsInput, call: Call, { trustSeen = false } = {}): Promise<Reading> {
   const { tracker } = call.project;
   const fields = { ...tracker.settingsOf(input.consumer).fields, ...input.fields };
-  const required = ["key", ...Object.keys({ ...call.flags.fields, ...input.fields })] as (keyof Fields)[];
+  const required = requiredRoles({ ...call.flags.fields, ...input.fields });
   const parts: Reading["sightings"][] = [];
   const problems: string[] = [];
   for await (const chunk of chunksFor(input, { fields, required, trustSeen }, call)) {
-    const values = chunk.items.map(({ value }) => value);
-    const options = { fields: chunk.fields ?? fields, source: input.source, defaultSource: chunk.source, trustSeen };
-    const { valid, invalid } = await tracker.identify(input.consumer, values, options);
-    parts.push(valid);
-    for (const { position, reason } of chunk.invalid) problems.push(`${chunk.unit} ${position}: ${reason}`);
-    for (const { index, reason } of invalid) problems.push(`${chunk.unit} ${chunk.items[index]?.position} ${reason}`);
+    const { reads, invalid } = await identifyChunk(tracker, input.consumer, chunk, {
+      fields,
+      source: input.source,
+      trustSeen,
+    });
+    parts.push(reads.map(({ sighting }) => sighting));
+    for (const { position, reason } of invalid) problems.push(`${chunk.unit} ${position}: ${reason}`);
   }
   if (parts.length === 0) call.warn("empty_input", `${input.file} is empty. Did the source fail?`);
   const sightings = parts.flat();

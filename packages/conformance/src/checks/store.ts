@@ -119,11 +119,12 @@ export const storeChecks: Checks = {
     },
   ),
 
-  "a change applies its fields in order": filled(async (store, [a, b, c]) => {
-    await write(store, { remove: printsOf(a, b), add: [a, { fingerprint: b.fingerprint }] });
-    assert.deepEqual(await collect(store.records()), [c, a]);
+  "one change can prune, remove and add": filled(async (store, [a, b, c]) => {
+    await write(store, { remove: printsOf(a) });
+    await write(store, { prune: printsOf(b), remove: printsOf(c), add: [a] });
+    assert.deepEqual(await collect(store.records()), [a]);
     assert.deepEqual(sorted(await collect(store.pruned())), printsOf(b));
-    assert.deepEqual(await found(store, a, b, c), printsOf(a, b, c));
+    assert.deepEqual(await found(store, a, b, c), printsOf(a, b));
   }),
 
   "clear drops everything but the header": filled(async (store, entries) => {

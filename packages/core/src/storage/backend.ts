@@ -41,7 +41,7 @@ export interface Snapshot {
   readonly now?: number;
 }
 
-/** Applied in the order of its fields. */
+/** `header` and `clear` apply first. No fingerprint is in more than one of `prune`, `remove` and `add`. */
 export interface Change {
   readonly header?: string | undefined;
   /** Drops everything but the header. */
