@@ -64,5 +64,5 @@ it("library.md has every method of the tracker", () => {
 it("errors.md has every error and warning code, and no other", () => {
   const codes = (text, pattern) => [...new Set(text.match(pattern))].sort();
   const source = read("packages/core/src/errors.ts") + read("packages/core/src/warnings.ts");
-  expect(codes(read("docs/errors.md"), /(?<=^\| `)\w+/gm)).toEqual(codes(source, /(?<=\| "|Code = ")\w+/g));
+  expect(codes(read("docs/errors.md"), /(?<=^\| `)\w+/gm)).toEqual(codes(source, /(?<=(?:\||Code =)\s+")\w+/g));
 });
