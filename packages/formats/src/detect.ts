@@ -29,6 +29,7 @@ const HTML = /^<(?:!doctype\s+html|html|head|body)[\s>]/i;
 const MARKUP = /^<(?![^\s<>]*(?:@|:\/\/)[^\s<>]*>)[!?a-z]/i;
 const MARKUP_AFTER_NOISE = /<\?xml\s+version|<rss\s+(?:version|xmlns)|<!doctype\s+html|^<html[\s>]/im;
 const FILTER_OUTPUT = /"_seen"\s*:|^\{\s*"(?:new|updated|already_seen)"\s*:/;
+const IDENTITY_HEADING = /^[\s"]*(?:key|url|link|id|guid)[\s"]*$/i;
 const SNIFF_CHARACTERS = 2048;
 
 /** Decodes the input, settles its format and gives it to `read`. Blank input is not read at all. */
@@ -76,6 +77,9 @@ function formatOf(start: string, first: string, second: string, options: ReadOpt
   if (start.startsWith("```") && options.format !== "lines") {
     throw invalidInput("the input starts with a Markdown code fence (```). Remove the fence lines.");
   }
+  if (first.includes("\u001b[") && options.format !== "lines") {
+    throw invalidInput("the input holds terminal colour codes. Turn colour off in the program that wrote it.");
+  }
   const looksLikeJson = /^(?:\{\s*["}]|\[\s*[{\]])/.test(start);
   const ours = options.trustSeen && looksLikeJson && (FILTER_OUTPUT.test(first) || FILTER_OUTPUT.test(start));
   const given = ours ? undefined : options.format;
@@ -115,9 +119,15 @@ function parses(line: string): boolean {
   }
 }
 
-/** Whether plain lines begin like a table. */
+/** Whether plain lines begin like a table, perhaps under a title. */
 export function startsWithHeader(head: string): boolean {
-  const [line = ""] = head.slice(0, 1000).split("\n");
-  const cells = line.split(/[,;\t]/).map((cell) => cell.replaceAll('"', "").trim());
-  return cells.length > 1 && cells.some((cell) => /^(?:key|url|link|id|guid)$/i.test(cell)) && !line.includes("://");
+  const [first = "", second = ""] = head.slice(0, 1000).split("\n");
+  if (IDENTITY_HEADING.test(first) && isUrl(second.replace(/^"/, ""))) return true;
+  return isHeader(first) || (isHeader(second) && !first.includes("://") && second[0] !== "#");
+}
+
+function isHeader(line: string): boolean {
+  // A leading bar starts a Markdown table, whose cells hold markup.
+  const cells = line.split(line[0] === "|" ? /[,;\t]/ : /[,;\t|]/);
+  return cells.length > 1 && cells.some((cell) => IDENTITY_HEADING.test(cell)) && !line.includes("://");
 }

@@ -27,7 +27,7 @@ async function* checkedChunks(input: OpenInput, options: ReadOptions): AsyncGene
 }
 
 async function* chunksOf({ format, text }: OpenInput, options: ReadOptions): AsyncGenerator<InputChunk> {
-  if (format === "lines") yield* readLines(text);
+  if (format === "lines") yield* readLines(text, options.format === "lines");
   else if (format === "jsonl") yield* readJsonLines(text, options);
   else if (format === "json") yield await readJson(await wholeText(text), options);
   else if (format === "feed") yield* await (await import("./feed/read-feed.ts")).readFeeds(await wholeText(text));
@@ -40,8 +40,6 @@ function refuseMisreadLines(head: string, options: ReadOptions): void {
     throw invalidInput(`--items needs JSON, but the input starts with "${excerpt(head.trim())}". Check the source.`);
   }
   if (startsWithHeader(head)) {
-    throw invalidInput(
-      "the first line looks like a table's header. Pass --format csv, or --format lines if it is not.",
-    );
+    throw invalidInput("the input starts with a table's header. Pass --format csv, or --format lines if it is not.");
   }
 }

@@ -6,6 +6,7 @@ export type Role = keyof Fields;
 export type JsonObject = Record<string, unknown>;
 
 export const ROLES = Object.keys(DEFAULT_FIELDS) as Role[];
+export const IDENTITY = ["key", "url", "id"] as const;
 
 export function isObject(value: unknown): value is JsonObject {
   // The prototype tells parsed objects from arrays and from exact decimals.

@@ -3,9 +3,10 @@ import { excerpt, invalidInput } from "../refusals.ts";
 import { hasRole, isObject, isUrl, type JsonObject, pathsFor, ROLES } from "../roles.ts";
 import { exactJson } from "./exact.ts";
 
-const ERROR_FIELDS = ["error", "errors", "Error", "error_message", "errorMessage", "error_code", "errorCode", "fault"];
-const STATUS_FIELDS = ["status", "statusCode", "status_code", "code", "stat"];
-const MESSAGE_FIELDS = ["message", "Message", "detail", "msg"];
+const ERROR_FIELD = /^(?:errors?|error_?(?:message|code)|fault)$/i;
+const SUCCESS_FIELD = /^(?:ok|(?:is_?)?success)$/i;
+const STATUS_FIELD = /^(?:status|status_?code|code|stat)$/i;
+const MESSAGE_FIELD = /^(?:message|detail|msg)$/i;
 
 /** A failed request is no item. An item may well be about a failure, though: a broken link, a failed build. */
 export function refuseErrorAsItem(reply: JsonObject, fields: Fields | undefined): void {
@@ -28,32 +29,32 @@ function isItem(reply: JsonObject, fields: Fields | undefined): boolean {
     return true;
   // Error replies often carry the id of the request.
   const described = fields?.id !== undefined || hasRole(reply, ["title", "content"], fields);
-  return hasRole(reply, ["id"], fields) && (described || !ERROR_FIELDS.some(filledIn(reply)));
+  return hasRole(reply, ["id"], fields) && (described || !has(reply, ERROR_FIELD, isFilledIn));
 }
 
 function reportsFailure(reply: JsonObject): boolean {
   return (
-    ERROR_FIELDS.some(filledIn(reply)) ||
-    reply.ok === false ||
-    reply.success === false ||
-    STATUS_FIELDS.some((name) => /^(?:[45]\d\d|error|fail(?:ed|ure)?)$/i.test(scalarText(reply[name])))
+    has(reply, ERROR_FIELD, isFilledIn) ||
+    has(reply, SUCCESS_FIELD, (value) => value === false) ||
+    has(reply, STATUS_FIELD, (value) => /^(?:[45]\d\d|error|fail(?:ed|ure)?)$/i.test(scalarText(value)))
   );
 }
 
 function isBareMessage(reply: JsonObject, fields: Fields | undefined): boolean {
   return (
-    MESSAGE_FIELDS.some((name) => typeof reply[name] === "string") &&
+    has(reply, MESSAGE_FIELD, (value) => typeof value === "string") &&
     !hasRole(reply, ROLES, fields) &&
     Object.values(reply).every((value) => typeof value !== "object" || value === null)
   );
 }
 
-function filledIn(reply: JsonObject): (name: string) => boolean {
-  return (name) => {
-    const value = reply[name];
-    if (Array.isArray(value) || isObject(value)) return Object.keys(value).length > 0;
-    return Boolean(value) && value !== "0";
-  };
+function has(reply: JsonObject, field: RegExp, test: (value: unknown) => boolean): boolean {
+  return Object.keys(reply).some((name) => field.test(name) && test(reply[name]));
+}
+
+function isFilledIn(value: unknown): boolean {
+  if (Array.isArray(value) || isObject(value)) return Object.keys(value).length > 0;
+  return Boolean(value) && value !== "0";
 }
 
 function scalarText(value: unknown): string {

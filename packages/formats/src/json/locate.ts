@@ -1,7 +1,8 @@
 import { type Fields, pathsOf, type SeenError, valueAt } from "@seen/core";
 import type { ReadOptions } from "../input.ts";
 import { excerpt, invalidInput, listed } from "../refusals.ts";
-import { carriesSeen, hasRole, isObject, isUrl, type JsonObject, ROLES } from "../roles.ts";
+import { carriesSeen, hasRole, IDENTITY, isObject, isUrl, type JsonObject, ROLES } from "../roles.ts";
+import { respelled } from "../spelling.ts";
 import { refuseErrorAsItem, refuseErrorAsList } from "./api-error.ts";
 
 interface List {
@@ -17,8 +18,7 @@ const RESULTS =
 const ATTRIBUTES =
   /^_?(?:tags|labels|categories|keywords|topics|genres|authors|contributors|assignees|(?:requested_)?(?:reviewers|teams)|assets|attachments|enclosures|images|thumbnails|media|links|references|comments|replies|files|mentions|reactions|metadata)$/i;
 /** Names that mark a wrapper even when it has an id or address of its own. */
-const PAGE_FIELDS = ["items", "data", "results", "result", "hits", "entries", "records"];
-const IDENTITY = ["key", "url", "id"] as const;
+const PAGE_FIELD = /^(?:items|data|results?|hits|entries|records)$/i;
 const SEARCH_DEPTH = 8;
 
 /** The items in a document. Where its shape leaves a doubt it is refused, because a wrong guess hides items. */
@@ -26,7 +26,7 @@ export function itemsOfDocument(value: unknown, options: ReadOptions): unknown[]
   const settled = settledItems(value, options);
   if (settled) return settled;
   const reply = value as JsonObject;
-  const { fields } = options;
+  const fields = respelled([reply], options.fields);
   refuseErrorAsItem(reply, fields);
   const all = listsIn(reply);
   const identified = hasRole(reply, IDENTITY, fields);
@@ -43,14 +43,18 @@ export function itemsOfLine(value: unknown, options: ReadOptions): unknown[] {
   const settled = settledItems(value, options);
   if (settled) return settled;
   const line = value as JsonObject;
-  const { fields } = options;
-  if (hasRole(line, IDENTITY, fields)) {
-    const isPage =
-      PAGE_FIELDS.some((name) => Array.isArray(line[name])) && !hasRole(line, ["title", "content"], fields);
-    return isPage ? itemsOfDocument(line, options) : [line];
+  const identified = hasRole(line, IDENTITY, options.fields);
+  const fields = identified ? options.fields : respelled([line], options.fields);
+  if (identified || fields !== options.fields) {
+    return holdsPage(line) && !hasRole(line, ["title", "content"], fields) ? itemsOfDocument(line, options) : [line];
   }
   refuseErrorAsItem(line, fields);
   return listsIn(line).some(isResults) ? itemsOfDocument(line, options) : [line];
+}
+
+function holdsPage(line: JsonObject): boolean {
+  for (const name in line) if (Array.isArray(line[name]) && PAGE_FIELD.test(name)) return true;
+  return false;
 }
 
 /** Whether this is output of `seen filter` that is to be taken as it stands. */
@@ -109,7 +113,7 @@ function isMapOfObjects(value: JsonObject): boolean {
 function listsIn(object: JsonObject, prefix = "", depth = 0): List[] {
   return Object.entries(object).flatMap(([name, value]): List[] => {
     const path = prefix + name;
-    if (Array.isArray(value)) return /^(?:errors|warnings)$/.test(name) ? [] : [{ path, name, values: value }];
+    if (Array.isArray(value)) return /^(?:errors|warnings)$/i.test(name) ? [] : [{ path, name, values: value }];
     if (!isObject(value) || depth === SEARCH_DEPTH || name === "metadata") return [];
     const members = Object.values(value);
     const keyedItems = RESULTS.test(name) && members.length > 0 && members.every((each) => hasRole(each, IDENTITY, {}));
@@ -136,7 +140,7 @@ function mayHoldItems(list: List, fields: Fields | undefined): boolean {
 /** Whether a list could be the items although the object that holds it looks like an item itself. */
 function rivalsOwner(list: List, fields: Fields | undefined): boolean {
   const [first] = list.values;
-  if (PAGE_FIELDS.includes(list.name)) return first === undefined || isObject(first) || isUrl(first);
+  if (PAGE_FIELD.test(list.name)) return first === undefined || isObject(first) || isUrl(first);
   return isObject(first) && mayHoldItems(list, fields);
 }
 

@@ -3,6 +3,7 @@ import { isJsonFeed, jsonFeedEntries } from "../feed/json-feed.ts";
 import { emptyChunk, type InputChunk, type ReadOptions } from "../input.ts";
 import { invalidInput } from "../refusals.ts";
 import { isObject } from "../roles.ts";
+import { respelled } from "../spelling.ts";
 import { lineBatches } from "../text/split.ts";
 import { exactJson, LongDecimal, withPlainDecimals } from "./exact.ts";
 import { isTrusted, itemsOfDocument, itemsOfLine } from "./locate.ts";
@@ -21,7 +22,7 @@ export async function readJson(text: string, options: ReadOptions): Promise<Inpu
     if (feed?.source && documents.length === 1) chunk.source = feed.source;
     for (const item of feed?.entries ?? locate(value, options)) add(chunk, item, ++position, exact);
   }
-  return chunk;
+  return withSpelling(chunk, options);
 }
 
 export async function* readJsonLines(text: AsyncIterable<string>, options: ReadOptions): AsyncGenerator<InputChunk> {
@@ -40,8 +41,16 @@ export async function* readJsonLines(text: AsyncIterable<string>, options: ReadO
       }
     }
     chunk.invalid.sort((a, b) => a.position - b.position);
-    yield chunk;
+    yield withSpelling(chunk, options);
   }
+}
+
+function withSpelling(chunk: InputChunk, options: ReadOptions): InputChunk {
+  const fields = respelled(
+    chunk.items.map(({ value }) => value),
+    options.fields,
+  );
+  return fields === undefined || fields === options.fields ? chunk : { ...chunk, fields };
 }
 
 function feedIn(value: unknown, options: ReadOptions): ReturnType<typeof jsonFeedEntries> | undefined {

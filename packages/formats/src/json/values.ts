@@ -24,7 +24,8 @@ export async function parseDocuments(whole: string): Promise<Parsed[]> {
   if (ends.at(-1) !== text.length) ends.push(text.length);
   const documents: Parsed[] = [];
   for (const [index, end] of ends.entries()) {
-    const part = text.slice(ends[index - 1] ?? 0, end);
+    // Trimming also takes the byte order mark of a file that was joined on.
+    const part = text.slice(ends[index - 1] ?? 0, end).trimStart();
     let value: unknown;
     try {
       value = JSON.parse(part);

@@ -1,5 +1,6 @@
 import { type OpenInput, startsWithHeader, withInput } from "../detect.ts";
 import type { Bytes, InvalidEntry } from "../input.ts";
+import { exactJson } from "../json/exact.ts";
 import { parseDocuments, parseLines } from "../json/values.ts";
 import { invalidInput, naming } from "../refusals.ts";
 import { isObject } from "../roles.ts";
@@ -55,6 +56,11 @@ async function* chunksOf(input: OpenInput, options: StateOptions): AsyncGenerato
 async function* batchesOf({ format, head, text }: OpenInput, options: StateOptions): AsyncGenerator<Batch> {
   if (format === "feed")
     throw invalidInput("this is XML, not a state file. To record a feed's items, use `seen mark`.");
+  if (format === "lines" && options.format === undefined && /\.(?:ya?ml|toml)$/i.test(options.name ?? "")) {
+    throw invalidInput(
+      "YAML and TOML are not read. Convert the file to JSON, or pass --format lines for a key a line.",
+    );
+  }
   if (format === "jsonl") yield* jsonLineBatches(text, options);
   else if (format === "json") yield await documentBatch(await wholeText(text), options);
   else if (format !== "lines" || (options.format === undefined && startsWithHeader(head))) {
@@ -65,9 +71,13 @@ async function* batchesOf({ format, head, text }: OpenInput, options: StateOptio
   }
 }
 
+function isExportLine(value: unknown): boolean {
+  return isObject(value) && "_seen_export" in value;
+}
+
 function isOwn(value: unknown, options: StateOptions): boolean {
+  if (isExportLine(value)) return true;
   if (!isObject(value)) return false;
-  if ("_seen_export" in value) return true;
   return typeof value.key === "string" && (options.fields?.key ?? "key") === "key" && !wantsHash(options);
 }
 
@@ -89,6 +99,11 @@ async function documentBatch(text: string, options: StateOptions): Promise<Batch
   // One line of JSON Lines cannot be told from a document.
   if (values.length === 1 && isOwn(value, options) && !LINE_BREAK.test(text.trim())) {
     return { own: text.split(LINE_BREAK).filter((line) => line.trim() !== ""), entries: [], invalid: [] };
+  }
+  // jq spreads JSON Lines over many lines, or gathers them in an array.
+  const records = Array.isArray(value) && value.some(isExportLine) ? values.flat() : values;
+  if (records.length > 1 && records.every((each) => isOwn(each, options))) {
+    return { own: records.map(exactJson), entries: [], invalid: [] };
   }
   const entries = values
     .flatMap((each) => entriesOfDocument(each, options))

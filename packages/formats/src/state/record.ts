@@ -5,6 +5,7 @@ import { foldName, isObject, isPresent, isUrl, type JsonObject } from "../roles.
 import { isDigest, wantsHash } from "./hashes.ts";
 import type { Entry, ImportedRecord, StateOptions } from "./state.ts";
 import { timeOf, writtenTime } from "./time.ts";
+import { whyUnhandled } from "./unhandled.ts";
 
 /** Other tools' names for each role, best first. */
 export const STATE_FIELDS = {
@@ -26,11 +27,12 @@ const MAX_METADATA_DEPTH = 60;
 /** The entry as a record, or the reason why it is none. */
 export function recordOf(entry: Entry, options: StateOptions): ImportedRecord | string {
   const { key, value } = entry;
+  const unhandled = key !== undefined || isObject(value) ? whyUnhandled(value) : undefined;
+  if (unhandled) return unhandled;
   let record: ImportedRecord | string;
   if (isObject(value)) record = fromObject(value, key, options);
   else if (Array.isArray(value)) record = fromCells(value, key);
   else if (key === undefined) record = { key: textOf(value) ?? "", metadata: {} };
-  else if (value === false) record = "it is marked false, so it was not handled";
   else record = fromMapValue(key, value);
   if (typeof record === "string") return record;
   if (record.key.trim() === "") return "it has no key";

@@ -2,14 +2,23 @@ import type { Fields } from "@seen/core";
 import Papa from "papaparse";
 import { emptyChunk, type InputChunk } from "../input.ts";
 import { cutOff, invalidInput } from "../refusals.ts";
-import { foldName, isUrl, pathsFor, ROLES } from "../roles.ts";
+import { foldName, IDENTITY, isUrl, pathsFor, ROLES } from "../roles.ts";
+import { lettersOf, mappingFor } from "../spelling.ts";
 import { layoutOf } from "./layout.ts";
 
+interface Row {
+  readonly cells: string[];
+  /** As a spreadsheet numbers it. */
+  readonly position: number;
+}
+
+/** What a spreadsheet makes of a number with many digits. */
+const ROUNDED = /^\d(?:[.,]\d+)?E\+\d\d$/;
 const DELIMITERS = { csv: [",", ";", "\t", "|"], tsv: ["\t", ",", ";"] };
 /** Read by these exact names, as no mapping covers them. */
 const FIXED_NAMES = ["source_id", "content_hash"];
 
-/** Rows are numbered as a spreadsheet shows them. `otherHeadings` help to find the header. */
+/** `otherHeadings` help to find the header. */
 export function readTable(
   whole: string,
   format: "csv" | "tsv",
@@ -17,27 +26,32 @@ export function readTable(
   otherHeadings: readonly string[] = [],
 ): { chunk: InputChunk; hasHeader: boolean } {
   const separator = /^"?sep=(.)"?[,;\t]*(?=[\r\n])/i.exec(whole);
-  const text = whole.slice(separator?.[0].length).replace(/\r\n?/g, "\n");
+  // A file that was joined on brings its own byte order mark.
+  const text = whole.slice(separator?.[0].length).replace(/\r\n?/g, "\n").replaceAll("\n\ufeff", "\n");
   const roleNames = ROLES.flatMap((role) => [...pathsFor(role, fields), ...pathsFor(role, {})]);
   const known = new Set([...roleNames, ...otherHeadings].flatMap((name) => [name.toLowerCase(), foldName(name)]));
   const { delimiter, header } = layoutOf(text, separator?.[1] ? [separator[1]] : DELIMITERS[format], known);
-  const rows = rowsOf(text, delimiter);
-  const headings = rows[header] ?? [];
+  const { rows, count } = rowsOf(text, delimiter);
+  const headings = rows.find(({ position }) => position === header + 1)?.cells ?? [];
   const names = header < 0 ? namesByPosition(rows) : namesIn(headings);
 
   const chunk = { ...emptyChunk("row"), fields: mappingFor(names, fields) };
-  const body = rows
-    .map((cells, index) => ({ cells, position: index + 1 }))
-    .slice(header + 1)
-    // A header comes again where files were joined.
-    .filter(({ cells }) => cells.some(Boolean) && cells.some((cell, column) => cell !== headings[column]));
+  const isHeaderAgain = headerTest(headings);
+  const body = rows.filter((row) => row.position > header + 1 && !isHeaderAgain(row));
   const short = body.filter(({ cells }) => cells.length < names.length);
-  if (short.length === 1 && short[0]?.position === rows.length) {
-    throw cutOff(`row ${rows.length}, the last, has too few cells and no line break`);
+  if (short.length === 1 && short[0]?.position === count) {
+    throw cutOff(`row ${count}, the last, has too few cells and no line break`);
   }
+  const identities = IDENTITY.flatMap((role) => pathsFor(role, chunk.fields))
+    .map((name) => names.indexOf(name))
+    .filter((column) => column >= 0);
   for (const { cells, position } of body) {
+    const identity = cells[identities.find((column) => cells[column]) ?? -1] ?? "";
     if (cells.slice(names.length).some(Boolean)) {
       const reason = `${cells.length} cells under ${names.length} headings: put quotes around a cell that holds the delimiter`;
+      chunk.invalid.push({ position, reason });
+    } else if (ROUNDED.test(identity)) {
+      const reason = `a spreadsheet rounded its id to ${identity}, which other rows may share: export that column as text`;
       chunk.invalid.push({ position, reason });
     } else {
       const members = names.map((name, column) => [name, cells[column] ?? ""] as const);
@@ -48,20 +62,45 @@ export function readTable(
   return { chunk, hasHeader: header >= 0 };
 }
 
-function rowsOf(text: string, delimiter: string): string[][] {
-  const config = { delimiter, newline: "\n" } as const;
-  let { data, errors } = Papa.parse<string[]>(text, config);
-  const [fault] = errors;
+/** A header comes again where files were joined. In another order, it would put each cell under the wrong name. */
+function headerTest(headings: readonly string[]): (row: Row) => boolean {
+  const letters = headings.map(lettersOf);
+  const all = new Set(letters);
+  const longest = headings.reduce((most, heading) => Math.max(most, heading.length), 0);
+  const isHeading = (cell: string): boolean => cell.length <= 2 * longest && all.has(lettersOf(cell));
+  return ({ cells, position }) => {
+    if (!cells.every(isHeading)) return false;
+    if (cells.every((cell, column) => lettersOf(cell) === letters[column])) return true;
+    if (new Set(cells.map(lettersOf)).size < all.size) return false;
+    throw invalidInput(
+      `row ${position} is a header with the columns in another order. Pass each table as its own file.`,
+    );
+  };
+}
+
+/** The rows that hold anything, and the count of all. Empty ones are never kept: a sheet may export a million. */
+function rowsOf(text: string, delimiter: string, unquoted = false): { rows: Row[]; count: number } {
+  const rows: Row[] = [];
+  let count = 0;
+  let fault: Papa.ParseError | undefined;
+  Papa.parse<string[]>(text, {
+    delimiter,
+    newline: "\n",
+    ...(unquoted ? { fastMode: true } : {}),
+    step({ data, errors }, parser) {
+      count++;
+      [fault] = errors;
+      if (fault) return parser.abort();
+      const cells = data.map((cell) => cell.trim());
+      if (cells.some(Boolean)) rows.push({ cells, position: count });
+    },
+  });
+  if (!fault) return { rows, count };
   // Tab-separated files often have no quoting at all, and a title may start with a quotation.
-  if (fault?.code === "InvalidQuotes" && delimiter === "\t") {
-    ({ data } = Papa.parse<string[]>(text, { ...config, fastMode: true }));
-  } else if (fault) {
-    // Either fault swallows the rows that follow, so it cannot be left to one row.
-    const row = `row ${(fault.row ?? 0) + 1}`;
-    if (fault.code === "MissingQuotes") throw cutOff(`a quote in ${row} is never closed`);
-    throw invalidInput(`${row} has text after a closing quote. Write a quote inside a quoted cell as two ("").`);
-  }
-  return data.map((row) => row.map((cell) => cell.trim()));
+  if (fault.code === "InvalidQuotes" && delimiter === "\t") return rowsOf(text, delimiter, true);
+  // Either fault swallows the rows that follow, so it cannot be left to one row.
+  if (fault.code === "MissingQuotes") throw cutOff(`a quote in row ${count} is never closed`);
+  throw invalidInput(`row ${count} has text after a closing quote. Write a quote inside a quoted cell as two ("").`);
 }
 
 function namesIn(headings: readonly string[]): string[] {
@@ -74,26 +113,8 @@ function namesIn(headings: readonly string[]): string[] {
   });
 }
 
-function namesByPosition(rows: readonly string[][]): string[] {
-  const row = rows.find((cells) => cells.some(isUrl)) ?? rows.find((cells) => cells.some(Boolean)) ?? [];
+function namesByPosition(rows: readonly Row[]): string[] {
+  const row = (rows.find(({ cells }) => cells.some(isUrl)) ?? rows[0])?.cells ?? [];
   const link = row.findIndex(isUrl);
   return row.map((_, column) => (column === link ? "url" : `column${column + 1}`));
-}
-
-function mappingFor(names: readonly string[], given: Fields | undefined): Fields {
-  const letters = (name: string): string => foldName(name).replaceAll("_", "");
-  const find = (path: string): string | undefined =>
-    names.includes(path) ? path : names.find((name) => letters(name) === letters(path));
-  const mapping: Record<string, string | readonly string[]> = {};
-  for (const role of ROLES) {
-    const paths = given?.[role];
-    if (paths !== undefined) {
-      mapping[role] = typeof paths === "string" ? (find(paths) ?? paths) : paths.map((path) => find(path) ?? path);
-      continue;
-    }
-    const defaults = pathsFor(role, {});
-    const name = defaults.map(find).find(Boolean);
-    if (name !== undefined && !defaults.includes(name)) mapping[role] = name;
-  }
-  return mapping;
 }
