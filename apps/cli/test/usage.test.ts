@@ -96,6 +96,20 @@ describe("init", () => {
     expect(box.read(".state/.gitignore")).toBe("mine\nseen.db-*\n");
   });
 
+  it("writes its flags into the config, and refuses them if there is one", () => {
+    const box = project();
+    box.ok(["init", "--backend", "sqlite", "--keep", "5", "--key", "cveID"]);
+    const written = { backend: "sqlite", keep: 5, fields: { key: "cveID" } };
+    expect(JSON.parse(box.read("seen.config.json"))).toMatchObject(written);
+    expect(box.seen(["init", "--backend", "jsonl"]).status).toBe(2);
+  });
+
+  it.each(["postgres", "redis://:secret@127.0.0.1"])("writes nothing for the backend %s", (backend) => {
+    const box = project();
+    expect(box.seen(["init", "--backend", backend]).status).toBe(2);
+    expect(() => box.read("seen.config.json")).toThrow();
+  });
+
   it("lets two branches' state merge, and a run with nothing new change no file", () => {
     const result = project({ GIT_CONFIG_GLOBAL: "/dev/null" }).sh(`
       git init -qb main; git config user.name t; git config user.email t@example.com

@@ -9,6 +9,16 @@ const EXAMPLE_VARIABLE = "'${REDIS_URL}'";
 
 const hasPassword = (spec: string): boolean => /:\/\/[^/]*:.+@|password=./i.test(spec.replace(VARIABLE, ""));
 
+const REDIS = /^rediss?[:+]/i;
+
+function unknownBackend(spec: string): SeenError {
+  const given = /^[\w.-]{1,20}$/.test(spec) ? `; got "${spec}"` : "";
+  return new SeenError(
+    "invalid_settings",
+    `The backend must be jsonl, sqlite or a URL such as redis://localhost:6379${given}.`,
+  );
+}
+
 /** A backend whose driver loads, and whose setting is checked, only when a consumer uses it. */
 function lazy(load: () => Promise<Backend>, close: () => Promise<void>): Backend {
   let loading: Promise<Backend> | undefined;
@@ -73,7 +83,8 @@ export class Backends {
   }
 
   /** How to write a backend into the config without its password. */
-  withoutPassword(spec: string): string {
+  forConfig(spec: string): string {
+    if (!/^\s*(jsonl|sqlite)\s*$|\$\{\w+\}/i.test(spec) && !REDIS.test(spec.trim())) throw unknownBackend(spec);
     if (!hasPassword(spec)) return spec;
     const name = Object.keys(this.#env).find(
       (variable) => this.#env[variable] === spec && !variable.startsWith("SEEN_"),
@@ -96,11 +107,7 @@ export class Backends {
       throw new SeenError("invalid_settings", `The backend needs the environment variable ${unset}, which is not set.`);
     if (spec === "jsonl") return jsonl({ dir: this.#stateDir });
     if (spec === "sqlite") return (await import("@seen/sqlite")).sqlite({ path: this.#databasePath });
-    if (/^rediss?[:+]/i.test(spec)) return (await import("@seen/redis")).redis({ url: spec });
-    const given = /^[\w.-]{1,20}$/.test(spec) ? `; got "${spec}"` : "";
-    throw new SeenError(
-      "invalid_settings",
-      `The backend must be jsonl, sqlite or a URL such as redis://localhost:6379${given}.`,
-    );
+    if (REDIS.test(spec)) return (await import("@seen/redis")).redis({ url: spec });
+    throw unknownBackend(spec);
   }
 }

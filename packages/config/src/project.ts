@@ -87,7 +87,7 @@ export class Project {
   async migrate(consumer: string, to: string, options: MigrateOptions = {}): Promise<MigrateResult | undefined> {
     checkConsumerName(consumer);
     const settings = this.tracker.settingsOf(consumer);
-    const written = this.#backends.withoutPassword(to);
+    const written = this.spellBackend(to);
     const [own, target] = [this.#backendOf(consumer), this.#backends.get(to)];
     const source = await sourceFor(this.#backends, consumer, own, target);
     const { onWarning } = this.#options;
@@ -98,6 +98,11 @@ export class Project {
     if (own !== target || this.overridden) writeBackend(this.configPath, consumer, written);
     this.#consumers.set(consumer, { ...this.#consumers.get(consumer), backend: target });
     return result;
+  }
+
+  /** A backend as the config may hold it: checked, and without its password. */
+  spellBackend(spec: string): string {
+    return this.#backends.forConfig(spec);
   }
 
   /** What is wrong with the default backend itself, which no consumer may have used yet. */

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { configJsonSchema } from "@seen/config";
-import { type Command, EXIT } from "../command.ts";
+import { type Command, EXIT, usageError } from "../command.ts";
 import { say } from "../terminal/output.ts";
 
 const GIT_RULES = {
@@ -23,15 +23,28 @@ const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
 export const command: Command = {
   usage: "",
   summary: "Write a starter config, and git rules for committed state",
-  examples: ["seen init"],
-  async run({ project: { root, stateDir, configPath } }) {
+  examples: ["seen init", "seen init --backend sqlite --keep 5000     # flags go into the config"],
+  async run({ project, projectOptions }) {
+    const { root, stateDir, configPath } = project;
+    const { fields = {}, ...settings } = projectOptions.settings ?? {};
+    const given = {
+      ...(projectOptions.backend !== undefined && { backend: project.spellBackend(projectOptions.backend) }),
+      ...settings,
+      ...(Object.keys(fields).length > 0 && { fields }),
+    };
+    if (existsSync(configPath) && Object.keys(given).length > 0) {
+      const fix = "backend" in given ? "Edit it, and move any history with `seen migrate`" : "Edit it";
+      throw usageError(`${configPath} exists, so the flags would change nothing. ${fix}.`);
+    }
     mkdirSync(stateDir, { recursive: true });
     const schemaPath = join(root, "seen.schema.json");
     writeFileSync(schemaPath, json(configJsonSchema()));
     if (existsSync(configPath)) say(`kept ${configPath}`);
     else {
       const $schema = `./${relative(root, schemaPath).replaceAll(sep, "/")}`;
-      writeFileSync(configPath, json({ $schema, backend: "jsonl", keep: 1000, consumers: {} }), { flag: "wx" });
+      writeFileSync(configPath, json({ $schema, backend: "jsonl", keep: 1000, ...given, consumers: {} }), {
+        flag: "wx",
+      });
       say(`wrote ${configPath}`);
     }
     say(`wrote ${schemaPath}`);
