@@ -117,6 +117,13 @@ it("same-story detection sets another outlet's report aside, and stories and why
   expect(box.ok(["why", "c", "https://two.example/b"])).toContain("Story:");
 });
 
+it("why and stories say where to look when they have nothing to show", () => {
+  const box = withHistory();
+  expect(box.seen(["why", "c", "Postgres tips"]).stderr).toContain("seen list c --search");
+  expect(box.seen(["why", "c", "https://two.example/b", "--same-story"]).stderr).toContain("same story");
+  expect(box.seen(["stories", "c"])).toMatchObject({ status: 0, stdout: "", stderr: said("--same-story") });
+});
+
 describe("doctor", () => {
   const findings = (box, ...args) => JSON.parse(box.seen(["doctor", "--json", ...args]).stdout);
 

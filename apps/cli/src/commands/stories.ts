@@ -1,6 +1,6 @@
 import { printable, type Story } from "@seen/core";
 import { type Command, EXIT, JSON_FLAG } from "../command.ts";
-import { print, printJson } from "../terminal/output.ts";
+import { print, printJson, say } from "../terminal/output.ts";
 import { minuteOf, printTable } from "../terminal/table.ts";
 
 export function printStory({ first, others }: Story): void {
@@ -25,7 +25,8 @@ export const command: Command = {
   async run({ project, consumer, flags }) {
     const stories = await project.tracker.stories(consumer);
     if (flags.on("json")) printJson(stories);
-    else stories.forEach(printStory);
+    else if (stories.length > 0) stories.forEach(printStory);
+    else say("no story has been recorded from two sources. Stories are kept only under --same-story (sameStory).");
     return EXIT.done;
   },
 };

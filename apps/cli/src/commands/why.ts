@@ -1,6 +1,6 @@
 import { type Explanation, printable } from "@seen/core";
 import { type Command, EXIT, JSON_FLAG } from "../command.ts";
-import { counted, print, printJson } from "../terminal/output.ts";
+import { counted, print, printJson, say } from "../terminal/output.ts";
 import { bold, minuteOf, printTable } from "../terminal/table.ts";
 import { printStory } from "./stories.ts";
 
@@ -35,6 +35,11 @@ export const command: Command = {
       print(`${counted(attempts, "attempt")} so far${held_until ? `; a run holds it until ${held_until}` : ""}.\n`);
     }
     if (why.story) printStory(why.story);
+    if (why.matches.length > 0 || why.forgotten_at) return EXIT.done;
+    // "New" would mislead someone who is asking why an item was skipped.
+    if (/\s/.test(why.key)) say(`to look for a title, use \`seen list ${consumer} --search TEXT\`.`);
+    else if (project.tracker.settingsOf(consumer).sameStory)
+      say("it may still be held back as the same story: `seen filter --json` on its source shows that.");
     return EXIT.done;
   },
 };
