@@ -1,8 +1,9 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { messageOf, SeenError, type Sighting, type Tracker } from "@seen/core";
 import {
   FORMATS,
   type Format,
+  type InputChunk,
   type InputItem,
   identifyChunk,
   type ReadOptions,
@@ -65,16 +66,40 @@ export function readOptionsFor(file: string, { flags }: Call): ReadOptions {
   };
 }
 
-/** Names each invalid entry; a run of them with one reason takes one line. */
+/** Names each invalid entry; all with one reason take one line. */
 export function reportInvalid(file: string, unit: string, invalid: { position: number; reason: string }[]): void {
-  invalid.sort((a, b) => a.position - b.position);
-  for (let at = 0; at < invalid.length; at++) {
-    const { position, reason } = invalid[at] as (typeof invalid)[number];
-    let last = position;
-    for (; invalid[at + 1]?.position === last + 1 && invalid[at + 1]?.reason === reason; at++) last++;
-    const where = last === position ? `${unit} ${position}` : `${unit.replace(/y$/, "ie")}s ${position}-${last}`;
-    say(`${file === "-" ? "" : `${file}: `}skipped ${where}: ${reason}`);
+  const spansByReason = new Map<string, [first: number, last: number][]>();
+  for (const { position, reason } of invalid.toSorted((a, b) => a.position - b.position)) {
+    const spans = spansByReason.get(reason) ?? [];
+    const span = spans.at(-1);
+    if (span && position <= span[1] + 1) span[1] = position;
+    else spans.push([position, position]);
+    spansByReason.set(reason, spans);
   }
+  for (const [reason, spans] of spansByReason) {
+    const where = spans.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(", ");
+    const units = /^\d+$/.test(where) ? unit : `${unit.replace(/y$/, "ie")}s`;
+    say(`${file === "-" ? "" : `${file}: `}skipped ${units} ${where}: ${reason}`);
+  }
+}
+
+/** In `seen filter *.xml`, the first feed would be taken for the consumer and never read. */
+function refuseFileAsConsumer(consumer: string, files: string[]): void {
+  if (!/\.(xml|rss|atom|rdf|jsonl?|ndjson|[ct]sv|txt)$/i.test(consumer)) return;
+  if (files.includes(consumer) || files.includes("-") || !statSync(consumer, { throwIfNoEntry: false })?.isFile())
+    return;
+  throw usageError(`${consumer} is a file, but the consumer comes first. Put a name for the job before it.`);
+}
+
+/** An input whose first chunk has been read. */
+interface Opened {
+  readonly first: InputChunk | undefined;
+  readonly rest: AsyncGenerator<InputChunk>;
+}
+
+async function* chunksIn({ first, rest }: Opened): AsyncGenerator<InputChunk> {
+  if (first) yield first;
+  yield* rest;
 }
 
 interface InputOptions {
@@ -104,11 +129,25 @@ export class Input {
     const { files = args, tracker = project.tracker, trustSeen, ownFormat } = this.#options;
     const { fields = {} } = tracker.settingsOf(consumer);
     const required = requiredRoles(projectOptions.settings?.fields);
-    let any = false;
-    for (const file of files.length > 0 ? files : ["-"]) {
-      let empty = true;
+    if (files === args) refuseFileAsConsumer(consumer, files);
+    const names = files.length > 0 ? files : ["-"];
+    const open = async (file: string): Promise<Opened> => {
       const reading = ownFormat ? { name: file } : { ...readOptionsFor(file, this.#call), required };
-      for await (const chunk of readItems(bytesOf(file), { ...reading, fields, trustSeen })) {
+      const rest = readItems(bytesOf(file), { ...reading, fields, trustSeen });
+      return { first: (await rest.next()).value, rest };
+    };
+    // Lines stay lines only among their like: nothing could read a mixture of lines and JSON back.
+    const ahead: Opened[] = [];
+    let plain = true;
+    for (const file of trustSeen ? [] : names) {
+      ahead.push(await open(file));
+      plain = ahead.at(-1)?.first?.plain !== false;
+      if (!plain) break;
+    }
+    let any = false;
+    for (const file of names) {
+      let empty = true;
+      for await (const chunk of chunksIn(ahead.shift() ?? (await open(file)))) {
         if (!empty) keepHeapSmall();
         empty = false;
         any = true;
@@ -117,7 +156,7 @@ export class Input {
         reportInvalid(file, chunk.unit, invalid);
         this.#valid += reads.length;
         this.#invalid += invalid.length;
-        yield reads.map(({ input, sighting }) => ({ input, sighting, plain: chunk.plain }));
+        yield reads.map(({ input, sighting }) => ({ input, sighting, plain }));
       }
       // `mark` gets no input whenever nothing was new; for the others it may mean a failed download.
       if (empty && !trustSeen)

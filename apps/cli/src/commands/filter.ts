@@ -1,7 +1,9 @@
 import { type Checked, isFresh, type Sighting } from "@seen/core";
 import type { Call, Command } from "../command.ts";
 import { INPUT_FLAGS, Input, type Read } from "../input.ts";
-import { lineFor, SELECTION_FLAGS, sayDeferred, saySameStory } from "../items-out.ts";
+import { SELECTION_FLAGS, sayDeferred, saySameStory } from "../items-out.ts";
+import { ridersFor } from "../riders.ts";
+import { lineFor, type Riders, settingsToCarry, withRiders } from "../stamp.ts";
 import { printLines } from "../terminal/output.ts";
 
 type Bucket = Checked["status"] | "deferred";
@@ -12,6 +14,7 @@ export async function filter(call: Call): Promise<number> {
   const { updates, maxNew, sameStory } = tracker.settingsOf(consumer);
   const limit = flags.count("limit");
   const json = flags.on("json");
+  const settings = settingsToCarry(call);
   const input = new Input(call);
   const check = tracker.checker(consumer);
 
@@ -24,7 +27,7 @@ export async function filter(call: Call): Promise<number> {
   let lines: string[] = [];
   let toMark: Sighting[] = [];
 
-  const sort = (read: Read, checked: Checked): void => {
+  const sort = (read: Read, checked: Checked, riders: Riders | undefined): void => {
     const { status, story, sighting } = checked;
     const fresh = isFresh(checked);
     const bucket = fresh && taken++ >= (limit ?? Number.POSITIVE_INFINITY) ? "deferred" : status;
@@ -33,8 +36,12 @@ export async function filter(call: Call): Promise<number> {
     const told = status === "same_story" && story !== undefined && !deferred.has(story.earlier.key);
     if (flags.on("mark") && ((fresh && bucket !== "deferred") || told)) toMark.push(sighting);
     const hint = story && (status === "same_story" ? story : { related: story });
-    if (json) buckets[bucket]?.push(read.plain ? JSON.stringify(read.input.value) : lineFor(read, status, hint));
-    else if (fresh && bucket !== "deferred") lines.push(lineFor(read, status, hint));
+    const line = (): string => {
+      const own = lineFor(read, status, settings ? { ...hint, settings } : hint);
+      return riders && !read.plain ? withRiders(own, riders) : own;
+    };
+    if (json) buckets[bucket]?.push(read.plain ? JSON.stringify(read.input.value) : line());
+    else if (fresh && bucket !== "deferred") lines.push(line());
     else if (status === "same_story" && story) saySameStory(read, story);
   };
   const deliver = async (): Promise<void> => {
@@ -44,10 +51,11 @@ export async function filter(call: Call): Promise<number> {
   };
 
   // These look at the whole input before they can say anything about its first item.
-  const whole = updates === "latest" || flags.on("oldest-first");
+  const whole = updates === "latest" || sameStory || flags.on("oldest-first");
   for await (const part of whole ? [await input.all()] : input.parts()) {
     const verdicts = await check(part.map(({ sighting }) => sighting));
-    for (const [at, checked] of verdicts.entries()) sort(part[at] as Read, checked);
+    const riders = sameStory ? ridersFor(part, verdicts, new Set(verdicts.filter(isFresh).slice(0, limit))) : undefined;
+    for (const [at, checked] of verdicts.entries()) sort(part[at] as Read, checked, riders?.get(checked));
     if (!json && maxNew === undefined) await deliver();
   }
   if (json) {

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { messageOf, type ProcessResult, SeenError } from "@seen/core";
 import type { Call } from "../command.ts";
 import type { Read } from "../input.ts";
-import { lineFor } from "../items-out.ts";
+import { lineFor } from "../stamp.ts";
 import type { Program } from "./program.ts";
 
 /** One call for all the fresh items, which are then recorded or released together. */

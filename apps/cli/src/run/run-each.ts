@@ -1,7 +1,7 @@
 import type { HandlerContext, ProcessResult } from "@seen/core";
 import type { Call } from "../command.ts";
 import type { Read } from "../input.ts";
-import { lineFor } from "../items-out.ts";
+import { lineFor } from "../stamp.ts";
 import type { Program } from "./program.ts";
 
 export function runEach(
