@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { parse } from "node:path";
 import { messageOf, SeenError, type Sighting, type Tracker } from "@seen/core";
 import {
   FORMATS,
@@ -18,7 +19,10 @@ export const INPUT_FLAGS: Flags = {
   format: { value: "FORMAT", help: `${FORMATS.join(", ")}; by default told from the name and content` },
   encoding: { value: "NAME", help: "Such as windows-1252, for text that is not UTF-8 and does not say so" },
   items: { value: "PATH", help: "Where the list is in an API reply, such as data.children" },
-  source: { value: "NAME", help: "The items' source_id; for a feed, its site link by default" },
+  source: {
+    value: "NAME",
+    help: "The items' source_id, or {file} for each file's name; a feed's site link by default",
+  },
 };
 
 /** An item as read, and what core made of it. */
@@ -64,6 +68,14 @@ export function readOptionsFor(file: string, { flags }: Call): ReadOptions {
     encoding: flags.text("encoding"),
     items: flags.text("items"),
   };
+}
+
+/** `--source` for one file. Without a name each, two files that both count from 1 would hide each other's items. */
+export function sourceFor(file: string, { flags }: Call): string | undefined {
+  return flags.text("source")?.replaceAll("{file}", () => {
+    if (file === "-" || file.startsWith("/dev/")) throw usageError("--source {file} needs named files, not a pipe.");
+    return parse(file).name;
+  });
 }
 
 /** Names each invalid entry; all with one reason take one line. */
@@ -125,7 +137,7 @@ export class Input {
 
   /** In parts of bounded size. There is always one, so that a store that is down is an error even without items. */
   async *parts(): AsyncGenerator<Read[]> {
-    const { args, consumer, flags, project, projectOptions } = this.#call;
+    const { args, consumer, project, projectOptions } = this.#call;
     const { files = args, tracker = project.tracker, trustSeen, ownFormat } = this.#options;
     const { fields = {} } = tracker.settingsOf(consumer);
     const required = requiredRoles(projectOptions.settings?.fields);
@@ -151,7 +163,8 @@ export class Input {
         if (!empty) keepHeapSmall();
         empty = false;
         any = true;
-        const how = { source: flags.text("source"), trustSeen };
+        const stamped = trustSeen && chunk.items.every(({ value }) => Object.hasOwn(Object(value), "_seen"));
+        const how = { source: stamped ? undefined : sourceFor(file, this.#call), trustSeen };
         const { reads, invalid } = await identifyChunk(tracker, consumer, chunk, how);
         reportInvalid(file, chunk.unit, invalid);
         this.#valid += reads.length;

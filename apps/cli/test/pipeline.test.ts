@@ -82,6 +82,17 @@ it("several files of lines stay lines", () => {
   expect(box.ok(["filter", "c", box.write("a", "1\n"), box.write("empty", ""), box.write("b", "2\n")])).toBe("1\n2\n");
 });
 
+it("--source {file} keeps apart two files that both count from 1, and matches their import", () => {
+  const box = project();
+  for (const name of ["shop", "forum"]) box.write(`in/${name}.jsonl`, toJsonl([{ id: 1, title: name }]));
+  const printed = parsed(pipe(box, "in/*.jsonl --source {file}"));
+  expect(printed.map(({ _seen }) => _seen.source_id)).toEqual(["forum", "shop"]);
+  box.ok(["mark", "c", "--source", "{file}"], box.read("out"));
+  box.ok(["import", "d", box.write("blog.txt", "7\n"), "--source", "{file}"]);
+  expect(box.json(["list", "d"])).toMatchObject([{ source_id: "blog" }]);
+  expect(box.seen(["filter", "c", "--source", "{file}"], "a\n").status).toBe(2);
+});
+
 it("an item is one line to any reader, Python's splitlines included", () => {
   const title = "a\u2028b\u0085c";
   const output = project().ok(["filter", "c"], toJsonl([{ key: "k", title }]));

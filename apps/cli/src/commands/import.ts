@@ -1,13 +1,13 @@
 import { type Call, type Command, DRY_RUN_FLAG, EXIT, JSON_FLAG, usageError } from "../command.ts";
 import { loadState, trialTracker, type Verified, verify } from "../import/load-state.ts";
 import { archive, filesAt, isLiveStore } from "../import/state-files.ts";
-import { INPUT_FLAGS } from "../input.ts";
+import { INPUT_FLAGS, sourceFor } from "../input.ts";
 import { counted, printJson, printLines, say } from "../terminal/output.ts";
 
 async function run(call: Call): Promise<number> {
   const { flags, project } = call;
   const [feed, dryRun, archiving] = [flags.text("verify"), flags.on("dry-run"), flags.on("archive")];
-  const files = call.args.flatMap((path) => filesAt(path, flags.text("source")));
+  const files = call.args.flatMap((path) => filesAt(path, (file) => sourceFor(file, call)));
   if (call.args.includes("-") && (archiving || (feed && !dryRun))) {
     throw usageError("--archive and --verify need the state in a file.");
   }

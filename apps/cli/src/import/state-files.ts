@@ -11,11 +11,12 @@ export interface StateFile {
 const OWN_FILE = /^(seen(\.\w+)?|clusters)\.jsonl$/;
 
 /** A file, or the files of a folder, each of which is one source. */
-export function filesAt(path: string, source: string | undefined): StateFile[] {
-  if (path === "-" || !statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [{ path, source }];
+export function filesAt(path: string, sourceFor: (file: string) => string | undefined): StateFile[] {
+  if (path === "-" || !statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    return [{ path, source: sourceFor(path) }];
   const names = readdirSync(path).filter((name) => /\.jsonl$/i.test(name) && !OWN_FILE.test(name));
   if (names.length === 0) throw usageError(`${path} has no per-source .jsonl files. Name the files to import.`);
-  return names.sort().map((name) => ({ path: join(path, name), source: source ?? parse(name).name }));
+  return names.sort().map((name) => ({ path: join(path, name), source: sourceFor(name) ?? parse(name).name }));
 }
 
 /** A store that was adopted in place has no header yet, so its place counts too. */
