@@ -1,8 +1,10 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { parse } from "node:path";
 import { messageOf, SeenError, type Sighting, type Tracker } from "@seen/core";
 import {
   FORMATS,
   type Format,
+  type InputChunk,
   type InputItem,
   identifyChunk,
   type ReadOptions,
@@ -17,7 +19,10 @@ export const INPUT_FLAGS: Flags = {
   format: { value: "FORMAT", help: `${FORMATS.join(", ")}; by default told from the name and content` },
   encoding: { value: "NAME", help: "Such as windows-1252, for text that is not UTF-8 and does not say so" },
   items: { value: "PATH", help: "Where the list is in an API reply, such as data.children" },
-  source: { value: "NAME", help: "The items' source_id; for a feed, its site link by default" },
+  source: {
+    value: "NAME",
+    help: "The items' source_id, or {file} for each file's name; a feed's site link by default",
+  },
 };
 
 /** An item as read, and what core made of it. */
@@ -65,16 +70,48 @@ export function readOptionsFor(file: string, { flags }: Call): ReadOptions {
   };
 }
 
-/** Names each invalid entry; a run of them with one reason takes one line. */
+/** `--source` for one file. Without a name each, two files that both count from 1 would hide each other's items. */
+export function sourceFor(file: string, { flags }: Call): string | undefined {
+  return flags.text("source")?.replaceAll("{file}", () => {
+    if (file === "-" || file.startsWith("/dev/")) throw usageError("--source {file} needs named files, not a pipe.");
+    return parse(file).name;
+  });
+}
+
+/** Names each invalid entry; all with one reason take one line. */
 export function reportInvalid(file: string, unit: string, invalid: { position: number; reason: string }[]): void {
-  invalid.sort((a, b) => a.position - b.position);
-  for (let at = 0; at < invalid.length; at++) {
-    const { position, reason } = invalid[at] as (typeof invalid)[number];
-    let last = position;
-    for (; invalid[at + 1]?.position === last + 1 && invalid[at + 1]?.reason === reason; at++) last++;
-    const where = last === position ? `${unit} ${position}` : `${unit.replace(/y$/, "ie")}s ${position}-${last}`;
-    say(`${file === "-" ? "" : `${file}: `}skipped ${where}: ${reason}`);
+  const spansByReason = new Map<string, [first: number, last: number][]>();
+  for (const { position, reason } of invalid.toSorted((a, b) => a.position - b.position)) {
+    const spans = spansByReason.get(reason) ?? [];
+    const span = spans.at(-1);
+    if (span && position <= span[1] + 1) span[1] = position;
+    else spans.push([position, position]);
+    spansByReason.set(reason, spans);
   }
+  for (const [reason, spans] of spansByReason) {
+    const where = spans.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(", ");
+    const units = /^\d+$/.test(where) ? unit : `${unit.replace(/y$/, "ie")}s`;
+    say(`${file === "-" ? "" : `${file}: `}skipped ${units} ${where}: ${reason}`);
+  }
+}
+
+/** In `seen filter *.xml`, the first feed would be taken for the consumer and never read. */
+function refuseFileAsConsumer(consumer: string, files: string[]): void {
+  if (!/\.(xml|rss|atom|rdf|jsonl?|ndjson|[ct]sv|txt)$/i.test(consumer)) return;
+  if (files.includes(consumer) || files.includes("-") || !statSync(consumer, { throwIfNoEntry: false })?.isFile())
+    return;
+  throw usageError(`${consumer} is a file, but the consumer comes first. Put a name for the job before it.`);
+}
+
+/** An input whose first chunk has been read. */
+interface Opened {
+  readonly first: InputChunk | undefined;
+  readonly rest: AsyncGenerator<InputChunk>;
+}
+
+async function* chunksIn({ first, rest }: Opened): AsyncGenerator<InputChunk> {
+  if (first) yield first;
+  yield* rest;
 }
 
 interface InputOptions {
@@ -100,24 +137,39 @@ export class Input {
 
   /** In parts of bounded size. There is always one, so that a store that is down is an error even without items. */
   async *parts(): AsyncGenerator<Read[]> {
-    const { args, consumer, flags, project, projectOptions } = this.#call;
+    const { args, consumer, project, projectOptions } = this.#call;
     const { files = args, tracker = project.tracker, trustSeen, ownFormat } = this.#options;
     const { fields = {} } = tracker.settingsOf(consumer);
     const required = requiredRoles(projectOptions.settings?.fields);
-    let any = false;
-    for (const file of files.length > 0 ? files : ["-"]) {
-      let empty = true;
+    if (files === args) refuseFileAsConsumer(consumer, files);
+    const names = files.length > 0 ? files : ["-"];
+    const open = async (file: string): Promise<Opened> => {
       const reading = ownFormat ? { name: file } : { ...readOptionsFor(file, this.#call), required };
-      for await (const chunk of readItems(bytesOf(file), { ...reading, fields, trustSeen })) {
+      const rest = readItems(bytesOf(file), { ...reading, fields, trustSeen });
+      return { first: (await rest.next()).value, rest };
+    };
+    // Lines stay lines only among their like: nothing could read a mixture of lines and JSON back.
+    const ahead: Opened[] = [];
+    let plain = true;
+    for (const file of trustSeen ? [] : names) {
+      ahead.push(await open(file));
+      plain = ahead.at(-1)?.first?.plain !== false;
+      if (!plain) break;
+    }
+    let any = false;
+    for (const file of names) {
+      let empty = true;
+      for await (const chunk of chunksIn(ahead.shift() ?? (await open(file)))) {
         if (!empty) keepHeapSmall();
         empty = false;
         any = true;
-        const how = { source: flags.text("source"), trustSeen };
+        const stamped = trustSeen && chunk.items.every(({ value }) => Object.hasOwn(Object(value), "_seen"));
+        const how = { source: stamped ? undefined : sourceFor(file, this.#call), trustSeen };
         const { reads, invalid } = await identifyChunk(tracker, consumer, chunk, how);
         reportInvalid(file, chunk.unit, invalid);
         this.#valid += reads.length;
         this.#invalid += invalid.length;
-        yield reads.map(({ input, sighting }) => ({ input, sighting, plain: chunk.plain }));
+        yield reads.map(({ input, sighting }) => ({ input, sighting, plain }));
       }
       // `mark` gets no input whenever nothing was new; for the others it may mean a failed download.
       if (empty && !trustSeen)
