@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { isIP } from "node:net";
+import { isIP, isIPv6 } from "node:net";
 import type { ConnectionOptions } from "node:tls";
 import { messageOf, SeenError } from "@seen/core";
 import { Cluster, type DNSLookupFunction, Redis } from "ioredis";
@@ -165,12 +165,19 @@ function describe(client: Client): string {
   if (client.isCluster) {
     // The one address that does not change with the cluster's shape, though the client does not declare it.
     const [seed] = (client as unknown as { startupNodes?: unknown[] }).startupNodes ?? [];
-    const { host = "127.0.0.1", port = seed } = Object(seed);
-    return `redis+cluster://${typeof seed === "string" ? seed.replace(/^.*(@|\/\/)|\?.*/gs, "") : `${host}:${port}`}`;
+    return `redis+cluster://${describeNode(seed)}`;
   }
   const { host, port, db, path, sentinels, name } = (client as Redis).options;
   const place = sentinels
     ? `+sentinel://${sentinels[0]?.host}:${sentinels[0]?.port}/${name}`
     : `://${path ?? `${host}:${port}`}`;
   return `redis${place}${db ? `/${db}` : ""}`;
+}
+
+/** A cluster's seed is a port, a URL, or a host and a port of which either may be left out. */
+function describeNode(seed: unknown): string {
+  if (typeof seed === "string" && !/^\d+$/.test(seed))
+    return seed.replace(/\?.*/s, "").replace(/^.*(@|\/\/)|\/.*/gs, "");
+  const { host, port }: { host?: string; port?: unknown } = typeof seed === "object" ? { ...seed } : { port: seed };
+  return `${host && isIPv6(host) ? `[${host}]` : host || "127.0.0.1"}:${port || 6379}`;
 }

@@ -1,6 +1,6 @@
 import type { Change, Query, Snapshot } from "@seen/core";
 
-/** The server's clock is carried forward for this long before it is read again. */
+/** The server's clock is carried forward for this long after it was asked for, which also bounds how far it lags. */
 const CLOCK_LIFETIME = 500;
 const MAX_OWN_LEASES = 10_000;
 
@@ -10,23 +10,28 @@ const MAX_OWN_LEASES = 10_000;
  */
 export class Forecast {
   readonly #own = new Map<string, string>();
+  #clock = { offset: 0, until: 0 };
   /** Set while the last update would have been guessed rightly. */
-  #basis: { header: string | undefined; clockOffset: number; until: number } | undefined;
-  #guess: { snapshot: Snapshot; until: number } | undefined;
+  #basis: { header: string | undefined } | undefined;
 
   take({ leases = [] }: Query): Snapshot | undefined {
     const basis = this.#basis;
     // A guess that fails in any way is not learned from, so the next update reads.
     this.#basis = undefined;
-    if (!basis || leases.length === 0 || performance.now() > basis.until) return undefined;
-    const now = Math.floor(performance.now() + basis.clockOffset);
-    const snapshot = { header: basis.header, fingerprints: "", leases: leases.map((name) => this.#own.get(name)), now };
-    this.#guess = { snapshot, until: basis.until };
-    return snapshot;
+    if (!basis || leases.length === 0) return undefined;
+    const local = performance.now();
+    if (local > this.#clock.until) return undefined;
+    const now = Math.floor(local + this.#clock.offset);
+    return { header: basis.header, fingerprints: "", leases: leases.map((name) => this.#own.get(name)), now };
   }
 
-  /** After a write that was applied. `madeAt` is when its snapshot was in hand. */
-  learn({ leases = [] }: Query, snapshot: Snapshot, change: Change, madeAt: number): void {
+  /** Only from the server's reply, never from a guess: each guess rounds down, and the losses would add up. */
+  setClock(now: number, askedAt: number): void {
+    this.#clock = { offset: now - performance.now(), until: askedAt + CLOCK_LIFETIME };
+  }
+
+  /** After a write that was applied. */
+  learn({ leases = [] }: Query, snapshot: Snapshot, change: Change): void {
     const isAsGuessed =
       snapshot.fingerprints === "" && leases.every((name, at) => snapshot.leases[at] === this.#own.get(name));
     if (this.#own.size > MAX_OWN_LEASES) this.#own.clear();
@@ -34,8 +39,6 @@ export class Forecast {
       if (lease === undefined) this.#own.delete(name);
       else this.#own.set(name, lease);
     }
-    if (!isAsGuessed || snapshot.now === undefined) return;
-    const until = snapshot === this.#guess?.snapshot ? this.#guess.until : madeAt + CLOCK_LIFETIME;
-    this.#basis = { header: change.header ?? snapshot.header, clockOffset: snapshot.now - madeAt, until };
+    if (isAsGuessed && leases.length > 0) this.#basis = { header: change.header ?? snapshot.header };
   }
 }

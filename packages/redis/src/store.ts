@@ -88,7 +88,10 @@ export function redisStore(connection: Connection, consumer: string): Store {
       );
     }
     const final = client.hmget(index, ...slots.slice(last), "header");
-    if (last > 0) fingerprints = (await connection.send(Promise.all([...earlier, final]))).slice(0, -1).join("");
+    // Once one has failed, nothing else listens to the rest.
+    if (last > 0) void Promise.allSettled([...earlier, final]);
+    // Each has its own deadline, or a long read over a slow link would pass for an outage.
+    for (const piece of earlier) fingerprints += await connection.send(piece);
     const values = await connection.send(final);
     const header = values.pop() ?? undefined;
     if (header === undefined && (await connection.send(client.exists(records, order))) > 0) {
@@ -103,10 +106,21 @@ export function redisStore(connection: Connection, consumer: string): Store {
     names.length === 0 ? readIndex(slots) : readWithLeases(slots, names);
 
   const readWithLeases = async (slots: readonly string[], names: readonly string[]): Promise<Snapshot> => {
+    const askedAt = performance.now();
     const held = connection.script<[string, string, string]>(READ_LEASES, [leases], [asLines(names)]);
     const [found, [seconds, micros, joined]] = await Promise.all([readIndex(slots), held]);
     const now = Number(seconds) * 1000 + Math.floor(Number(micros) / 1000);
+    forecast.setClock(now, askedAt);
     return { ...found, leases: joined.split("\n").map((lease) => lease || undefined), now };
+  };
+
+  let lastRead: Promise<unknown> | undefined;
+  /** A short read would overtake a longer one, and with it the pieces of a mark would be recorded out of order. */
+  const readInTurn = (query: Query): Promise<Snapshot> => {
+    const reading = read(query);
+    const inTurn = Promise.allSettled([lastRead, reading]).then(() => reading);
+    lastRead = inTurn;
+    return inTurn;
   };
 
   async function* pages(key: string, start: string): AsyncGenerator<{ lines: string[]; cursor: string }> {
@@ -142,10 +156,14 @@ export function redisStore(connection: Connection, consumer: string): Store {
       const writer = idleWriters.pop() ?? { key: `${prefix}writer:${randomUUID()}`, writes: 0 };
       for (let conflicts = 0, deadline = 0; ; conflicts++) {
         const guess = conflicts === 0 ? forecast.take(query) : undefined;
-        const snapshot = guess ?? (await read(query));
-        const madeAt = performance.now();
-        const change = decide(snapshot);
-        // Only a write puts a guess to the test.
+        const snapshot = guess ?? (await readInTurn(query));
+        let change: Change | undefined;
+        try {
+          change = decide(snapshot);
+        } catch (error) {
+          if (!guess) throw error;
+        }
+        // Only a write puts a guess to the test, so any other outcome needs a read.
         if (!change && guess) continue;
         if (!change) break;
         const expected = hash("sha1", (snapshot.header ?? "") + snapshot.fingerprints + snapshot.leases.join("\n"));
@@ -153,7 +171,7 @@ export function redisStore(connection: Connection, consumer: string): Store {
         const queried = [query.slots?.join("") ?? "", asLines(query.leases)];
         const args = [++writer.writes, latest, expected, ...queried, ...encode(change)];
         if (Number(await connection.script(WRITE, [...keys, writer.key], args, true)) === 1) {
-          forecast.learn(query, snapshot, change, madeAt);
+          forecast.learn(query, snapshot, change);
           break;
         }
         // Counted from the first conflict, which may be no more than a pause of this process.

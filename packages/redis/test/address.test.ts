@@ -1,4 +1,5 @@
 import { inspect } from "node:util";
+import { Cluster } from "ioredis";
 import { expect, test } from "vitest";
 import { parseAddress } from "../src/address.ts";
 import { redis } from "../src/index.ts";
@@ -47,4 +48,15 @@ test.each([
   const withoutPassword = expect.toSatisfy((error) => !inspect(error).includes("hunter2"));
   expect(() => redis(options)).toThrow(expect.objectContaining({ code: "invalid_settings" }));
   expect(() => redis(options)).toThrow(withoutPassword);
+});
+
+test.each([
+  [{ host: "cache.example" }, "cache.example:6379"],
+  [{ host: "::1", port: 7000 }, "[::1]:7000"],
+  [7000, "127.0.0.1:7000"],
+  ["7000", "127.0.0.1:7000"],
+  ["redis://name:secret@cache.example:7000/0", "cache.example:7000"],
+  ["redis://cache.example:7000?password=sec@ret", "cache.example:7000"],
+])("a caller's cluster with the seed %j is named %s", (seed, node) => {
+  expect(redis({ client: new Cluster([seed], { lazyConnect: true }) }).name).toBe(`redis+cluster://${node}`);
 });

@@ -63,6 +63,20 @@ describe.concurrent("an outage", () => {
     expect(await seen.isNew("job", "old")).toBe(false);
   });
 
+  test("with several handlers running lets them end, starts no more, and names them all", async () => {
+    const db = await server();
+    const seen = await inUse(db.url);
+    let down: Promise<void> | undefined;
+    const pauses = [1500, 1000, 500, 0];
+    const handler = async () => {
+      down ??= db.kill();
+      await down;
+      await new Promise((wake) => setTimeout(wake, pauses.pop()));
+    };
+    const { partial } = await failure(seen.process("job", keys(9), handler, { concurrency: 4 }), "record_failed");
+    expect([partial.done, partial.unrecorded.sort()]).toEqual([[], keys(4)]);
+  });
+
   test("after a handler has acted names the item, which is offered again", async () => {
     const db = await server(DURABLE);
     const seen = await inUse(db.url);

@@ -28,6 +28,23 @@ export async function until(holds) {
   }
 }
 
+/** The URL of a loopback proxy that passes replies on at 4,000 bytes a second. */
+export async function slowLinkTo({ port }) {
+  const listener = createServer((near) => {
+    const far = connect(port, "127.0.0.1");
+    near.pipe(far);
+    const timer = setInterval(() => near.write(far.read(Math.min(far.readableLength, 1000)) ?? ""), 250);
+    atEnd(() => clearInterval(timer));
+    for (const socket of [near, far]) {
+      socket.on("error", () => {});
+      atEnd(() => socket.destroy());
+    }
+  }).listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  atEnd(() => listener.close());
+  return `redis://127.0.0.1:${listener.address().port}`;
+}
+
 /**
  * A loopback proxy that can spoil the next write script. "lose" lets it run and cuts the connection in place of
  * its reply; "swallow" drops the reply and stays connected; "hold" keeps it back, and all after it, until `deliver`.
