@@ -79,6 +79,28 @@ describe("the canonical form", () => {
   );
 });
 
+describe("a tracker's name", () => {
+  it.each([
+    ["https://npr.org/rss/rss.php?f=1004", "https://npr.org/2024/05/01/1248/a-story?ft=nprml&f=1001"],
+    ["https://go.example.com/index.php/email/emailWebview?mkt_tok=MTU3", "https://example.com/a?mkt_tok=MTU3"],
+    ["https://example.com/receipt.php?ef_id=12", "https://example.com/a?ef_id=Cj0KCQ:G:s"],
+    ["https://example.com/list.php?s_cid=1", "https://example.com/a?s_cid=mm7301a1_w"],
+    ["https://example.com/list.php?sscid=7", "https://example.com/a?sscid=41k8_x2abc"],
+    ["https://example.com/list.php?sccid=7", "https://example.com/a?ScCid=7b3a7917-a82a-47e8-9728-e1b3b045abb2"],
+    ["https://example.com/page?pk_content=31", "https://example.com/a?pk_campaign=feed&pk_content=31"],
+    ["https://example.com/page?pk_campaign=31", "https://example.com/a?pk_campaign=feed&pk_kwd=a"],
+    ["https://example.com/jobs?spJobID=5", "https://example.com/a?spMailingID=1&spJobID=5"],
+    ["https://example.com/shop?cm_cat=5", "https://example.com/a?cm_ven=mail&cm_cat=5"],
+    ["https://example.com/view-one-company-profile?cmpid=AB12", "https://example.com/how-we-cut-costs?cmpid=rss"],
+    ["https://cnn.com/video/player?cid=5", "https://cnn.com/2024/05/01/us/story?cid=ios_app"],
+    ["https://nature.com/subjects?code=a1", "https://nature.com/articles/s1?error=cookies_not_supported&code=a1"],
+    ["https://example.com/api/Store.html#.createStore", "https://example.com/2019/01/a-post#.XFHk2lwzaUk"],
+    ["https://example.com/changelog#more-2", "https://example.com/2019/01/a-post#more-2"],
+  ])("stays in %s and goes from %s", (named, tracked) => {
+    expect([canonical(named), canonical(tracked)]).toEqual([named, tracked.replace(/[?#].*/, "")]);
+  });
+});
+
 describe("redirect wrappers", () => {
   it.each([
     `https://www.google.co.uk/url?sa=t&url=${ESCAPED}`,

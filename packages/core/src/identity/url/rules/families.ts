@@ -21,3 +21,6 @@ export const STACK_EXCHANGE: Words = `.stackoverflow.com .stackexchange.com .sup
 
 /** A path that ends in a headline of four words or more: it names one article, whatever the query says. */
 export const HEADLINE: RegExp = /\/(?:[^/.-]+-){3}[^/.]+(?:\.html?)?$/;
+
+/** A path with a date, an id or a slug. Elsewhere, as in `/rss.php?f=1004`, a short parameter may name the page. */
+export const ARTICLE: RegExp = /\d{4}|-[^/-]+-/;

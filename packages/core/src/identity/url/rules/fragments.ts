@@ -1,4 +1,4 @@
-import { STACK_EXCHANGE } from "./families.ts";
+import { ARTICLE, STACK_EXCHANGE } from "./families.ts";
 import type { FragmentRule } from "./rule.ts";
 
 /** Fragments that name no entry. All others stay. Parameters in a fragment also go through the parameter rules. */
@@ -7,7 +7,8 @@ export const FRAGMENTS: readonly FragmentRule[] = [
   { name: "feed-fragment", since: 1, fragment: /^(?:ref|src|source|from|cmp)=(?:rss|atom|feed)$/i },
   { name: "foundry-fragment", since: 1, fragment: /^tk\.(?:rss|twt|fb|nl)_?[\w-]*$/ },
   { name: "ftag-fragment", since: 1, fragment: /^ftag=[\w-]+$/ },
-  { name: "addthis", since: 1, fragment: /^\.[T-Za-c](?=[\w-]{0,9}[A-Z\d])[\w-]{10}(?:\.[a-z_]+)?$/ },
+  // API references have anchors of this shape too: "#.createStore".
+  { name: "addthis", since: 1, path: ARTICLE, fragment: /^\.[T-Z](?=[\w-]{0,9}[A-Z\d])[\w-]{10}(?:\.[a-z_]+)?$/ },
   { name: "getsocial", since: 1, hosts: ".timesofisrael.com .datanami.com .sifted.eu", fragment: /^gs\.\w+$/ },
   { name: "sharethis", since: 1, fragment: /^sthash\.\w{8}(?:\.\w{8})?(?:\.dp[bu][sf])?$/ },
   { name: "tynt", since: 1, fragment: /^[ai]xzz\w{9}$/ },
@@ -15,7 +16,7 @@ export const FRAGMENTS: readonly FragmentRule[] = [
   { name: "google-site-search", since: 1, fragment: /^gsc\.tab=0$/ },
   { name: "google-ad-overlay", since: 1, fragment: /^google_vignette$/ },
   { name: "amp-viewer-fragment", since: 1, fragment: /^aoh=\d+(?:&(?:csi|referrer|amp\w+)=[^&]*){0,8}$/ },
-  { name: "read-more", since: 1, fragment: /^more(?:-\d+)?$/ },
+  { name: "read-more", since: 1, path: ARTICLE, fragment: /^more(?:-\d+)?$/ },
   { name: "top-of-page", since: 1, fragment: /^top$/ },
   { name: "empty-route", since: 1, fragment: /^!?\/?$/ },
 
