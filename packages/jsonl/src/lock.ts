@@ -42,7 +42,8 @@ export function withWriteLock<T>(layout: Layout, work: () => T): Promise<T> {
     mkdirSync(layout.local, { recursive: true });
     writeFileSync(ignore, "*\n");
   }
-  return holding(openSync(layout.lock, "a"), false, layout.records, work);
+  // Windows refuses to lock a file that is open only for appending.
+  return holding(openSync(layout.lock, "a+"), false, layout.records, work);
 }
 
 /** Creates nothing: without a lock file, nobody has written here. */
