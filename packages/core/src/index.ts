@@ -1,6 +1,7 @@
 export type { Attempt, Claim } from "./claims/claim.ts";
 export type { ClaimOptions } from "./claims/plan.ts";
-export type { Handler, HandlerContext, ProcessOptions, ProcessResult } from "./claims/process.ts";
+export type { ProcessResult } from "./claims/process.ts";
+export type { Handler, HandlerContext, ProcessOptions } from "./claims/pump.ts";
 export { parseDuration } from "./duration.ts";
 export { type ErrorCode, messageOf, type PartialSuccess, SeenError } from "./errors.ts";
 export { plainText } from "./identity/content/normalize-text.ts";

@@ -1,6 +1,7 @@
 import { type Claim, claim } from "./claims/claim.ts";
 import type { ClaimOptions } from "./claims/plan.ts";
-import { type Handler, type ProcessOptions, type ProcessResult, processItems } from "./claims/process.ts";
+import { type ProcessResult, processItems } from "./claims/process.ts";
+import type { Handler, ProcessOptions } from "./claims/pump.ts";
 import { Consumer, type ConsumerSetup, openStore } from "./consumer.ts";
 import { SeenError } from "./errors.ts";
 import { type Identified, type IdentifyOptions, identify } from "./identity/identify.ts";

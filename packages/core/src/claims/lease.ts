@@ -8,8 +8,6 @@ export interface Lease {
   readonly owner: string;
 }
 
-export const RENEWALS_PER_LEASE = 3;
-
 export function leaseLost(): SeenError {
   return new SeenError("lease_lost", "The lease has ended and another run may have taken over. Stop acting.");
 }

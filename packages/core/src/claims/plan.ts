@@ -1,10 +1,12 @@
+import type { Consumer } from "../consumer.ts";
 import { parseDuration } from "../duration.ts";
 import type { Sighting } from "../identity/sighting.ts";
 import { callSchema, type Settings, validate } from "../settings.ts";
 import { chunksOf } from "../storage/entries.ts";
 import { type Checked, type Checker, isFresh } from "../verdicts/checker.ts";
-import { type Candidate, Holder } from "./holder.ts";
+import { Holder } from "./holder.ts";
 import { leaseNames, parseLease } from "./lease.ts";
+import type { Candidate } from "./step.ts";
 
 export interface ClaimOptions extends Pick<Settings, "lease" | "delivery"> {
   /** Act on at most this many new and updated items; the rest are `deferred`. */
@@ -36,7 +38,7 @@ export async function planClaims<T>(
   const candidates = checked
     .filter(isFresh)
     .map(({ sighting, status }) => ({ sighting, names: leaseNames(sighting), updated: status === "updated" }));
-  await adoptHashes(checker, checked, candidates);
+  await adoptHashes(consumer, checked, candidates);
   if (candidates.length > limit) {
     // Items that failed before go last, or a few that always fail would use up the limit for ever.
     const { leases } = await consumer.lookup(
@@ -51,7 +53,7 @@ export async function planClaims<T>(
 
 /** An item that repeats a fresh one of the batch is known only once that is recorded, so its hash waits for it. */
 async function adoptHashes<T>(
-  { consumer }: Checker,
+  consumer: Consumer,
   checked: readonly Checked[],
   candidates: Candidate<T>[],
 ): Promise<void> {
@@ -69,7 +71,9 @@ async function adoptHashes<T>(
     if (candidate === undefined) known.push(sighting);
     else {
       for (const slot of slots) lastUnder.set(slot, Math.max(at, lastUnder.get(slot) ?? -1));
-      if (!isFresh(entry) && !candidate.repeats?.push(sighting)) candidate.repeats = [sighting];
+      if (isFresh(entry)) continue;
+      candidate.repeats ??= [];
+      candidate.repeats.push(sighting);
     }
   }
   for (const chunk of chunksOf(known, consumer.store.batchSize)) {

@@ -1,4 +1,4 @@
-import type { Candidate } from "./holder.ts";
+import type { Candidate } from "./step.ts";
 
 interface Place<T> {
   readonly candidate: Candidate<T>;

@@ -1,3 +1,4 @@
+import { appendTo } from "../append-to.ts";
 import { FINGERPRINT_LENGTH, unpack, type Version } from "../identity/fingerprint.ts";
 import type { Sighting } from "../identity/sighting.ts";
 import { isSameItem } from "./same-item.ts";
@@ -34,7 +35,7 @@ class Slot {
     this.#parts.set(part, index);
     for (; index.indexed < versions.length; index.indexed++) {
       const version = versions[index.indexed] as Version;
-      if (!index.lists.get(version[part])?.push(version)) index.lists.set(version[part], [version]);
+      appendTo(index.lists, version[part], version);
     }
     return index.lists.get(value) ?? NONE;
   }

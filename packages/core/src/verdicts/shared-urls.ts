@@ -1,3 +1,4 @@
+import { appendTo } from "../append-to.ts";
 import type { Version } from "../identity/fingerprint.ts";
 import type { Sighting } from "../identity/sighting.ts";
 
@@ -22,13 +23,12 @@ export function flagSharedUrls(sightings: readonly Sighting[]): void {
     if (sighting.kind !== "url") continue;
     const first = firsts.get(sighting.key);
     if (first === undefined) firsts.set(sighting.key, sighting);
-    else if (!repeated.get(sighting.key)?.push(sighting)) repeated.set(sighting.key, [first, sighting]);
+    else if (repeated.has(sighting.key)) appendTo(repeated, sighting.key, sighting);
+    else repeated.set(sighting.key, [first, sighting]);
   }
   for (const listings of repeated.values()) {
     const bySource = new Map<string, Sighting[]>();
-    for (const listing of listings) {
-      if (!bySource.get(listing.source)?.push(listing)) bySource.set(listing.source, [listing]);
-    }
+    for (const listing of listings) appendTo(bySource, listing.source, listing);
     for (const group of bySource.values()) {
       const witnesses = [group.find(({ id }) => id), group.find(({ id, title }) => !id && title)];
       if (witnesses.some((witness) => witness && group.some((other) => differ(witness, other))))
