@@ -1,33 +1,23 @@
-import { crc32 } from "node:zlib";
 import { type Consumer, openStore } from "../consumer.ts";
 import { SeenError } from "../errors.ts";
-import type { Fingerprint } from "../identity/fingerprint.ts";
-import type { Entry } from "../identity/sighting.ts";
-import { type Backend, BOOKS, type Change, type Query, type Snapshot, type Store } from "../storage/backend.ts";
-import { chunksOf, missingFrom, queryFor, readBook, storedIn } from "../storage/entries.ts";
+import type { Backend, Store } from "../storage/backend.ts";
 import { EMPTY_HEADER, formatHeader, type Header, type Move, movedError, parseHeader } from "../storage/header.ts";
+import { type Counts, copyVerified, type OnProgress } from "./copy.ts";
 
 export interface MigrateOptions {
   readonly dryRun?: boolean | undefined;
-  /** Counts records and fingerprints together. */
-  readonly onProgress?:
-    | ((progress: { phase: "copying" | "verifying"; done: number; total: number }) => void)
-    | undefined;
+  readonly onProgress?: OnProgress | undefined;
 }
 
-export interface MigrateResult {
+export interface MigrateResult extends Counts {
   readonly from: string;
   readonly to: string;
-  readonly records: number;
-  readonly fingerprints: number;
 }
 
-/** Few large writes are much quicker than many small ones; this many keeps memory modest. */
-const COPY_BATCH = 30_000;
-
-async function headerOf(store: Store): Promise<Header | undefined> {
-  const { header } = await store.read({});
-  return header === undefined ? undefined : parseHeader(header, store.location);
+/** One end of a migration. */
+interface End {
+  readonly backend: string;
+  readonly store: Store;
 }
 
 /**
@@ -37,138 +27,143 @@ async function headerOf(store: Store): Promise<Header | undefined> {
  */
 export async function migrate(consumer: Consumer, backend: Backend, options: MigrateOptions): Promise<MigrateResult> {
   const { store: source, setup } = consumer;
+  const { name } = setup;
   const target = await openStore(setup, backend);
-  const refuse = (problem: string): never => {
-    throw new SeenError("migration_failed", `Cannot migrate "${setup.name}": ${problem}`);
-  };
   const [from, to] = [await headerOf(source), await headerOf(target)];
-  if (source.location === target.location) refuse(`it is already at ${target.location}.`);
-  if (!from)
-    throw new SeenError("state_missing", `Consumer "${setup.name}" has no state at ${source.location} to migrate.`);
-  const counted = async (store: Store): Promise<MigrateResult> => {
-    const { records, fingerprints } = await store.totals();
-    return { from: source.location, to: target.location, records, fingerprints: fingerprints - records };
-  };
+  if (source.location === target.location) throw refusal(name, `it is already at ${target.location}.`);
+  if (!from) throw new SeenError("state_missing", `Consumer "${name}" has no state at ${source.location} to migrate.`);
+  const places = { from: source.location, to: target.location };
 
-  const resumed = from.move?.stage === "left" ? from.move.token : undefined;
-  if (resumed && to?.arrived === resumed && !to.move) return counted(target);
-  const verified = resumed !== undefined && to?.move?.stage === "incoming" && to.move.token === resumed;
-  // A second migration can clear the target just before the first retires the source. It never opened, so copy again.
-  const stranded =
-    from.move?.location === target.location && to?.move?.stage === "incoming" && to.move.location === source.location;
-  const checkMovable = ({ move }: Header): void => {
-    if (move && move.stage !== "leaving" && !(stranded && move.token === resumed)) throw movedError(setup.name, move);
-  };
-  if (!verified) checkMovable(from);
+  const earlier = earlierRun(from, to, places);
+  if (earlier?.reached === "arrived") return { ...places, ...(await countsOf(target)) };
+  checkMovable(name, from, earlier?.token);
   if (to && (!to.move || to.move.stage === "leaving")) {
-    refuse(`${target.location} has state of its own for it. Merge the two with \`seen export\` and \`seen import\`.`);
+    const fix = "Merge the two with `seen export` and `seen import`";
+    throw refusal(name, `${target.location} has state of its own for it. ${fix}.`);
   }
-  if (options.dryRun) return counted(source);
+  if (options.dryRun) return { ...places, ...(await countsOf(source)) };
 
-  const token = verified ? resumed : crypto.randomUUID();
-  const mark = (stage: Move["stage"], other: Store): Move => {
-    const name = other === target ? backend.name : setup.backend.name;
-    return { stage, backend: name, location: other.location, token };
-  };
-  /** Writes only while this run still owns the store: a second migration takes over from the first. */
-  const owned =
-    (store: Store): Write =>
-    (query, decide) =>
-      store.update(query, (snapshot) => {
-        const header = parseHeader(snapshot.header ?? "", store.location);
-        if (header.move?.token !== token) refuse("another migration has taken over.");
-        return decide(snapshot, header);
-      });
-
-  let result: Pick<MigrateResult, "records" | "fingerprints"> | undefined;
+  const verified = earlier?.reached === "verified";
+  const handover = new Handover(
+    name,
+    verified ? earlier.token : crypto.randomUUID(),
+    { backend: setup.backend.name, store: source },
+    { backend: backend.name, store: target },
+  );
+  let copied: Counts | undefined;
   if (!verified) {
-    await target.update({}, ({ header }) => {
-      if (header !== undefined && !parseHeader(header, target.location).move)
-        refuse("the target has just come into use.");
-      return { header: formatHeader({ ...EMPTY_HEADER, move: mark("incoming", source) }), clear: true };
-    });
-    await source.update({}, ({ header = "" }) => {
-      const current = parseHeader(header, source.location);
-      checkMovable(current);
-      return { header: formatHeader({ ...current, move: mark("leaving", target) }) };
-    });
-    try {
-      result = await copy(source, target, owned(target), options);
-    } catch (error) {
-      await owned(source)({}, (_, header) => ({ header: formatHeader({ ...header, move: undefined }) })).catch(
-        () => {},
-      );
-      throw error;
-    }
-    await owned(source)({}, (_, header) => ({ header: formatHeader({ ...header, move: mark("left", target) }) }));
+    await handover.claimTarget();
+    await handover.freezeSource(earlier?.token);
+    copied = await handover.copy(options.onProgress);
+    await handover.retireSource();
   }
   const { urls, hashed } = (await headerOf(source)) ?? from;
-  const arrival = formatHeader({ urls: [setup.scheme.rules, ...urls], hashed, arrived: token });
-  await owned(target)({}, () => ({ header: arrival }));
-  return result ? { from: source.location, to: target.location, ...result } : counted(target);
+  await handover.openTarget({ urls: [setup.scheme.rules, ...urls], hashed });
+  return { ...places, ...(copied ?? (await countsOf(target))) };
 }
 
-type Write = (query: Query, decide: (snapshot: Snapshot, header: Header) => Change | undefined) => Promise<void>;
-
-async function copy(
-  source: Store,
-  target: Store,
-  write: Write,
-  { onProgress }: MigrateOptions,
-): Promise<Pick<MigrateResult, "records" | "fingerprints">> {
-  const size = Math.min(target.batchSize, COPY_BATCH);
-  const total = onProgress ? (await source.totals()).fingerprints : 0;
-  const sent = { records: 0, checksum: 0 };
-  let fingerprints = 0;
-  let pending: Entry[] = [];
-  const flush = async (): Promise<void> => {
-    for (const add of chunksOf(pending, size)) await write({}, () => ({ add }));
-    pending = [];
-    onProgress?.({ phase: "copying", done: sent.records, total });
-  };
-  for await (const page of source.records()) {
-    for (const entry of page) {
-      sent.records++;
-      sent.checksum = crc32(entry.record, sent.checksum);
-      pending.push(entry);
-    }
-    if (pending.length >= size) await flush();
-  }
-  await flush();
-  for await (const page of source.pruned()) {
-    for (const chunk of chunksOf(page, size)) {
-      const entries = chunk.map((fingerprint) => ({ fingerprint }));
-      await write(queryFor(chunk), (snapshot) => ({ add: missingFrom(snapshot, entries) }));
-    }
-    fingerprints += page.length;
-    onProgress?.({ phase: "copying", done: sent.records + fingerprints, total });
-  }
-  for (const leases of chunksOf([...(await source.leases())], size))
-    await write({}, () => ({ leases: new Map(leases) }));
-  for (const book of BOOKS) {
-    const lines = await readBook(source, book);
-    for (const add of chunksOf(lines, size)) await write({}, () => ({ notes: { book, add } }));
-    if ((await readBook(target, book)).length !== lines.length) throw mismatch(target, book);
-  }
-
-  let done = 0;
-  const verifyIndexed = async (page: readonly Fingerprint[]): Promise<void> => {
-    const stored = storedIn(await target.read(queryFor(page)));
-    if (!page.every((fingerprint) => stored.has(fingerprint))) throw mismatch(target, "fingerprints");
-    done += page.length;
-    onProgress?.({ phase: "verifying", done, total });
-  };
-  let checksum = 0;
-  for await (const page of target.records()) {
-    for (const { record } of page) checksum = crc32(record, checksum);
-    await verifyIndexed(page.map(({ fingerprint }) => fingerprint));
-  }
-  if (done !== sent.records || checksum !== sent.checksum) throw mismatch(target, "records");
-  for await (const page of source.pruned()) await verifyIndexed(page);
-  return { records: sent.records, fingerprints };
+/** How far the run that retired the source got with this target, if there was one. */
+function earlierRun(
+  { move }: Header,
+  target: Header | undefined,
+  places: Pick<MigrateResult, "from" | "to">,
+): { readonly reached: "arrived" | "verified" | "stranded"; readonly token: string } | undefined {
+  if (move?.stage !== "left" || target === undefined) return undefined;
+  const { token } = move;
+  if (target.arrived === token && !target.move) return { reached: "arrived", token };
+  if (target.move?.stage !== "incoming") return undefined;
+  if (target.move.token === token) return { reached: "verified", token };
+  // A second migration can clear the target just before the first retires the source. It never opened, so copy again.
+  const stranded = move.location === places.to && target.move.location === places.from;
+  return stranded ? { reached: "stranded", token } : undefined;
 }
 
-function mismatch(target: Store, what: string): SeenError {
-  const message = `The ${what} read back from ${target.location} differ from those written. The old store is still in use.`;
-  return new SeenError("migration_failed", message);
+/** A source can move if it is in use, frozen, or retired by the run that this one takes up. */
+function checkMovable(consumer: string, { move }: Header, takenUp: string | undefined): void {
+  if (move && move.stage !== "leaving" && move.token !== takenUp) throw movedError(consumer, move);
+}
+
+/** The writes of one migration. They pass only while its token is in the header: a second one takes over. */
+class Handover {
+  readonly #consumer: string;
+  readonly #token: string;
+  readonly #source: End;
+  readonly #target: End;
+
+  constructor(consumer: string, token: string, source: End, target: End) {
+    this.#consumer = consumer;
+    this.#token = token;
+    this.#source = source;
+    this.#target = target;
+  }
+
+  claimTarget(): Promise<void> {
+    const { store } = this.#target;
+    return store.update({}, ({ header }) => {
+      const inUse = header !== undefined && !parseHeader(header, store.location).move;
+      if (inUse) throw refusal(this.#consumer, "the target has just come into use.");
+      return { header: formatHeader({ ...EMPTY_HEADER, move: this.#move("incoming", this.#source) }), clear: true };
+    });
+  }
+
+  freezeSource(takenUp: string | undefined): Promise<void> {
+    const { store } = this.#source;
+    return store.update({}, ({ header = "" }) => {
+      const current = parseHeader(header, store.location);
+      checkMovable(this.#consumer, current, takenUp);
+      return { header: formatHeader({ ...current, move: this.#move("leaving", this.#target) }) };
+    });
+  }
+
+  /** If it fails, the source goes back into use. */
+  async copy(onProgress: OnProgress | undefined): Promise<Counts> {
+    const { store } = this.#target;
+    const write: Store["update"] = (query, decide) =>
+      store.update(query, (snapshot) => {
+        this.#ownHeader(store, snapshot.header);
+        return decide(snapshot);
+      });
+    try {
+      return await copyVerified(this.#source.store, store, write, onProgress);
+    } catch (error) {
+      await this.#rewriteHeader(this.#source, (header) => ({ ...header, move: undefined })).catch(() => {});
+      throw error;
+    }
+  }
+
+  retireSource(): Promise<void> {
+    return this.#rewriteHeader(this.#source, (header) => ({ ...header, move: this.#move("left", this.#target) }));
+  }
+
+  openTarget(header: Header): Promise<void> {
+    return this.#rewriteHeader(this.#target, () => ({ ...header, arrived: this.#token }));
+  }
+
+  #move(stage: Move["stage"], other: End): Move {
+    return { stage, backend: other.backend, location: other.store.location, token: this.#token };
+  }
+
+  #rewriteHeader({ store }: End, rewrite: (header: Header) => Header): Promise<void> {
+    return store.update({}, ({ header }) => ({ header: formatHeader(rewrite(this.#ownHeader(store, header))) }));
+  }
+
+  #ownHeader(store: Store, text = ""): Header {
+    const header = parseHeader(text, store.location);
+    if (header.move?.token !== this.#token) throw refusal(this.#consumer, "another migration has taken over.");
+    return header;
+  }
+}
+
+async function headerOf(store: Store): Promise<Header | undefined> {
+  const { header } = await store.read({});
+  return header === undefined ? undefined : parseHeader(header, store.location);
+}
+
+async function countsOf(store: Store): Promise<Counts> {
+  const { records, fingerprints } = await store.totals();
+  return { records, fingerprints: fingerprints - records };
+}
+
+function refusal(consumer: string, problem: string): SeenError {
+  return new SeenError("migration_failed", `Cannot migrate "${consumer}": ${problem}`);
 }

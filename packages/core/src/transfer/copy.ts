@@ -1,0 +1,114 @@
+import { crc32 } from "node:zlib";
+import { SeenError } from "../errors.ts";
+import type { Fingerprint } from "../identity/fingerprint.ts";
+import type { Entry } from "../identity/sighting.ts";
+import { BOOKS, type Store } from "../storage/backend.ts";
+import { chunksOf, missingFrom, queryFor, readBook, storedIn } from "../storage/entries.ts";
+
+/** Counts records and fingerprints together. */
+export type OnProgress = (progress: { phase: "copying" | "verifying"; done: number; total: number }) => void;
+
+export interface Counts {
+  readonly records: number;
+  /** Those without a record. */
+  readonly fingerprints: number;
+}
+
+interface Job {
+  readonly source: Store;
+  readonly target: Store;
+  /** The target's `update`, guarded by the caller. */
+  readonly write: Store["update"];
+  readonly size: number;
+  readonly report: (phase: "copying" | "verifying", done: number) => void;
+}
+
+interface Sent {
+  readonly records: number;
+  readonly checksum: number;
+}
+
+/** Few large writes are much quicker than many small ones; this many keeps memory modest. */
+const COPY_BATCH = 30_000;
+
+/** Copies everything but the header from a frozen store into an empty one, and reads it back. */
+export async function copyVerified(
+  source: Store,
+  target: Store,
+  write: Store["update"],
+  onProgress: OnProgress | undefined,
+): Promise<Counts> {
+  const size = Math.min(target.batchSize, COPY_BATCH);
+  const total = onProgress ? (await source.totals()).fingerprints : 0;
+  const job: Job = { source, target, write, size, report: (phase, done) => onProgress?.({ phase, done, total }) };
+  const sent = await copyRecords(job);
+  const fingerprints = await copyPruned(job, sent);
+  await copyLeasesAndNotes(job);
+  await verify(job, sent);
+  return { records: sent.records, fingerprints };
+}
+
+async function copyRecords({ source, write, size, report }: Job): Promise<Sent> {
+  const sent = { records: 0, checksum: 0 };
+  let pending: Entry[] = [];
+  const flush = async (): Promise<void> => {
+    for (const add of chunksOf(pending, size)) await write({}, () => ({ add }));
+    pending = [];
+    report("copying", sent.records);
+  };
+  for await (const page of source.records()) {
+    for (const entry of page) {
+      sent.records++;
+      sent.checksum = crc32(entry.record, sent.checksum);
+      pending.push(entry);
+    }
+    if (pending.length >= size) await flush();
+  }
+  await flush();
+  return sent;
+}
+
+async function copyPruned({ source, write, size, report }: Job, sent: Sent): Promise<number> {
+  let fingerprints = 0;
+  for await (const page of source.pruned()) {
+    for (const chunk of chunksOf(page, size)) {
+      const entries = chunk.map((fingerprint) => ({ fingerprint }));
+      await write(queryFor(chunk), (snapshot) => ({ add: missingFrom(snapshot, entries) }));
+    }
+    fingerprints += page.length;
+    report("copying", sent.records + fingerprints);
+  }
+  return fingerprints;
+}
+
+async function copyLeasesAndNotes({ source, target, write, size }: Job): Promise<void> {
+  for (const leases of chunksOf([...(await source.leases())], size))
+    await write({}, () => ({ leases: new Map(leases) }));
+  for (const book of BOOKS) {
+    const lines = await readBook(source, book);
+    for (const add of chunksOf(lines, size)) await write({}, () => ({ notes: { book, add } }));
+    if ((await readBook(target, book)).length !== lines.length) throw mismatch(target, book);
+  }
+}
+
+async function verify({ source, target, report }: Job, sent: Sent): Promise<void> {
+  let done = 0;
+  const verifyIndexed = async (page: readonly Fingerprint[]): Promise<void> => {
+    const stored = storedIn(await target.read(queryFor(page)));
+    if (!page.every((fingerprint) => stored.has(fingerprint))) throw mismatch(target, "fingerprints");
+    done += page.length;
+    report("verifying", done);
+  };
+  let checksum = 0;
+  for await (const page of target.records()) {
+    for (const { record } of page) checksum = crc32(record, checksum);
+    await verifyIndexed(page.map(({ fingerprint }) => fingerprint));
+  }
+  if (done !== sent.records || checksum !== sent.checksum) throw mismatch(target, "records");
+  for await (const page of source.pruned()) await verifyIndexed(page);
+}
+
+function mismatch(target: Store, what: string): SeenError {
+  const message = `The ${what} read back from ${target.location} differ from those written. The old store is still in use.`;
+  return new SeenError("migration_failed", message);
+}
