@@ -1,11 +1,12 @@
 import { parseDuration } from "./duration.ts";
 import { SeenError } from "./errors.ts";
-import { Scheme } from "./identity/scheme.ts";
-import { fingerprintOf, type Heritage, type Sighting } from "./identity/sighting.ts";
+import type { Scheme } from "./identity/scheme.ts";
+import { fingerprintOf, type Sighting } from "./identity/sighting.ts";
 import type { Settings } from "./settings.ts";
 import type { Backend, Change, Query, Snapshot, Store } from "./storage/backend.ts";
 import { chunksOf, missingFrom, queryFor, storedIn } from "./storage/entries.ts";
-import { EMPTY_HEADER, formatHeader, type Header, movedError, parseHeader } from "./storage/header.ts";
+import { formatHeader, type Header, movedError, parseHeader } from "./storage/header.ts";
+import { EMPTY_VIEW, viewOf } from "./storage/header-view.ts";
 import { buildOverlay, type Overlay, staleRecords } from "./storage/reindex.ts";
 import type { StoryIndexFactory } from "./stories/story-index.ts";
 import { Judge, type Policy } from "./verdicts/judge.ts";
@@ -28,23 +29,38 @@ export function openStore({ name, scheme, warn }: ConsumerSetup, backend: Backen
 
 type Decide = (snapshot: Snapshot) => Change | undefined;
 
+/** Work that concurrent callers share. Its result is kept; after a failure the next caller tries again. */
+class Once<T> {
+  #result: Promise<T> | undefined;
+
+  constructor(result?: Promise<T>) {
+    this.#result = result;
+  }
+
+  run(work: () => Promise<T>): Promise<T> {
+    this.#result ??= work().catch((error) => {
+      this.#result = undefined;
+      throw error;
+    });
+    return this.#result;
+  }
+}
+
 /** One consumer's store, behind the checks that every read and write must pass: header, first run and URL rules. */
 export class Consumer {
   readonly setup: ConsumerSetup;
   readonly store: Store;
   readonly policy: Policy;
-  header: Header = EMPTY_HEADER;
+  #view = EMPTY_VIEW;
   #headerText: string | undefined;
-  #heritage: Heritage = { schemes: [], recipes: [] };
-  #heritageName = "[[],[]]";
+  /** We have read or written state here, so its absence is damage and no first run. */
   #hasState = false;
-  #firstRun: Promise<void> | undefined;
-  /** The records are indexed under other URL rules than ours. */
-  #stale = false;
-  #overlay: Promise<Overlay> | undefined;
-  #ready: Promise<void> | undefined;
-  #reindexed = false;
-  #stamped = false;
+  /** How far our URL rules have taken over: first the records' index, then with a write the header. */
+  #takeover: "pending" | "reindexed" | "stamped" = "pending";
+  #firstRun = new Once<void>();
+  readonly #prepared = new Once<void>();
+  /** Stands in for re-indexing until the first write. */
+  #overlay = new Once<Overlay>();
 
   constructor(setup: ConsumerSetup, store: Store) {
     const { updates = "any", resurfaceAfter } = setup.settings;
@@ -53,10 +69,14 @@ export class Consumer {
     this.policy = { updates, cooldown: resurfaceAfter ? parseDuration(resurfaceAfter) : Number.POSITIVE_INFINITY };
   }
 
+  get header(): Header {
+    return this.#view.header;
+  }
+
   /** Our URL rules are in the header. They are put last only once, so that two trackers do not fight over the place. */
   get isStamped(): boolean {
-    const listed = this.header.urls.length > this.#heritage.schemes.length;
-    return listed && !(this.#stale && this.#reindexed && !this.#stamped);
+    const { listsOurRules, stale } = this.#view;
+    return listsOurRules && !(stale && this.#takeover === "reindexed");
   }
 
   judge(fingerprints: string): Judge {
@@ -66,19 +86,15 @@ export class Consumer {
   /** Reads what is stored about these items. */
   async lookup(items: readonly Sighting[], leases?: readonly string[]): Promise<Snapshot> {
     for (;;) {
-      const heritage = this.#heritage;
+      const { heritage } = this.#view;
       const hadState = this.#hasState;
       const slots = this.#slotsOf(items);
       const snapshot = await this.store.read(leases ? { slots, leases } : { slots });
       this.#accept(snapshot.header, hadState);
-      if (snapshot.header === undefined) await this.#startFresh();
-      if (heritage !== this.#heritage) continue;
-      if (!this.#stale || this.#reindexed || slots.length === 0) return snapshot;
-      this.#overlay ??= buildOverlay(this.store, this.setup.scheme);
-      const overlay = await this.#overlay.catch((error) => {
-        this.#overlay = undefined;
-        throw error;
-      });
+      if (snapshot.header === undefined) await this.#firstRun.run(() => startFresh(this));
+      if (heritage !== this.#view.heritage) continue;
+      if (!this.#view.stale || this.#takeover !== "pending" || slots.length === 0) return snapshot;
+      const overlay = await this.#overlay.run(() => buildOverlay(this.store, this.setup.scheme));
       return { ...snapshot, fingerprints: overlay(snapshot.fingerprints, slots) };
     }
   }
@@ -87,9 +103,9 @@ export class Consumer {
   async update(items: readonly Sighting[], leases: readonly string[], decide: Decide): Promise<void> {
     await this.prepare();
     for (let settled = false; !settled; ) {
-      const heritage = this.#heritage;
+      const { heritage } = this.#view;
       await this.write({ slots: this.#slotsOf(items), leases }, (snapshot) => {
-        settled = heritage === this.#heritage;
+        settled = heritage === this.#view.heritage;
         return settled ? decide(snapshot) : undefined;
       });
     }
@@ -97,19 +113,19 @@ export class Consumer {
 
   /** Once before writing: meets a first run, and re-indexes records if the URL rules have changed. */
   prepare(): Promise<void> {
-    this.#ready ??= this.lookup([])
-      .then(() => this.#reindex())
-      .catch((error) => {
-        this.#ready = undefined;
-        throw error;
-      });
-    return this.#ready;
+    return this.#prepared.run(async () => {
+      await this.lookup([]);
+      const changed = this.#view.stale && (await this.#reindex());
+      this.#takeover = "reindexed";
+      this.#overlay = new Once();
+      if (changed) await this.write({}, () => ({}));
+    });
   }
 
   /** For an import, which may begin the state on purpose. */
   async expectFirstRun(): Promise<void> {
     if ((await this.store.read({})).header === undefined) await this.setup.beforeFirstRun();
-    this.#firstRun = Promise.resolve();
+    this.#firstRun = new Once(Promise.resolve());
   }
 
   /** Every change goes through here, so none reaches a store that has moved or lacks our URL rules. */
@@ -124,13 +140,16 @@ export class Consumer {
       if (!change || change.header || this.isStamped) return change;
       return { ...change, header: formatHeader({ ...this.header, urls: [...this.header.urls, rules] }) };
     });
-    this.#hasState ||= wrote;
-    this.#stamped ||= wrote && this.#reindexed;
+    if (!wrote) return;
+    this.#hasState = true;
+    if (this.#takeover === "reindexed") this.#takeover = "stamped";
   }
 
-  async #reindex(): Promise<void> {
+  /** Whether any record needed it. */
+  async #reindex(): Promise<boolean> {
     const { scheme } = this.setup;
-    for await (const page of this.#stale ? staleRecords(this.store, scheme) : []) {
+    let changed = false;
+    for await (const page of staleRecords(this.store, scheme)) {
       for (const chunk of chunksOf(page, this.store.batchSize)) {
         await this.write(queryFor(chunk.flatMap(({ stale, entry }) => [stale, entry.fingerprint])), (snapshot) => {
           const stored = storedIn(snapshot);
@@ -145,20 +164,16 @@ export class Consumer {
             ),
           };
         });
-        this.#stamped = true;
+        changed = true;
       }
     }
-    const changed = this.#stamped;
-    this.#reindexed = true;
-    this.#stamped = false;
-    this.#overlay = undefined;
-    if (changed) await this.write({}, () => ({}));
+    return changed;
   }
 
   #slotsOf(items: readonly Sighting[]): string[] {
     const slots: string[] = [];
     for (const item of items) {
-      item.inherit(this.#heritage);
+      item.inherit(this.#view.heritage);
       for (const slot of item.slots()) slots.push(slot);
     }
     // A slot with many versions must be fetched once, not once per item.
@@ -174,30 +189,19 @@ export class Consumer {
     if (text === undefined || text === this.#headerText) return;
     const header = parseHeader(text, this.store.location);
     if (header.move) throw movedError(name, header.move);
-    this.header = header;
+    this.#view = viewOf(header, scheme, this.#view);
     this.#headerText = text;
     this.#hasState = true;
-    const others = header.urls.filter((rules) => JSON.stringify(rules) !== scheme.name);
-    this.#stale = others.length > 0 && others.at(-1) === header.urls.at(-1);
-    const heritageName = JSON.stringify([others, header.hashed]);
-    if (heritageName === this.#heritageName) return;
-    this.#heritageName = heritageName;
-    this.#heritage = { schemes: others.map((rules) => new Scheme(rules)), recipes: header.hashed };
   }
+}
 
-  async #startFresh(): Promise<void> {
-    const { name, settings, warn, beforeFirstRun } = this.setup;
-    const missing = `Consumer "${name}" has no state at ${this.store.location}`;
-    this.#firstRun ??= beforeFirstRun().then(() => {
-      if (settings.requireState) {
-        const fix = "Restore it, or create it with `seen mark --no-require-state`";
-        throw new SeenError("state_missing", `${missing}, and requireState is set. ${fix}.`);
-      }
-      warn("state_initialized", `${missing}. Starting fresh: every item is new.`);
-    });
-    await this.#firstRun.catch((error) => {
-      this.#firstRun = undefined;
-      throw error;
-    });
+async function startFresh({ setup, store }: Consumer): Promise<void> {
+  const { name, settings, warn, beforeFirstRun } = setup;
+  await beforeFirstRun();
+  const missing = `Consumer "${name}" has no state at ${store.location}`;
+  if (settings.requireState) {
+    const fix = "Restore it, or create it with `seen mark --no-require-state`";
+    throw new SeenError("state_missing", `${missing}, and requireState is set. ${fix}.`);
   }
+  warn("state_initialized", `${missing}. Starting fresh: every item is new.`);
 }
