@@ -47,5 +47,6 @@ export type { ExportOptions } from "./transfer/export.ts";
 export type { ImportChunk, ImportResult } from "./transfer/import.ts";
 export type { MigrateOptions, MigrateResult } from "./transfer/migrate.ts";
 export type { Buckets, StoryBuckets, StoryEntry } from "./verdicts/buckets.ts";
-export { type Checked, isFresh, type MarkCounts } from "./verdicts/checker.ts";
+export { type Checked, isFresh } from "./verdicts/checked.ts";
+export type { MarkCounts } from "./verdicts/mark.ts";
 export { printable, type Warning, type WarningCode, warnOnStderr } from "./warnings.ts";

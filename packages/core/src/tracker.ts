@@ -22,7 +22,10 @@ import { type ExportOptions, exportLines } from "./transfer/export.ts";
 import { type ImportChunk, type ImportResult, importLines } from "./transfer/import.ts";
 import { type MigrateOptions, type MigrateResult, migrate } from "./transfer/migrate.ts";
 import { type Buckets, bucketsOf } from "./verdicts/buckets.ts";
-import { Carry, type Checked, Checker, type MarkCounts } from "./verdicts/checker.ts";
+import { Carry } from "./verdicts/carry.ts";
+import type { Checked } from "./verdicts/checked.ts";
+import { Checker } from "./verdicts/checker.ts";
+import type { MarkCounts } from "./verdicts/mark.ts";
 import { type Warning, warnOnStderr } from "./warnings.ts";
 
 export interface ConsumerOptions extends Settings {

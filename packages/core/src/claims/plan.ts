@@ -3,7 +3,8 @@ import { parseDuration } from "../duration.ts";
 import type { Sighting } from "../identity/sighting.ts";
 import { callSchema, type Settings, validate } from "../settings.ts";
 import { chunksOf } from "../storage/entries.ts";
-import { type Checked, type Checker, isFresh } from "../verdicts/checker.ts";
+import { type Checked, isFresh } from "../verdicts/checked.ts";
+import type { Checker } from "../verdicts/checker.ts";
 import { Holder } from "./holder.ts";
 import { leaseNames, parseLease } from "./lease.ts";
 import type { Candidate } from "./step.ts";
@@ -33,7 +34,7 @@ export async function planClaims<T>(
   const duration = parseDuration(lease ?? settings.lease ?? "60s");
   const holder = new Holder<T>(consumer, duration, (delivery ?? settings.delivery) === "at-most-once");
 
-  checker.recallShared(items);
+  checker.sharedUrls.flagByItem(items);
   const checked = await checker.check(items);
   const candidates = checked
     .filter(isFresh)

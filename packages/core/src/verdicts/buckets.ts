@@ -1,5 +1,5 @@
 import type { StoryMatch } from "../stories/story-index.ts";
-import type { Checked } from "./checker.ts";
+import type { Checked } from "./checked.ts";
 
 export interface StoryEntry<T> extends StoryMatch {
   readonly item: T;

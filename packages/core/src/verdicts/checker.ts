@@ -1,56 +1,20 @@
 import type { Consumer } from "../consumer.ts";
 import { messageOf, SeenError } from "../errors.ts";
-import { pack, splitFingerprints, unpack } from "../identity/fingerprint.ts";
 import { describeCollision } from "../identity/identify.ts";
-import type { Entry, Sighting } from "../identity/sighting.ts";
+import type { Sighting } from "../identity/sighting.ts";
 import { pruneIfOverLimit } from "../retention/prune.ts";
-import { chunksOf } from "../storage/entries.ts";
-import { FingerprintIndex } from "../storage/fingerprint-index.ts";
-import type { StoryMatch } from "../stories/story-index.ts";
 import { StoryMemory } from "../stories/story-memory.ts";
-import { type Status, supersededIn, type Verdict } from "./judge.ts";
-import { differ, flagShared, flagSharedUrls } from "./shared-urls.ts";
+import type { Carry } from "./carry.ts";
+import { type Checked, isFresh } from "./checked.ts";
+import { supersededIn } from "./judge.ts";
+import { type MarkCounts, markItems } from "./mark.ts";
+import { flagSharedUrls, SharedUrlMemory } from "./shared-urls.ts";
 
-export interface Checked<T = unknown> {
-  readonly sighting: Sighting<T>;
-  status: Status | "same_story";
-  /** Defined when marking the item would write a record. */
-  readonly time: number | undefined;
-  /** For `same_story` the match; for `new`, a likely one. */
-  story: StoryMatch | undefined;
-}
-
-export type MarkCounts = Record<Status, number>;
-
-/** What the earlier parts of one long batch have surfaced. */
-export class Carry {
-  readonly #surfaced = new FingerprintIndex();
-  #last: readonly Checked[] = [];
-  fresh = 0;
-
-  /** Packed only when another part follows, so a batch of one part pays nothing. */
-  get surfaced(): FingerprintIndex {
-    const packed = this.#last.map(({ sighting, time }) => (time === undefined ? "" : pack(sighting.version(time))));
-    this.#surfaced.add(packed.join(""));
-    this.#last = [];
-    return this.#surfaced;
-  }
-
-  remember(part: readonly Checked[]): void {
-    this.#last = part;
-  }
-}
-
-const MAX_REMEMBERED_URLS = 10_000;
-
-/** Checks and marks batches for one consumer. */
+/** One consumer's checks and marks, with what they remember between batches: shared URLs and recent stories. */
 export class Checker {
   readonly consumer: Consumer;
   readonly #stories: StoryMemory | undefined;
-  /** URLs that recent checks found shared: the caller marks only the fresh items, which may no longer show it. */
-  readonly #sharedUrls = new Set<string>();
-  /** The very items. A claim goes by these, as its verdicts on other items must not depend on earlier batches. */
-  readonly #sharedItems = new WeakSet<object>();
+  readonly sharedUrls = new SharedUrlMemory();
 
   constructor(consumer: Consumer) {
     this.consumer = consumer;
@@ -65,14 +29,9 @@ export class Checker {
 
   async check<T>(items: readonly Sighting<T>[], carry?: Carry): Promise<Checked<T>[]> {
     this.#survey(items);
-    const checked = await this.#judge(items, carry?.surfaced);
+    const checked = await this.#judge(items, carry);
     carry?.remember(checked);
-    if (this.#sharedUrls.size > MAX_REMEMBERED_URLS) this.#sharedUrls.clear();
-    for (const { shared, key, source, item } of items) {
-      if (!shared) continue;
-      this.#sharedUrls.add(key + source);
-      if (typeof item === "object" && item !== null) this.#sharedItems.add(item);
-    }
+    this.sharedUrls.remember(items);
 
     const { name, settings } = this.consumer.setup;
     if (settings.maxNew === undefined) return checked;
@@ -86,15 +45,9 @@ export class Checker {
     );
   }
 
-  /** For a caller that claims only the items that a check found fresh. */
-  recallShared(items: readonly Sighting[]): void {
-    if (this.#sharedUrls.size === 0) return;
-    for (const sighting of items) if (this.#sharedItems.has(sighting.item as object)) flagShared(sighting);
-  }
-
-  async #judge<T>(items: readonly Sighting<T>[], earlier?: FingerprintIndex): Promise<Checked<T>[]> {
+  async #judge<T>(items: readonly Sighting<T>[], carry?: Carry): Promise<Checked<T>[]> {
     const { consumer } = this;
-    const carried = earlier?.size ? carriedFor(items, earlier) : "";
+    const carried = carry?.fingerprintsFor(items) ?? "";
     const judge = consumer.judge((await consumer.lookup(items)).fingerprints + carried);
     const checked = judge
       .batch(items, supersededIn(items, consumer.policy))
@@ -113,43 +66,9 @@ export class Checker {
   }
 
   async mark(items: readonly Sighting[]): Promise<MarkCounts> {
-    const { consumer } = this;
     this.#survey(items);
-    if (this.#sharedUrls.size > 0) {
-      for (const item of items)
-        if (item.kind === "url" && this.#sharedUrls.has(item.key + item.source)) flagShared(item);
-    }
-    const superseded = supersededIn(items, consumer.policy);
-    const counts: MarkCounts = { new: 0, updated: 0, already_seen: 0 };
-    const added: Sighting[] = [];
-    let wrote = false;
-    await consumer.prepare();
-    const markPiece = async (piece: readonly Sighting[]): Promise<void> => {
-      let verdicts: Verdict[] = [];
-      await consumer.update(piece, [], ({ fingerprints }) => {
-        verdicts = consumer.judge(fingerprints).batch(piece, superseded);
-        const add: Entry[] = [];
-        for (const [at, { time }] of verdicts.entries()) {
-          if (time !== undefined) add.push((piece[at] as Sighting).entry(time));
-        }
-        wrote ||= add.length > 0;
-        return add.length > 0 ? { add } : undefined;
-      });
-      for (const [at, { status }] of verdicts.entries()) {
-        counts[status]++;
-        if (status === "new") added.push(piece[at] as Sighting);
-      }
-    };
-    const { batchSize, pieceSize = batchSize } = consumer.store;
-    for (const chunk of chunksOf(items, batchSize)) {
-      // The first write stamps the header, which would send the others round again and out of order.
-      const overlap = chunk.length > pieceSize && consumer.isStamped && areIndependent(chunk);
-      for (const outcome of await Promise.allSettled(
-        Array.from(chunksOf(chunk, overlap ? pieceSize : batchSize), markPiece),
-      )) {
-        if (outcome.status === "rejected") throw outcome.reason;
-      }
-    }
+    this.sharedUrls.flagByUrl(items);
+    const { counts, added, wrote } = await markItems(this.consumer, items);
     if (wrote) await this.upkeep(added);
     return counts;
   }
@@ -169,29 +88,4 @@ export class Checker {
     const collision = describeCollision(items);
     if (collision) this.consumer.setup.warn("key_collision", collision);
   }
-}
-
-export const isFresh = ({ status }: Pick<Checked, "status">): boolean => status === "new" || status === "updated";
-
-/** The fingerprints from earlier parts that concern these items. A URL can turn out shared only now. */
-function carriedFor(items: readonly Sighting[], earlier: FingerprintIndex): string {
-  const asked = new Set<string>();
-  let carried = "";
-  for (const item of items) {
-    if (item.kind === "url" && !item.shared && !asked.has(item.key)) {
-      const listings = splitFingerprints(earlier.find([item.key])).map((fingerprint) => unpack(fingerprint));
-      if (listings.some((other) => other.key === item.key && other.source === item.source && differ(item, other))) {
-        flagShared(item);
-      }
-    }
-    const slots = item.slots().filter((slot) => !asked.has(slot) && asked.add(slot));
-    carried += earlier.find(slots);
-  }
-  return carried;
-}
-
-/** No item's verdict can depend on another's. */
-function areIndependent(items: readonly Sighting[]): boolean {
-  const slots = new Set<string>();
-  return items.every(({ key, id }) => !slots.has(key) && !slots.has(id) && slots.add(key || id).add(id || key));
 }

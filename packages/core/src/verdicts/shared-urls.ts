@@ -36,3 +36,34 @@ export function flagSharedUrls(sightings: readonly Sighting[]): void {
     }
   }
 }
+
+const MAX_REMEMBERED_URLS = 10_000;
+
+/** What recent checks found shared. The caller goes on with only the fresh items, which may no longer show it. */
+export class SharedUrlMemory {
+  readonly #urls = new Set<string>();
+  readonly #items = new WeakSet<object>();
+
+  remember(checked: readonly Sighting[]): void {
+    if (this.#urls.size > MAX_REMEMBERED_URLS) this.#urls.clear();
+    for (const { shared, key, source, item } of checked) {
+      if (!shared) continue;
+      this.#urls.add(key + source);
+      if (typeof item === "object" && item !== null) this.#items.add(item);
+    }
+  }
+
+  /** For a mark, whose items may be copies of those checked. */
+  flagByUrl(sightings: readonly Sighting[]): void {
+    if (this.#urls.size === 0) return;
+    for (const sighting of sightings) {
+      if (sighting.kind === "url" && this.#urls.has(sighting.key + sighting.source)) flagShared(sighting);
+    }
+  }
+
+  /** For a claim: only the very items, as its verdicts on others must not depend on earlier batches. */
+  flagByItem(sightings: readonly Sighting[]): void {
+    if (this.#urls.size === 0) return;
+    for (const sighting of sightings) if (this.#items.has(sighting.item as object)) flagShared(sighting);
+  }
+}
