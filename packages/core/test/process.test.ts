@@ -194,6 +194,45 @@ describe("a lease", () => {
       await run.catch(() => {});
     }
   });
+
+  test("is kept by a series of whileHeld calls, each shorter than a renewal period", async () => {
+    const { seen, clock } = tracked();
+    const items = many(10);
+    const claim = await seen.claim("c", items);
+    for (const item of items.slice(0, -1)) {
+      await claim.whileHeld(async () => {
+        clock.now += 15_000;
+      });
+      await claim.commit([item]);
+    }
+    expect((await seen.claim("c", items)).busy).toEqual(items.slice(-1));
+  });
+
+  test("that was taken over before whileHeld lets no work begin", async () => {
+    const { seen, clock } = tracked();
+    const claim = await seen.claim("c", posts("a"));
+    clock.now += 60_000;
+    await seen.claim("c", posts("a"));
+    const work = vi.fn();
+    await expect(claim.whileHeld(work)).rejects.toMatchObject({ code: "lease_lost" });
+    expect(work).not.toHaveBeenCalled();
+  });
+
+  test("that is shortened during whileHeld is renewed more often", async () => {
+    fakeIntervals();
+    const { seen, clock } = tracked();
+    const claim = await seen.claim("c", posts("a"), { lease: "1h" });
+    await claim.whileHeld(async () => {
+      await claim.extend("60s");
+      for (let period = 0; period < 5; period++) {
+        clock.now += 20_000;
+        vi.advanceTimersByTime(20_000);
+        await nextTurn();
+      }
+      expect((await seen.claim("c", posts("a"))).busy).toEqual(posts("a"));
+    });
+    expect(vi.getTimerCount()).toBe(0);
+  });
 });
 
 describe("a store that fails", () => {

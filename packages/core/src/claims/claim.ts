@@ -25,7 +25,7 @@ export interface Claim<T> extends Buckets<T> {
   release(items?: readonly T[]): Promise<void>;
   /** Renews what is still held. Throws `lease_lost` if another run has taken any of it over. */
   extend(lease?: string): Promise<void>;
-  /** Renews the leases for as long as `work` takes. Its signal is aborted if they are lost. */
+  /** Renews the leases while `work` runs, and aborts its signal if they are lost. It does not start if they were. */
   whileHeld<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
 }
 

@@ -7,7 +7,7 @@ import type { Checker } from "../verdicts/checker.ts";
 import type { Status } from "../verdicts/judge.ts";
 import { leaseLost } from "./lease.ts";
 import { type Plan, toldStories } from "./plan.ts";
-import { keepRenewing, Running } from "./renewal.ts";
+import { keepRenewing, Running, renewalPeriod } from "./renewal.ts";
 import type { Held, Outcome, Step } from "./step.ts";
 
 /** The items of one `claim`, from taking them until each is committed or released. */
@@ -20,12 +20,17 @@ export class HeldBatch<T> {
   readonly #byItem = new Map<T, Held<T>[]>();
   readonly #recorded = new Set<Sighting>();
   readonly #awaitingUpkeep: Sighting[] = [];
+  readonly #running = new Set<Running>();
+  #stopRenewing: (() => void) | undefined;
+  /** When the oldest of the open leases was taken or last renewed. */
+  #renewedAt: number;
   #lastCall: Promise<unknown> = Promise.resolve();
 
   constructor(checker: Checker, plan: Plan<T>) {
     this.#checker = checker;
     this.#plan = plan;
     this.#batchSize = checker.consumer.store.batchSize;
+    this.#renewedAt = checker.consumer.setup.now();
   }
 
   /** Takes candidates up to the limit, and says what became of each that it tried. */
@@ -73,30 +78,52 @@ export class HeldBatch<T> {
 
   extend(lease?: string): Promise<void> {
     return this.#inTurn(async () => {
-      if (lease !== undefined) this.#plan.holder.duration = parseDuration(lease, "The lease");
+      const { holder } = this.#plan;
+      const before = holder.duration;
+      if (lease !== undefined) holder.duration = parseDuration(lease, "The lease");
+      const startedAt = holder.consumer.setup.now();
       let lost = 0;
-      for (const renew of chunksOf([...this.open], this.#batchSize)) lost += (await this.#step({ renew })).lost.length;
+      try {
+        for (const renew of chunksOf([...this.open], this.#batchSize)) {
+          lost += (await this.#step({ renew })).lost.length;
+        }
+      } catch (error) {
+        // The timer keeps its period, so the leases that it renews must keep their length.
+        holder.duration = before;
+        throw error;
+      }
+      if (holder.duration !== before) this.#resetTimer();
       if (lost > 0) throw leaseLost();
+      this.#renewedAt = startedAt;
+      for (const running of this.#running) running.unconfirmed = 0;
     });
   }
 
   async whileHeld<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    const { consumer, duration } = this.#plan.holder;
+    // The timer's first renewal is a period away, which is too late for leases that have aged since they were taken.
+    if (consumer.setup.now() - this.#renewedAt >= renewalPeriod(duration)) await this.extend();
     const running = new Running();
-    const renew = async (): Promise<void> => {
-      try {
-        await this.extend();
-        running.unconfirmed = 0;
-      } catch (error) {
-        // After any other failure the lease may still stand, and the next renewal may get through.
-        if (error instanceof SeenError && error.code === "lease_lost") running.controller.abort(error);
-      }
-    };
-    const stopRenewing = keepRenewing(this.#plan.holder, () => [running], renew);
+    this.#running.add(running);
+    if (this.#running.size === 1) this.#resetTimer();
     try {
       return await work(running.controller.signal);
     } finally {
-      stopRenewing();
+      this.#running.delete(running);
+      if (this.#running.size === 0) this.#resetTimer();
     }
+  }
+
+  /** The timer runs while there is work, at the period of the present lease. */
+  #resetTimer(): void {
+    this.#stopRenewing?.();
+    if (this.#running.size === 0) return;
+    const renew = (): Promise<void> =>
+      this.extend().catch((error) => {
+        // After any other failure the leases may still stand, and the next renewal may get through.
+        if (error.code === "lease_lost") for (const { controller } of this.#running) controller.abort(error);
+      });
+    this.#stopRenewing = keepRenewing(this.#plan.holder, () => this.#running, renew);
   }
 
   /** One call at a time: a renewal that overlapped a commit would find its lease gone. */
