@@ -256,9 +256,6 @@ importers:
       entities:
         specifier: ^9.0.0
         version: 9.0.0
-      normalize-url:
-        specifier: ^9.0.0
-        version: 9.0.1
 
   packages/formats:
     dependencies:

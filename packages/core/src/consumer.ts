@@ -3,7 +3,7 @@ import { SeenError } from "./errors.ts";
 import type { Scheme } from "./identity/scheme.ts";
 import { fingerprintOf, type Sighting } from "./identity/sighting.ts";
 import type { Settings } from "./settings.ts";
-import type { Backend, Change, Query, Snapshot, Store } from "./storage/backend.ts";
+import type { Backend, Book, Change, Query, Snapshot, Store } from "./storage/backend.ts";
 import { chunksOf, missingFrom, queryFor, storedIn } from "./storage/entries.ts";
 import { formatHeader, type Header, movedError, parseHeader } from "./storage/header.ts";
 import { EMPTY_VIEW, viewOf } from "./storage/header-view.ts";
@@ -143,6 +143,10 @@ export class Consumer {
     if (!wrote) return;
     this.#hasState = true;
     if (this.#takeover === "reindexed") this.#takeover = "stamped";
+  }
+
+  async addNotes(book: Book, lines: readonly string[]): Promise<void> {
+    for (const add of chunksOf(lines, this.store.batchSize)) await this.write({}, () => ({ notes: { book, add } }));
   }
 
   /** Whether any record needed it. */

@@ -49,4 +49,4 @@ export type { MigrateOptions, MigrateResult } from "./transfer/migrate.ts";
 export type { Buckets, StoryBuckets, StoryEntry } from "./verdicts/buckets.ts";
 export { type Checked, isFresh } from "./verdicts/checked.ts";
 export type { MarkCounts } from "./verdicts/mark.ts";
-export { printable, type Warning, type WarningCode, warnOnStderr } from "./warnings.ts";
+export { printable, type Warning, type WarningCode } from "./warnings.ts";

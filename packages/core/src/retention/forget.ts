@@ -14,9 +14,17 @@ export interface ForgetResult<T> {
 }
 
 /** Matches what the version matched, and hides every such version up to its time, even one that a merge brings back. */
-export function tombstoneOf(version: Version, now: number): Entry {
+function tombstoneOf(version: Version, now: number): Entry {
   const content = version.title ? "" : version.content;
   return { fingerprint: pack({ ...version, content, raw: "", forgotten: true, time: Math.max(now, version.time) }) };
+}
+
+/** Replaces these fingerprints, and their records, with tombstones dated `now` at the earliest. */
+export async function bury(consumer: Consumer, fingerprints: readonly Fingerprint[], now: number): Promise<void> {
+  for (const remove of chunksOf(fingerprints, consumer.store.batchSize)) {
+    const tombstones = remove.map((fingerprint) => tombstoneOf(unpack(fingerprint), now));
+    await consumer.write(queryFor(remove), (snapshot) => ({ remove, add: missingFrom(snapshot, tombstones) }));
+  }
 }
 
 /** For each item, the stored fingerprints that match it, tombstones too. */
@@ -44,11 +52,7 @@ export async function forget<T>(
 
   const keys = new Set<string>();
   for await (const page of store.records(doomed)) for (const { record } of page) keys.add(parseRecord(record).key);
-  const now = setup.now();
-  for (const remove of chunksOf(doomed, store.batchSize)) {
-    const tombstones = remove.map((fingerprint) => tombstoneOf(unpack(fingerprint), now));
-    await consumer.write(queryFor(remove), (snapshot) => ({ remove, add: missingFrom(snapshot, tombstones) }));
-  }
+  await bury(consumer, doomed, setup.now());
   await forgetClusters(consumer, keys);
   return result;
 }

@@ -4,9 +4,9 @@ import { DAY, parseDuration } from "../duration.ts";
 import { type Fingerprint, unpack } from "../identity/fingerprint.ts";
 import { SourceNames } from "../inspection/source-names.ts";
 import { pruneSchema, type Settings, validate } from "../settings.ts";
-import { chunksOf, missingFrom, queryFor } from "../storage/entries.ts";
+import { chunksOf } from "../storage/entries.ts";
 import { pruneClusters } from "../stories/story-memory.ts";
-import { tombstoneOf } from "./forget.ts";
+import { bury } from "./forget.ts";
 
 export interface PruneOptions extends Pick<Settings, "keep" | "maxAge"> {
   /** Make the dropped items new again, those pruned earlier too. */
@@ -91,14 +91,14 @@ async function dropRecords(
   const result = { kept: Math.min(records, all.length - dropped.length), dropped: dropped.length };
   if (dryRun || dropped.length === 0) return result;
 
+  if (forget) {
+    // Each dated as the version itself, so that it does not hide the item's later versions.
+    await bury(consumer, dropped, 0);
+    return result;
+  }
   for (const chunk of chunksOf(dropped, store.batchSize)) {
     const add = sources.learned.splice(0);
-    if (!forget) await consumer.write({}, () => ({ prune: chunk, notes: { book: "sources", add } }));
-    else {
-      // Dated as the version itself, so that it does not hide the item's later versions.
-      const tombstones = chunk.map((fingerprint) => tombstoneOf(unpack(fingerprint), 0));
-      await consumer.write(queryFor(chunk), (snapshot) => ({ remove: chunk, add: missingFrom(snapshot, tombstones) }));
-    }
+    await consumer.write({}, () => ({ prune: chunk, notes: { book: "sources", add } }));
   }
   return result;
 }

@@ -92,7 +92,7 @@ export interface Store {
    * If `decide` throws, so does this.
    */
   update(query: Query, decide: (snapshot: Snapshot) => Change | undefined): Promise<void>;
-  /** Pages of records in the order added: all of them, or those with these fingerprints. */
+  /** Pages of all the records in the order added, or of those with these fingerprints in any order. */
   records(only?: readonly Fingerprint[]): AsyncIterable<Required<Entry>[]>;
   /** Pages of the fingerprints that have no record, in any order. */
   pruned(): AsyncIterable<Fingerprint[]>;

@@ -35,9 +35,15 @@ interface Fact {
 export const EMPTY_HEADER: Header = { urls: [], hashed: [] };
 
 /** Without repeats; a repeated value takes its last place. */
-export function distinct<T>(values: readonly T[]): T[] {
+function distinct<T>(values: readonly T[]): T[] {
   const byJson = new Map(values.toReversed().map((value) => [JSON.stringify(value), value]));
   return [...byJson.values()].reverse();
+}
+
+export function checkNotTooNew(format: number, urls: readonly UrlRules[], location: string): void {
+  const tooNew = format > FORMAT_VERSION || urls.some(({ version }) => version > URL_RULES_VERSION);
+  if (!tooNew) return;
+  throw new SeenError("store_too_new", `${location} was written by a newer version of seen. Upgrade seen to use it.`);
 }
 
 export function parseHeader(text: string, location: string): Header {
@@ -51,11 +57,10 @@ export function parseHeader(text: string, location: string): Header {
       });
     }
   });
-  if (facts.some(({ format = 0, urls }) => format > FORMAT_VERSION || (urls?.version ?? 0) > URL_RULES_VERSION)) {
-    throw new SeenError("store_too_new", `${location} was written by a newer version of seen. Upgrade seen to use it.`);
-  }
+  const urls = facts.flatMap((fact) => fact.urls ?? []);
+  checkNotTooNew(Math.max(0, ...facts.map(({ format }) => Number(format) || 0)), urls, location);
   return {
-    urls: distinct(facts.flatMap(({ urls }) => urls ?? [])),
+    urls: distinct(urls),
     hashed: distinct(facts.flatMap(({ hashed }) => hashed ?? [])),
     move: facts.findLast(({ move }) => move)?.move,
     arrived: facts.findLast(({ arrived }) => arrived)?.arrived,

@@ -85,9 +85,7 @@ export class StoryMemory {
     const consumer = this.#consumer;
     const now = consumer.setup.now();
     const lines = await (await this.#current()).linesFor(items.map(storyItem), now);
-    for (const add of chunksOf(lines, consumer.store.batchSize)) {
-      await consumer.write({}, () => ({ notes: { book: "clusters", add } }));
-    }
+    await consumer.addNotes("clusters", lines);
     if (this.#oldest >= now - 1.5 * clusterLifetime(consumer)) return;
     await pruneClusters(consumer);
     this.#reset();

@@ -6,7 +6,7 @@ import type { UrlRules } from "../identity/url/canonical-url.ts";
 import { settingsSchema } from "../settings.ts";
 import { BOOKS, type Book } from "../storage/backend.ts";
 import { chunksOf, missingFrom, parseNote, queryFor, readBook } from "../storage/entries.ts";
-import { FORMAT_VERSION, formatHeader, parseHeader } from "../storage/header.ts";
+import { checkNotTooNew, FORMAT_VERSION, formatHeader } from "../storage/header.ts";
 import type { Checker } from "../verdicts/checker.ts";
 
 export interface ImportChunk {
@@ -55,11 +55,8 @@ export async function importLines(
   await consumer.prepare();
 
   // Before the entries that need them, so that an interrupted import leaves none unreadable.
-  const inherit = async ({ format, urls = [], hashed = [] }: ExportLine): Promise<void> => {
-    parseHeader(
-      [{ format }, ...urls.map((rules) => ({ urls: rules }))].map((fact) => JSON.stringify(fact)).join("\n"),
-      "The export",
-    );
+  const inherit = async ({ format = 0, urls = [], hashed = [] }: ExportLine): Promise<void> => {
+    checkNotTooNew(format, urls, "The export");
     hashed.forEach(checkRecipe);
     await consumer.write({}, (snapshot) => {
       const own = consumer.header;
@@ -97,8 +94,7 @@ export async function importLines(
   }
   for (const book of BOOKS.filter((name) => notes[name].size > 0)) {
     for (const line of await readBook(store, book)) notes[book].delete(line);
-    for (const add of chunksOf([...notes[book]], store.batchSize))
-      await consumer.write({}, () => ({ notes: { book, add } }));
+    await consumer.addNotes(book, [...notes[book]]);
   }
   if (result.imported > 0) await checker.upkeep([]);
   return result;
