@@ -56,7 +56,7 @@ export class Consumer {
   /** We have read or written state here, so its absence is damage and no first run. */
   #hasState = false;
   /** How far our URL rules have taken over: first the records' index, then with a write the header. */
-  #takeover: "pending" | "reindexed" | "stamped" = "pending";
+  #takeover: "pending" | "reindexing" | "reindexed" | "stamped" = "pending";
   #firstRun = new Once<void>();
   readonly #prepared = new Once<void>();
   /** Stands in for re-indexing until the first write. */
@@ -93,7 +93,8 @@ export class Consumer {
       this.#accept(snapshot.header, hadState);
       if (snapshot.header === undefined) await this.#firstRun.run(() => startFresh(this));
       if (heritage !== this.#view.heritage) continue;
-      if (!this.#view.stale || this.#takeover !== "pending" || slots.length === 0) return snapshot;
+      const reindexed = this.#takeover === "reindexed" || this.#takeover === "stamped";
+      if (!this.#view.stale || reindexed || slots.length === 0) return snapshot;
       const overlay = await this.#overlay.run(() => buildOverlay(this.store, this.setup.scheme));
       return { ...snapshot, fingerprints: overlay(snapshot.fingerprints, slots) };
     }
@@ -115,7 +116,9 @@ export class Consumer {
   prepare(): Promise<void> {
     return this.#prepared.run(async () => {
       await this.lookup([]);
-      const changed = this.#view.stale && (await this.#reindex());
+      if (this.#view.stale) await this.#reindex();
+      // Also after an earlier attempt that moved some records and then failed.
+      const changed = this.#takeover === "reindexing";
       this.#takeover = "reindexed";
       this.#overlay = new Once();
       if (changed) await this.write({}, () => ({}));
@@ -149,10 +152,8 @@ export class Consumer {
     for (const add of chunksOf(lines, this.store.batchSize)) await this.write({}, () => ({ notes: { book, add } }));
   }
 
-  /** Whether any record needed it. */
-  async #reindex(): Promise<boolean> {
+  async #reindex(): Promise<void> {
     const { scheme } = this.setup;
-    let changed = false;
     for await (const page of staleRecords(this.store, scheme)) {
       for (const chunk of chunksOf(page, this.store.batchSize)) {
         await this.write(queryFor(chunk.flatMap(({ stale, entry }) => [stale, entry.fingerprint])), (snapshot) => {
@@ -168,10 +169,9 @@ export class Consumer {
             ),
           };
         });
-        changed = true;
+        this.#takeover = "reindexing";
       }
     }
-    return changed;
   }
 
   #slotsOf(items: readonly Sighting[]): string[] {
