@@ -1,6 +1,7 @@
 export type { Attempt, Claim } from "./claims/claim.ts";
 export type { ClaimOptions } from "./claims/plan.ts";
-export type { Handler, HandlerContext, ProcessOptions, ProcessResult } from "./claims/process.ts";
+export type { ProcessResult } from "./claims/process.ts";
+export type { Handler, HandlerContext, ProcessOptions } from "./claims/pump.ts";
 export { parseDuration } from "./duration.ts";
 export { type ErrorCode, messageOf, type PartialSuccess, SeenError } from "./errors.ts";
 export { plainText } from "./identity/content/normalize-text.ts";
@@ -46,5 +47,6 @@ export type { ExportOptions } from "./transfer/export.ts";
 export type { ImportChunk, ImportResult } from "./transfer/import.ts";
 export type { MigrateOptions, MigrateResult } from "./transfer/migrate.ts";
 export type { Buckets, StoryBuckets, StoryEntry } from "./verdicts/buckets.ts";
-export { type Checked, isFresh, type MarkCounts } from "./verdicts/checker.ts";
-export { printable, type Warning, type WarningCode, warnOnStderr } from "./warnings.ts";
+export { type Checked, isFresh } from "./verdicts/checked.ts";
+export type { MarkCounts } from "./verdicts/mark.ts";
+export { printable, type Warning, type WarningCode } from "./warnings.ts";

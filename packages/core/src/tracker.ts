@@ -1,6 +1,7 @@
 import { type Claim, claim } from "./claims/claim.ts";
 import type { ClaimOptions } from "./claims/plan.ts";
-import { type Handler, type ProcessOptions, type ProcessResult, processItems } from "./claims/process.ts";
+import { type ProcessResult, processItems } from "./claims/process.ts";
+import type { Handler, ProcessOptions } from "./claims/pump.ts";
 import { Consumer, type ConsumerSetup, openStore } from "./consumer.ts";
 import { SeenError } from "./errors.ts";
 import { type Identified, type IdentifyOptions, identify } from "./identity/identify.ts";
@@ -21,7 +22,10 @@ import { type ExportOptions, exportLines } from "./transfer/export.ts";
 import { type ImportChunk, type ImportResult, importLines } from "./transfer/import.ts";
 import { type MigrateOptions, type MigrateResult, migrate } from "./transfer/migrate.ts";
 import { type Buckets, bucketsOf } from "./verdicts/buckets.ts";
-import { Carry, type Checked, Checker, type MarkCounts } from "./verdicts/checker.ts";
+import { Carry } from "./verdicts/carry.ts";
+import type { Checked } from "./verdicts/checked.ts";
+import { Checker } from "./verdicts/checker.ts";
+import type { MarkCounts } from "./verdicts/mark.ts";
 import { type Warning, warnOnStderr } from "./warnings.ts";
 
 export interface ConsumerOptions extends Settings {

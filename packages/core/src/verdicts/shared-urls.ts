@@ -1,3 +1,4 @@
+import { appendTo } from "../append-to.ts";
 import type { Version } from "../identity/fingerprint.ts";
 import type { Sighting } from "../identity/sighting.ts";
 
@@ -22,17 +23,47 @@ export function flagSharedUrls(sightings: readonly Sighting[]): void {
     if (sighting.kind !== "url") continue;
     const first = firsts.get(sighting.key);
     if (first === undefined) firsts.set(sighting.key, sighting);
-    else if (!repeated.get(sighting.key)?.push(sighting)) repeated.set(sighting.key, [first, sighting]);
+    else if (repeated.has(sighting.key)) appendTo(repeated, sighting.key, sighting);
+    else repeated.set(sighting.key, [first, sighting]);
   }
   for (const listings of repeated.values()) {
     const bySource = new Map<string, Sighting[]>();
-    for (const listing of listings) {
-      if (!bySource.get(listing.source)?.push(listing)) bySource.set(listing.source, [listing]);
-    }
+    for (const listing of listings) appendTo(bySource, listing.source, listing);
     for (const group of bySource.values()) {
       const witnesses = [group.find(({ id }) => id), group.find(({ id, title }) => !id && title)];
       if (witnesses.some((witness) => witness && group.some((other) => differ(witness, other))))
         group.forEach(flagShared);
     }
+  }
+}
+
+const MAX_REMEMBERED_URLS = 10_000;
+
+/** What recent checks found shared. The caller goes on with only the fresh items, which may no longer show it. */
+export class SharedUrlMemory {
+  readonly #urls = new Set<string>();
+  readonly #items = new WeakSet<object>();
+
+  remember(checked: readonly Sighting[]): void {
+    if (this.#urls.size > MAX_REMEMBERED_URLS) this.#urls.clear();
+    for (const { shared, key, source, item } of checked) {
+      if (!shared) continue;
+      this.#urls.add(key + source);
+      if (typeof item === "object" && item !== null) this.#items.add(item);
+    }
+  }
+
+  /** For a mark, whose items may be copies of those checked. */
+  flagByUrl(sightings: readonly Sighting[]): void {
+    if (this.#urls.size === 0) return;
+    for (const sighting of sightings) {
+      if (sighting.kind === "url" && this.#urls.has(sighting.key + sighting.source)) flagShared(sighting);
+    }
+  }
+
+  /** For a claim: only the very items, as its verdicts on others must not depend on earlier batches. */
+  flagByItem(sightings: readonly Sighting[]): void {
+    if (this.#urls.size === 0) return;
+    for (const sighting of sightings) if (this.#items.has(sighting.item as object)) flagShared(sighting);
   }
 }
