@@ -110,8 +110,17 @@ interface Opened {
 }
 
 async function* chunksIn({ first, rest }: Opened): AsyncGenerator<InputChunk> {
-  if (first) yield first;
-  yield* rest;
+  if (first) yield* sliced(first);
+  for await (const chunk of rest) yield* sliced(chunk);
+}
+
+const MAX_PART = 20_000;
+
+/** A very large document goes on in parts, as a stream does: judging and printing it whole takes 3 KB an item. */
+function* sliced(chunk: InputChunk): Generator<InputChunk> {
+  for (let at = 0; at === 0 || at < chunk.items.length; at += MAX_PART) {
+    yield { ...chunk, items: chunk.items.slice(at, at + MAX_PART), invalid: at === 0 ? chunk.invalid : [] };
+  }
 }
 
 interface InputOptions {

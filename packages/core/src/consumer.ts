@@ -207,5 +207,8 @@ async function startFresh({ setup, store }: Consumer): Promise<void> {
     const fix = "Restore it, or create it with `seen mark --no-require-state`";
     throw new SeenError("state_missing", `${missing}, and requireState is set. ${fix}.`);
   }
-  warn("state_initialized", `${missing}. Starting fresh: every item is new.`);
+  warn(
+    "state_initialized",
+    `${missing}. Every item counts as new; if that is unexpected, check the name and the folder.`,
+  );
 }

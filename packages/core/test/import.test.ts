@@ -92,3 +92,13 @@ test("an export's pruned history still matches under other URL settings", async 
   await copy.import("c", [{ lines: await exported(seen) }]);
   expect(await copy.isNew("c", post("a?v=1"))).toBe(false);
 });
+
+test("an export that is cut off is an error, and importing the whole completes it", async () => {
+  const { seen } = tracked();
+  await seen.markSurfaced("a", ["k1", "k2", "k3"]);
+  await seen.prune("a", { keep: 1 });
+  const lines = [];
+  for await (const page of seen.export("a")) lines.push(...page);
+  await expect(seen.import("b", [{ lines: lines.slice(0, 2) }])).rejects.toMatchObject({ code: "invalid_input" });
+  expect(await seen.import("b", [{ lines }])).toMatchObject({ imported: 2, already_present: 1 });
+});

@@ -157,7 +157,7 @@ describe("an invalid item", () => {
       { id: 1, metadata: "x".repeat(65_534) },
     ];
     expect((await seen.markSurfaced("c", items)).new).toBe(3);
-    expect(await exported(seen)).toHaveLength(4);
+    expect(await exported(seen)).toHaveLength(5);
   });
 
   test("comes with a field that would do as the key", async () => {
@@ -183,4 +183,10 @@ test("differing items with only their text for a key raise key_collision, and eq
   expect(warnings.slice(1)).toEqual([
     { code: "key_collision", consumer: "c", message: expect.stringContaining("--key ticket") },
   ]);
+});
+
+test("an item whose URL field is capitalised is refused rather than known by its title", async () => {
+  const item = { Url: "https://site.example/1", title: "Daily" };
+  await expect(tracked().seen.isNew("c", item)).rejects.toThrow(/has the field Url/);
+  expect(await tracked({ fields: { url: "Url" } }).seen.isNew("c", item)).toBe(true);
 });

@@ -24,6 +24,7 @@ test("the header, records, fingerprints and tombstones are stored as they always
       "{"key":"afe2f49a40e0e0b9b73fb978a504fed54f5baf68bcdd4a9f86c561af64da1902","key_kind":"content","content_hash":"afe2f49a40e0e0b9b73fb978a504fed54f5baf68bcdd4a9f86c561af64da1902","hash_version":1,"seen_at":"2026-01-01T00:00:00.000Z"}",
       "{"key":"Only a title","key_kind":"title","seen_at":"2026-01-01T00:00:00.000Z","title":"Only a title"}",
       "{"key":"bare"}",
+      "{"_seen_export":"end"}",
     ]
   `);
   await seen.forget("c", "k");
@@ -38,6 +39,7 @@ test("the header, records, fingerprints and tombstones are stored as they always
       "wZP5Du86zUhXe91aXQ.....7rV-Tk..............-OhqqeV-3-lnd",
       ""blog"",
       ""https://site.example/"",
+      undefined,
     ]
   `);
 });

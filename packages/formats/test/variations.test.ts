@@ -126,3 +126,18 @@ it("reads an export that jq has laid out", async () => {
   expect(await records(lines.map((line) => json(line, null, 2)).join("\n"))).toEqual(lines);
   expect(await records(json(lines, null, 2))).toEqual(lines);
 });
+
+describe("feed entries", () => {
+  it("take the enclosure as their id when they have no id or link", async () => {
+    const episode = (url) =>
+      `<item><title>Daily</title><description>News</description><enclosure url="${url}"/></item>`;
+    const feed = `<rss version="2.0"><channel>${episode(one)}${episode(two)}</channel></rss>`;
+    expect(await values(feed)).toMatchObject([{ id: one }, { id: two }]);
+  });
+
+  it("read a link whose relation is spelled as an address", async () => {
+    const link = `<link rel="http://www.iana.org/assignments/relation/alternate" href="${one}"/>`;
+    const feed = `<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>1</id>${link}</entry></feed>`;
+    expect(await values(feed)).toMatchObject([{ url: one }]);
+  });
+});

@@ -88,7 +88,10 @@ function pruneRecords(layout: Layout, context: StoreContext, loaded: Loaded, pru
   let kept = 0;
   const isDropped = (line: string): boolean => {
     const fingerprint = context.fingerprintOf(line);
-    if (fingerprint !== undefined && pruned.has(fingerprint)) return Boolean(dropped.add(fingerprint));
+    if (fingerprint !== undefined && pruned.has(fingerprint)) {
+      dropped.add(fingerprint);
+      return true;
+    }
     kept++;
     first ??= fingerprint;
     if (fingerprint === undefined && line !== "") malformed.push(kept);

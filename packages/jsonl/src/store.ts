@@ -57,7 +57,8 @@ export function jsonlStore(layout: Layout, context: StoreContext): Store {
       for (const [count, number] of malformed[file].slice(0, MAX_WARNINGS).entries()) {
         const more = count === MAX_WARNINGS - 1 ? malformed[file].length - MAX_WARNINGS : 0;
         const message = `Skipped malformed line ${number}${more > 0 ? ` and ${more} more` : ""} of ${layout[file]}.`;
-        if (!warned.has(message) && warned.add(message)) context.warn("malformed_line", message);
+        if (!warned.has(message)) context.warn("malformed_line", message);
+        warned.add(message);
       }
     }
   };

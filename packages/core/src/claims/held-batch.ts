@@ -24,6 +24,7 @@ export class HeldBatch<T> {
   #stopRenewing: (() => void) | undefined;
   /** When the oldest of the open leases was taken or last renewed. */
   #renewedAt: number;
+  #renewal: Promise<void> | undefined;
   #lastCall: Promise<unknown> = Promise.resolve();
 
   constructor(checker: Checker, plan: Plan<T>) {
@@ -118,11 +119,17 @@ export class HeldBatch<T> {
   #resetTimer(): void {
     this.#stopRenewing?.();
     if (this.#running.size === 0) return;
-    const renew = (): Promise<void> =>
-      this.extend().catch((error) => {
-        // After any other failure the leases may still stand, and the next renewal may get through.
-        if (error.code === "lease_lost") for (const { controller } of this.#running) controller.abort(error);
-      });
+    const renew = (): void => {
+      // One at a time: in an outage, queued renewals would each make the commit wait out another deadline.
+      this.#renewal ??= this.extend()
+        .catch((error) => {
+          // After any other failure the leases may still stand, and the next renewal may get through.
+          if (error.code === "lease_lost") for (const { controller } of this.#running) controller.abort(error);
+        })
+        .finally(() => {
+          this.#renewal = undefined;
+        });
+    };
     this.#stopRenewing = keepRenewing(this.#plan.holder, () => this.#running, renew);
   }
 

@@ -108,6 +108,8 @@ export class Pump<T> {
     }
     const { taken, busy, seen, lost, added } = outcome;
     this.#queue.putBack(taken.length + busy.length + seen.length);
+    // Under a limit, which items come first matters.
+    if (busy.length > 0 && this.#plan.limit === Number.POSITIVE_INFINITY) this.#queue.scatter();
     if (offer.length > 0) {
       const skipped = busy.length + seen.length;
       this.#lookAhead = Math.min(Math.max(2 * skipped, this.#lookAhead >> 1), MAX_OFFER);

@@ -5,21 +5,27 @@ interface Place<T> {
   readonly position: number;
   /** Earlier items under the same lease that are not settled yet. */
   waitsFor: number;
+  /** Passed over while it was waiting. */
+  parked: boolean;
   readonly followers: Place<T>[];
 }
 
+const LONG_LIST = 1000;
+const MAX_SCATTERS = 16;
+
 /** Hands out candidates in order, holding back each until earlier versions of the same item are settled. */
 export class WorkQueue<T> {
-  readonly #places: Place<T>[];
+  #places: Place<T>[];
   readonly #placeOf = new Map<Candidate<T>, Place<T>>();
   #cursor = 0;
+  #scatters = 0;
   #ready: Place<T>[] = [];
   #out: Place<T>[] = [];
 
   constructor(candidates: readonly Candidate<T>[]) {
     const lastUnder = new Map<string, Place<T>>();
     this.#places = candidates.map((candidate, position) => {
-      const place: Place<T> = { candidate, position, waitsFor: 0, followers: [] };
+      const place: Place<T> = { candidate, position, waitsFor: 0, parked: false, followers: [] };
       for (const name of candidate.names) {
         const before = lastUnder.get(name);
         lastUnder.set(name, place);
@@ -37,6 +43,7 @@ export class WorkQueue<T> {
     while (this.#ready.length < count && this.#cursor < this.#places.length) {
       const place = this.#places[this.#cursor++] as Place<T>;
       if (place.waitsFor === 0) this.#ready.push(place);
+      else place.parked = true;
     }
     this.#out = this.#ready.splice(0, count);
     return this.#out.map(({ candidate }) => candidate);
@@ -48,9 +55,23 @@ export class WorkQueue<T> {
     this.#out = [];
   }
 
+  /**
+   * Goes on from a random place, and comes round to the rest later. Workers with one long list would otherwise all
+   * fight over its head. A short list keeps its order.
+   */
+  scatter(): void {
+    const left = this.#places.length - this.#cursor;
+    // Each costs a pass over the list, so a few must do.
+    if (left < LONG_LIST || this.#scatters++ >= MAX_SCATTERS) return;
+    const from = this.#cursor + Math.floor(Math.random() * left);
+    this.#places = [...this.#places.slice(from), ...this.#ready, ...this.#places.slice(this.#cursor, from)];
+    this.#cursor = 0;
+    this.#ready = [];
+  }
+
   settle(candidate: Candidate<T>): void {
     const followers = this.#placeOf.get(candidate)?.followers ?? [];
-    const freed = followers.filter((follower) => --follower.waitsFor === 0 && follower.position < this.#cursor);
+    const freed = followers.filter((follower) => --follower.waitsFor === 0 && follower.parked);
     if (freed.length > 0) this.#makeReady(freed);
   }
 

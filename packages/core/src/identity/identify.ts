@@ -65,7 +65,7 @@ export function identify<T>(items: readonly T[], scheme: Scheme, options: Identi
   return result;
 }
 
-/** Suggests fields that tell these items apart, those named like ids first. */
+/** Suggests fields that tell these items apart, those named like ids if there are any. */
 function keyHint(items: readonly unknown[]): string {
   const sample = items.slice(0, 1000);
   const isUnique = (path: string): boolean => {
@@ -73,12 +73,9 @@ function keyHint(items: readonly unknown[]): string {
     const usable = values.filter((value) => value !== "" && ["string", "number", "bigint"].includes(typeof value));
     return new Set(usable).size === sample.length;
   };
-  const rank = (path: string): number => (/(id|key|url|link|number)$/i.test(path) ? 0 : 1);
-  const unique = pathsOf(sample[0])
-    .slice(0, 200)
-    .filter(isUnique)
-    .sort((a, b) => rank(a) - rank(b));
-  const flags = unique.slice(0, 3).map((path) => `--key ${path}`);
+  const unique = pathsOf(sample[0]).slice(0, 200).filter(isUnique);
+  const idLike = unique.filter((path) => /(id|key|url|link|number)$/i.test(path));
+  const flags = (idLike.length > 0 ? idLike : unique).slice(0, 3).map((path) => `--key ${path}`);
   return flags.length > 0
     ? `Name a field that is unique here (the setting fields.key): ${flags.join(" or ")}`
     : "Name the field that identifies an item with --key (the setting fields.key)";

@@ -76,7 +76,7 @@ export function keyText(value: unknown, role: string): string | undefined {
   }
   const text = textOf(value);
   if (text.length * 3 > MAX_KEY_BYTES && Buffer.byteLength(text) > MAX_KEY_BYTES) {
-    throw new InvalidItem(`has a ${role} longer than 16 KiB`);
+    throw new InvalidItem(`has more than 16 KiB in its ${role}`);
   }
   if (text.includes("\0") || !text.isWellFormed()) throw new InvalidItem(`has NUL or a lone surrogate in its ${role}`);
   return text;
@@ -138,6 +138,15 @@ export function identityOf(item: unknown, fields: Fields, defaultSource?: string
   };
   if (identity.key !== "") return identity;
 
+  // Its text would stand in for a URL or id that it does have, and equal texts would hide each other.
+  const miscased = Object.keys(bag).find(
+    (name) => /^(key|html_url|url|link|id|guid)$/i.test(name) && /[A-Z]/.test(name) && isName(bag[name]),
+  );
+  if (miscased && !(fields.key ?? fields.url ?? fields.id)) {
+    throw new InvalidItem(
+      `has the field ${miscased}, which is read only in lower case. Rename it, or name it in the setting fields`,
+    );
+  }
   const computed = identity.contentHash === undefined && identity.content !== undefined;
   const hash = computed ? contentHash(identity.content as string) : identity.contentHash;
   if (hash !== undefined) {

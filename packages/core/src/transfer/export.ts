@@ -8,7 +8,7 @@ export interface ExportOptions {
   readonly backup?: boolean | undefined;
 }
 
-/** Pages of JSON lines: a header, the records as stored, then fingerprints and notes. */
+/** Pages of JSON lines: a header, the records as stored, fingerprints, notes and a closing line. */
 export async function* exportLines({ store, setup }: Consumer, { backup }: ExportOptions): AsyncGenerator<string[]> {
   const { header } = await store.read({});
   if (header === undefined) {
@@ -25,4 +25,5 @@ export async function* exportLines({ store, setup }: Consumer, { backup }: Expor
     for await (const { lines } of store.notes(book))
       yield lines.map((value) => JSON.stringify({ _seen_export: book, value }));
   }
+  yield [JSON.stringify({ _seen_export: "end" })];
 }

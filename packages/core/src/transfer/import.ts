@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { SeenError } from "../errors.ts";
 import { isFingerprint } from "../identity/fingerprint.ts";
 import { checkRecipe, type HashRecipe } from "../identity/hash-recipe.ts";
 import { type Entry, fingerprintOf } from "../identity/sighting.ts";
@@ -51,6 +52,7 @@ export async function importLines(
   const { store, setup } = consumer;
   const result: ImportResult = { imported: 0, already_present: 0, invalid: [] };
   const notes: Record<Book, Set<string>> = { clusters: new Set(), sources: new Set() };
+  let unclosed = 0;
   await consumer.expectFirstRun();
   await consumer.prepare();
 
@@ -75,7 +77,10 @@ export async function importLines(
       const exported = (fingerprint === undefined && parseNote<ExportLine>(record)) || {};
       const book = BOOKS.find((name) => name === exported._seen_export);
       if (fingerprint !== undefined) entries.push({ fingerprint, record });
-      else if (isHeader(exported)) await inherit(exported);
+      else if (isHeader(exported)) {
+        unclosed++;
+        await inherit(exported);
+      } else if (exported._seen_export === "end") unclosed--;
       else if (exported._seen_export === "fingerprint" && isFingerprint(exported.value))
         entries.push({ fingerprint: exported.value });
       else if (book && typeof exported.value === "string" && !exported.value.includes("\n"))
@@ -97,5 +102,9 @@ export async function importLines(
     await consumer.addNotes(book, [...notes[book]]);
   }
   if (result.imported > 0) await checker.upkeep([]);
-  return result;
+  if (unclosed <= 0) return result;
+  throw new SeenError(
+    "invalid_input",
+    "The export is cut off. What it held is imported; export again and import the whole.",
+  );
 }

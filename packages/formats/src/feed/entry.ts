@@ -18,6 +18,9 @@ export function entryOf(fields: JsonObject): JsonObject {
     const value = fields[name];
     if (isPresent(value)) entry[name] = value;
   }
+  // Episodes may have nothing else to tell them apart.
+  const media = (entry.enclosure as { url?: string } | undefined)?.url;
+  if (media && entry.id === undefined && entry.url === undefined) entry.id = media;
   if (entry.id === undefined && entry.content === undefined && entry.title !== undefined) entry.content = entry.title;
   return entry;
 }

@@ -88,9 +88,14 @@ function hrefOf(link: XmlElement | undefined, base: string | undefined): string 
   return link && resolveLink(link.attributes.href?.trim(), baseOf(link, base));
 }
 
+/** Atom allows a registered relation to be spelled as its address. */
+const RELATION_PREFIX = "http://www.iana.org/assignments/relation/";
+
 function linkFor({ links }: Children, relation: string): XmlElement | undefined {
   if (links.length === 0) return undefined;
-  const related = links.filter((link) => (link.attributes.rel || "alternate") === relation);
+  const related = links.filter(
+    (link) => (link.attributes.rel || "alternate").replace(RELATION_PREFIX, "") === relation,
+  );
   return related.find((link) => (link.attributes.type ?? "html").includes("html")) ?? related[0];
 }
 
