@@ -36,7 +36,7 @@ test("the index answers as a plain list does, however it has grown", () => {
     const index = new FingerprintIndex();
     for (const [at, batch] of added.entries()) index.add(at % 2 ? Buffer.from(batch.join("")) : batch.join(""));
     const all = added.flat();
-    expect([index.size, index.slice().toString()]).toEqual([all.length, all.join("")]);
+    expect([index.size, index.slice().join("")]).toEqual([all.length, all.join("")]);
     for (const name of SLOTS) {
       const expected = all.filter((one) => slotsOf(one).includes(name));
       expect(new Set(splitFingerprints(index.find([name])))).toEqual(new Set(expected));
@@ -45,4 +45,22 @@ test("the index answers as a plain list does, however it has grown", () => {
     expect([index.addIfMissing(probe), index.addIfMissing(probe)]).toEqual([!all.includes(probe), false]);
   });
   fc.assert(agrees, { seed: 1, numRuns: 50 });
+});
+
+test("batches of any size cross its pages whole", () => {
+  const all = Array.from({ length: 13_000 }, (_, n) => String(n).padStart(9, "0").padEnd(56, "."));
+  const cuts = fc.array(fc.oneof(fc.nat(all.length), fc.constantFrom(4095, 4096, 4097, 8192)), { maxLength: 5 });
+  const agrees = fc.property(cuts, (given) => {
+    const edges = [0, ...given.sort((a, b) => a - b), all.length];
+    const index = new FingerprintIndex();
+    for (const [at, end] of edges.slice(1).entries()) {
+      const joined = all.slice(edges[at], end).join("");
+      index.add(at % 2 ? Buffer.from(joined) : joined);
+    }
+    for (const edge of edges) expect(index.slice(edge).join("") === all.slice(edge).join("")).toBe(true);
+    for (const one of [all[0], all[4095], all[4096], all.at(-1)]) {
+      expect([index.has(one), index.find(slotsOf(one))]).toEqual([true, one]);
+    }
+  });
+  fc.assert(agrees, { seed: 1, numRuns: 20 });
 });

@@ -113,11 +113,13 @@ export class IndexCache {
       const intact = saved && statSync(cache, { throwIfNoEntry: false })?.size === saved.offset;
       const base = intact && saved.segments < 32 + index.size / 256 ? saved : undefined;
       const body = index.slice(base?.size);
-      const segment: Segment = { ...summary, after: base?.signature ?? "", bytes: body.length, crc: crc32(body) };
+      const bytes = body.reduce((sum, part) => sum + part.length, 0);
+      const crc = body.reduce((sum, part) => crc32(part, sum), 0);
+      const segment: Segment = { ...summary, after: base?.signature ?? "", bytes, crc };
       const head = Buffer.from(`${JSON.stringify(segment)}\n`);
-      if (base) appendFileSync(cache, Buffer.concat([head, body]));
-      else replaceFile(cache, local, [head, body], { durable: false });
-      const offset = (base?.offset ?? 0) + head.length + body.length;
+      if (base) appendFileSync(cache, Buffer.concat([head, ...body]));
+      else replaceFile(cache, local, [head, ...body], { durable: false });
+      const offset = (base?.offset ?? 0) + head.length + bytes;
       this.#saved = { signature: loaded.signature, size: index.size, offset, segments: (base?.segments ?? 0) + 1 };
     } catch {
       this.#saved = undefined;

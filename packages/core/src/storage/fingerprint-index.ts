@@ -2,6 +2,11 @@ import { type Fingerprint, SLOT_LENGTH, FINGERPRINT_LENGTH as WIDTH } from "../i
 
 const NO_SLOT = 0x2e2e2e2e;
 const SPREAD = 0x9e3779b1;
+const PAGE_BITS = 12;
+const PER_PAGE = 1 << PAGE_BITS;
+
+/** Where fingerprint n starts in its page. */
+const startOf = (n: number): number => (n & (PER_PAGE - 1)) * WIDTH;
 
 /** Four characters as the number that a DataView reads from their bytes. */
 function wordOf(text: string, at: number): number {
@@ -15,6 +20,8 @@ function wordOf(text: string, at: number): number {
 
 /** A chained hash table of numbers from 1 up. */
 class Chains {
+  /** How many fingerprints it covers. */
+  filled = 0;
   readonly next: Int32Array;
   readonly #heads: Int32Array;
   readonly #shift: number;
@@ -37,17 +44,20 @@ class Chains {
 }
 
 /**
- * Fingerprints by slot, in memory. They lie side by side in one buffer, because a Map of strings takes three
- * times the memory and far longer to fill from a file. Each of its two tables is filled when first asked.
+ * Fingerprints by slot, in memory. They lie side by side in buffers, because a Map of strings takes three times the
+ * memory and far longer to fill from a file; in pages, because growing one buffer would hold them all twice.
+ * Each of its two tables is filled when first asked.
  */
 export class FingerprintIndex {
-  #bytes = Buffer.alloc(0);
-  #view = new DataView(this.#bytes.buffer);
+  readonly #pages: Buffer[] = [];
+  readonly #views: DataView[] = [];
   #size = 0;
+  /** How many fingerprints the tables have room for. */
+  #capacity = 0;
   /** Link 2n + 1 is fingerprint n's key, and 2n + 2 its id. */
-  #bySlot: { chains: Chains; filled: number } | undefined;
+  #bySlot: Chains | undefined;
   /** Link n + 1 is fingerprint n. A slot can hold thousands, so `has` cannot go by slot. */
-  #byWhole: { chains: Chains; filled: number } | undefined;
+  #byWhole: Chains | undefined;
 
   get size(): number {
     return this.#size;
@@ -55,42 +65,47 @@ export class FingerprintIndex {
 
   /** Adds joined fingerprints, without looking for repeats. */
   add(joined: string | Uint8Array): void {
-    const used = this.#size * WIDTH;
-    this.#size += joined.length / WIDTH;
-    if (this.#size * WIDTH > this.#bytes.length) {
-      const bytes = Buffer.allocUnsafeSlow((Math.ceil(this.#size * 1.5) + 64) * WIDTH);
-      this.#bytes.copy(bytes, 0, 0, used);
-      this.#bytes = bytes;
-      this.#view = new DataView(bytes.buffer);
-      this.#bySlot = undefined;
-      this.#byWhole = undefined;
+    for (let at = 0; at < joined.length; ) {
+      const start = startOf(this.#size);
+      if (start === 0) {
+        const page = Buffer.allocUnsafeSlow(PER_PAGE * WIDTH);
+        this.#pages.push(page);
+        this.#views.push(new DataView(page.buffer));
+      }
+      const page = this.#pages.at(-1) as Buffer;
+      const end = Math.min(at + page.length - start, joined.length);
+      if (typeof joined === "string") page.write(joined.slice(at, end), start, "latin1");
+      else page.set(joined.subarray(at, end), start);
+      this.#size += (end - at) / WIDTH;
+      at = end;
     }
-    if (typeof joined === "string") this.#bytes.write(joined, used, "latin1");
-    else this.#bytes.set(joined, used);
+    if (this.#size <= this.#capacity) return;
+    this.#capacity = Math.ceil(this.#size * 1.5) + 64;
+    this.#bySlot = undefined;
+    this.#byWhole = undefined;
   }
 
   /** Every fingerprint under these slots, joined. */
   find(slots: readonly string[]): string {
     if (this.#size === 0) return "";
-    const view = this.#view;
-    this.#bySlot ??= { chains: new Chains((2 * this.#bytes.length) / WIDTH), filled: 0 };
-    const { chains, filled } = this.#bySlot;
-    for (let n = filled; n < this.#size; n++) {
-      const key = view.getInt32(n * WIDTH);
-      const id = view.getInt32(n * WIDTH + SLOT_LENGTH);
+    this.#bySlot ??= new Chains(2 * this.#capacity);
+    const chains = this.#bySlot;
+    for (let n = chains.filled; n < this.#size; n++) {
+      const key = this.#word(n, 0);
+      const id = this.#word(n, SLOT_LENGTH);
       if (key !== NO_SLOT) chains.add(key, 2 * n + 1);
       if (id !== NO_SLOT) chains.add(id, 2 * n + 2);
     }
-    this.#bySlot.filled = this.#size;
+    chains.filled = this.#size;
 
     let found = "";
     for (const slot of slots) {
       const word = wordOf(slot, 0);
       for (let link = chains.first(word); link; link = chains.next[link] as number) {
-        const start = ((link - 1) >> 1) * WIDTH;
+        const n = (link - 1) >> 1;
         const offset = link & 1 ? 0 : SLOT_LENGTH;
-        if (view.getInt32(start + offset) !== word) continue;
-        const fingerprint = this.#bytes.toString("latin1", start, start + WIDTH);
+        if (this.#word(n, offset) !== word) continue;
+        const fingerprint = (this.#pages[n >> PAGE_BITS] as Buffer).toString("latin1", startOf(n), startOf(n) + WIDTH);
         if (fingerprint.startsWith(slot, offset)) found += fingerprint;
       }
     }
@@ -99,21 +114,20 @@ export class FingerprintIndex {
 
   has(fingerprint: Fingerprint): boolean {
     if (this.#size === 0) return false;
-    const view = this.#view;
-    this.#byWhole ??= { chains: new Chains(this.#bytes.length / WIDTH), filled: 0 };
-    const { chains, filled } = this.#byWhole;
-    for (let n = filled; n < this.#size; n++) {
+    this.#byWhole ??= new Chains(this.#capacity);
+    const chains = this.#byWhole;
+    for (let n = chains.filled; n < this.#size; n++) {
       let hash = 0;
-      for (let at = 0; at < WIDTH; at += 4) hash = Math.imul(hash, 131) + view.getInt32(n * WIDTH + at);
+      for (let at = 0; at < WIDTH; at += 4) hash = Math.imul(hash, 131) + this.#word(n, at);
       chains.add(hash, n + 1);
     }
-    this.#byWhole.filled = this.#size;
+    chains.filled = this.#size;
 
     let hash = 0;
     for (let at = 0; at < WIDTH; at += 4) hash = Math.imul(hash, 131) + wordOf(fingerprint, at);
     for (let link = chains.first(hash); link; link = chains.next[link] as number) {
       let at = 0;
-      while (at < WIDTH && view.getInt32((link - 1) * WIDTH + at) === wordOf(fingerprint, at)) at += 4;
+      while (at < WIDTH && this.#word(link - 1, at) === wordOf(fingerprint, at)) at += 4;
       if (at === WIDTH) return true;
     }
     return false;
@@ -126,8 +140,16 @@ export class FingerprintIndex {
     return true;
   }
 
-  /** The fingerprints from the `start`th on, in the order added. */
-  slice(start = 0): Buffer {
-    return this.#bytes.subarray(start * WIDTH, this.#size * WIDTH);
+  /** The fingerprints from the `start`th on, in the order added, in several parts. */
+  slice(start = 0): Buffer[] {
+    const parts: Buffer[] = [];
+    for (let n = start; n < this.#size; n += (parts.at(-1) as Buffer).length / WIDTH) {
+      parts.push((this.#pages[n >> PAGE_BITS] as Buffer).subarray(startOf(n), startOf(n) + (this.#size - n) * WIDTH));
+    }
+    return parts;
+  }
+
+  #word(n: number, offset: number): number {
+    return (this.#views[n >> PAGE_BITS] as DataView).getInt32(startOf(n) + offset);
   }
 }
