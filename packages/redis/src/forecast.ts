@@ -14,15 +14,18 @@ export class Forecast {
   /** Set while the last update would have been guessed rightly. */
   #basis: { header: string | undefined } | undefined;
 
-  take({ leases = [] }: Query): Snapshot | undefined {
+  guess({ leases = [] }: Query): Snapshot | undefined {
     const basis = this.#basis;
-    // A guess that fails in any way is not learned from, so the next update reads.
-    this.#basis = undefined;
     if (!basis || leases.length === 0) return undefined;
     const local = performance.now();
     if (local > this.#clock.until) return undefined;
     const now = Math.floor(local + this.#clock.offset);
     return { header: basis.header, fingerprints: "", leases: leases.map((name) => this.#own.get(name)), now };
+  }
+
+  /** A guess was wrong or could not be tested, so the next update reads. */
+  doubt(): void {
+    this.#basis = undefined;
   }
 
   /** Only from the server's reply, never from a guess: each guess rounds down, and the losses would add up. */
@@ -39,6 +42,6 @@ export class Forecast {
       if (lease === undefined) this.#own.delete(name);
       else this.#own.set(name, lease);
     }
-    if (isAsGuessed && leases.length > 0) this.#basis = { header: change.header ?? snapshot.header };
+    this.#basis = isAsGuessed && leases.length > 0 ? { header: change.header ?? snapshot.header } : undefined;
   }
 }

@@ -7,17 +7,18 @@ export const PADDING = "~";
 // No script has a #! line: without one, a full Redis refuses a script only at a first write that needs memory,
 // so a change is applied whole or not at all, and pruning still works.
 const PRELUDE = `
+local find, sub, format = string.find, string.sub, string.format
 local function cut(text, width)
   local list = {}
-  for at = 1, #text / width do list[at] = text:sub((at - 1) * width + 1, at * width) end
+  for at = 1, #text / width do list[at] = sub(text, (at - 1) * width + 1, at * width) end
   return list
 end
 local function lines(text)
-  local list, count, start = {}, 0, 1
-  while start <= #text do
-    local stop = text:find("\\n", start, true)
+  local list, count, start, length = {}, 0, 1, #text
+  while start <= length do
+    local stop = find(text, "\\n", start, true)
     count = count + 1
-    list[count] = text:sub(start, stop - 1)
+    list[count] = sub(text, start, stop - 1)
     start = stop + 1
   end
   return list
@@ -95,7 +96,7 @@ call("ZREM", order, pruned)
 local function append(key, members)
   if #members == 0 then return end
   local before, scored = redis.call("HINCRBY", index, "next", #members) - #members, {}
-  for at = 1, #members do scored[2 * at - 1], scored[2 * at] = string.format("%d", before + at), members[at] end
+  for at = 1, #members do scored[2 * at - 1], scored[2 * at] = format("%d", before + at), members[at] end
   call("ZADD", key, scored)
 end
 recorded = cut(recorded, WIDTH)
@@ -105,40 +106,28 @@ call("HSET", records, entries)
 append(order, recorded)
 
 -- After the records: a script that fails is not rolled back, and an item must not be known without its record.
+local function value_of(slot) return current[slot] or redis.call("HGET", index, slot) or "" end
+local shortened, gone, count = {}, {}, tonumber(added)
 -- A link is a slot followed by a fingerprint.
-local touched, changed, gone, count = {}, {}, {}, tonumber(added)
-local function open(slot)
-  if not changed[slot] then
-    touched[#touched + 1] = slot
-    changed[slot] = true
-    current[slot] = current[slot] or redis.call("HGET", index, slot) or ""
-  end
-  return current[slot]
-end
 for at = 1, #unlinked, SLOT + WIDTH do
-  local slot, fingerprint = unlinked:sub(at, at + SLOT - 1), unlinked:sub(at + SLOT, at + SLOT + WIDTH - 1)
-  local value = open(slot)
-  local from, to = value:find(fingerprint, 1, true)
+  local slot, fingerprint = sub(unlinked, at, at + SLOT - 1), sub(unlinked, at + SLOT, at + SLOT + WIDTH - 1)
+  local value = value_of(slot)
+  local from, to = find(value, fingerprint, 1, true)
   if from then
-    current[slot] = value:sub(1, from - 1) .. value:sub(to + 1)
+    current[slot], shortened[slot] = sub(value, 1, from - 1) .. sub(value, to + 1), true
     if not gone[fingerprint] then gone[fingerprint], count = true, count - 1 end
   end
 end
--- The client has grouped new fingerprints by slot: each line is a slot and all that it gains.
-for _, link in ipairs(lines(linked)) do
-  local slot = link:sub(1, SLOT)
-  current[slot] = open(slot) .. link:sub(SLOT + 1)
+for slot in pairs(shortened) do
+  if current[slot] == "" then redis.call("HDEL", index, slot) else redis.call("HSET", index, slot, current[slot]) end
 end
-local emptied, filled, size = {}, {}, 0
-for _, slot in ipairs(touched) do
-  if current[slot] == "" then emptied[#emptied + 1] = slot
-  else
-    filled[size + 1], filled[size + 2] = slot, current[slot]
-    size = size + 2
-  end
+-- Each slot is followed by all the fingerprints that it gains.
+linked = lines(linked)
+for at = 1, #linked, 2 do
+  local value = value_of(linked[at])
+  if value ~= "" then linked[at + 1] = value .. linked[at + 1] end
 end
-call("HDEL", index, emptied)
-call("HSET", index, filled)
+call("HSET", index, linked)
 if count ~= 0 then redis.call("HINCRBY", index, "count", count) end
 
 call("HDEL", leases, lines(dropped_leases))

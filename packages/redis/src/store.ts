@@ -38,7 +38,7 @@ function encode({
   let recorded = "";
   let records = "";
   for (const { fingerprint, record } of add) {
-    for (const slot of slotsOf(fingerprint)) gains.set(slot, (gains.get(slot) ?? slot) + fingerprint);
+    for (const slot of slotsOf(fingerprint)) gains.set(slot, (gains.get(slot) ?? `${slot}\n`) + fingerprint);
     if (record === undefined) continue;
     recorded += fingerprint;
     records += `${record}\n`;
@@ -155,7 +155,8 @@ export function redisStore(connection: Connection, consumer: string): Store {
     async update(query, decide) {
       const writer = idleWriters.pop() ?? { key: `${prefix}writer:${randomUUID()}`, writes: 0 };
       for (let conflicts = 0, deadline = 0; ; conflicts++) {
-        const guess = conflicts === 0 ? forecast.take(query) : undefined;
+        if (conflicts > 0) forecast.doubt();
+        const guess = forecast.guess(query);
         const snapshot = guess ?? (await readInTurn(query));
         let change: Change | undefined;
         try {

@@ -2,7 +2,10 @@ import { messageOf, SeenError } from "../errors.ts";
 import type { Sighting } from "../identity/sighting.ts";
 import { type StoryBuckets, storyBuckets } from "../verdicts/buckets.ts";
 import type { Checker } from "../verdicts/checker.ts";
-import { planClaims, toldStories } from "./plan.ts";
+import { areIndependent } from "../verdicts/judge.ts";
+import { Holder } from "./holder.ts";
+import { type Plan, planClaims, toldStories } from "./plan.ts";
+import { Progress } from "./progress.ts";
 import { type Handler, type ProcessOptions, Pump } from "./pump.ts";
 
 export interface ProcessResult<T> extends StoryBuckets<T> {
@@ -25,14 +28,19 @@ export async function processItems<T>(
   if (typeof handler !== "function")
     throw new SeenError("invalid_settings", "process needs a handler after the items.");
   const plan = await planClaims(checker, items, options);
-  const pump = new Pump(plan, handler, options);
-  await pump.run();
-  const done = new Set([...pump.fate].flatMap(([sighting, fate]) => (fate === "done" ? sighting : [])));
-  if (pump.fault) {
-    const unrecorded = pump.succeeded.map(({ candidate }) => candidate.sighting);
-    throw failure(pump.fault.error, [...done], unrecorded);
+  const { concurrency = 1, signal } = options;
+  const progress = new Progress(plan.candidates, concurrency, plan.limit);
+  const holders = holdersFor(plan, progress);
+  const job = { progress, handler, signal, stride: Math.ceil(concurrency / holders.length) };
+  const pumps = holders.map((holder) => new Pump(holder, job));
+  await Promise.all(pumps.map((pump) => pump.run()));
+  const done = new Set<Sighting>();
+  for (const [sighting, fate] of progress.fate) if (fate === "done") done.add(sighting);
+  if (progress.fault) {
+    const unrecorded = pumps.flatMap(({ succeeded }) => succeeded).map(({ candidate }) => candidate.sighting);
+    throw failure(progress.fault.error, [...done], unrecorded);
   }
-  if (done.size + pump.added.length > 0) await checker.upkeep(pump.added);
+  if (done.size + progress.added.length > 0) await checker.upkeep(progress.added);
   const told = new Set(toldStories(plan, done));
   if (told.size > 0) await checker.mark(Array.from(told, ({ sighting }) => sighting));
 
@@ -41,11 +49,24 @@ export async function processItems<T>(
   const result: ProcessResult<T> = { done: [], failed: [], busy: [], deferred: [], already_seen: [], ...stories };
   for (const entry of plan.checked) {
     const { sighting, status } = entry;
-    const fate = status === "already_seen" ? status : (pump.fate.get(sighting) ?? "deferred");
-    if (fate === "failed") result.failed.push({ item: sighting.item, error: pump.errors.get(sighting) });
+    const fate = status === "already_seen" ? status : (progress.fate.get(sighting) ?? "deferred");
+    if (fate === "failed") result.failed.push({ item: sighting.item, error: progress.errors.get(sighting) });
     else if (!told.has(entry)) result[fate].push(sighting.item);
   }
   return result;
+}
+
+/** With fewer handlers, halving a turn costs more than overlapping gains. */
+const MIN_OVERLAPPED = 32;
+
+/** On a server two holders take turns, so that it works for one while this process works for the other. */
+function holdersFor<T>({ holder, candidates, limit }: Plan<T>, { free, queue }: Progress<T>): Holder<T>[] {
+  const { consumer, duration, recordFirst } = holder;
+  const gains = consumer.store.pieceSize !== undefined && free >= MIN_OVERLAPPED && candidates.length > free;
+  // Either may get ahead, so the order of the items must not matter.
+  const unordered = gains && limit >= candidates.length && !queue.hasChains;
+  const overlap = unordered && areIndependent(candidates.map(({ sighting }) => sighting));
+  return overlap ? [holder, new Holder<T>(consumer, duration, recordFirst)] : [holder];
 }
 
 function failure(cause: unknown, done: Sighting[], unrecorded: Sighting[]): unknown {

@@ -1,11 +1,11 @@
-import type { Sighting } from "../identity/sighting.ts";
 import type { Attempt } from "./claim.ts";
+import type { Holder } from "./holder.ts";
 import { idempotencyKeyOf } from "./idempotency-key.ts";
 import { leaseLost } from "./lease.ts";
-import type { ClaimOptions, Plan } from "./plan.ts";
+import type { ClaimOptions } from "./plan.ts";
+import type { Progress } from "./progress.ts";
 import { keepRenewing, Running } from "./renewal.ts";
 import type { Candidate, Held, Outcome } from "./step.ts";
-import { WorkQueue } from "./work-queue.ts";
 
 export interface HandlerContext extends Attempt {
   /** Aborted when the lease is lost or the caller's own signal is. */
@@ -21,6 +21,14 @@ export interface ProcessOptions extends ClaimOptions {
   readonly signal?: AbortSignal | undefined;
 }
 
+interface Job<T> {
+  readonly progress: Progress<T>;
+  readonly handler: Handler<T>;
+  readonly signal: AbortSignal | undefined;
+  /** The most items to claim in one turn. */
+  readonly stride: number;
+}
+
 const MAX_OFFER = 512;
 
 /**
@@ -28,37 +36,27 @@ const MAX_OFFER = 512;
  * atomic update that records what has finished, renews what is running and claims what comes next.
  */
 export class Pump<T> {
-  readonly fate = new Map<Sighting, "done" | "failed" | "busy" | "already_seen">();
-  readonly errors = new Map<Sighting, unknown>();
-  readonly added: Sighting[] = [];
   /** Acted on, and not recorded yet. */
   succeeded: Held<T>[] = [];
-  /** The store's first failure. It stops new claims; running handlers may finish. */
-  fault: { readonly error: unknown } | undefined;
-  readonly #plan: Plan<T>;
-  readonly #handler: Handler<T>;
-  readonly #options: ProcessOptions;
-  readonly #queue: WorkQueue<T>;
+  readonly #holder: Holder<T>;
+  readonly #job: Job<T>;
   readonly #running = new Map<Held<T>, Running>();
   #toRelease: Held<T>[] = [];
-  #started = 0;
   /** How far to look past the free places, as other workers may have taken the next items. */
   #lookAhead = 0;
   /** A handler has ended or a renewal is due since this turn began. */
   #news = false;
   #wake: () => void = () => {};
 
-  constructor(plan: Plan<T>, handler: Handler<T>, options: ProcessOptions) {
-    this.#plan = plan;
-    this.#handler = handler;
-    this.#options = options;
-    this.#queue = new WorkQueue(plan.candidates);
+  constructor(holder: Holder<T>, job: Job<T>) {
+    this.#holder = holder;
+    this.#job = job;
   }
 
   async run(): Promise<void> {
-    const { signal } = this.#options;
+    const { signal } = this.#job;
     const stopRenewing = keepRenewing(
-      this.#plan.holder,
+      this.#holder,
       () => this.#running.values(),
       () => {
         if (this.#running.size > 0) this.#announce();
@@ -86,36 +84,40 @@ export class Pump<T> {
   }
 
   async #turn(): Promise<"worked" | "idle" | "failed"> {
-    const { concurrency = 1, signal } = this.#options;
-    const free = Math.min(concurrency - this.#running.size, this.#plan.limit - this.#started, MAX_OFFER);
-    const take = this.fault || signal?.aborted ? 0 : free;
-    const offer = take > 0 ? this.#queue.take(take + this.#lookAhead) : [];
+    const { progress, signal, stride } = this.#job;
+    const take = progress.fault || signal?.aborted ? 0 : progress.reserve(Math.min(stride, MAX_OFFER));
+    const places = take > 0 ? progress.queue.take(take + this.#lookAhead) : [];
+    const offer = places.map(({ candidate }) => candidate);
     const commit = this.succeeded;
     const release = this.#toRelease;
     const renew: Held<T>[] = [];
     for (const [held, { unconfirmed }] of this.#running) if (unconfirmed > 0) renew.push(held);
-    if (offer.length + commit.length + release.length + renew.length === 0) return "idle";
+    if (offer.length + commit.length + release.length + renew.length === 0) {
+      progress.unreserve(take);
+      return "idle";
+    }
 
     this.succeeded = [];
     this.#toRelease = [];
     let outcome: Outcome<T>;
     try {
-      outcome = await this.#plan.holder.step({ commit, release, renew, offer, take });
+      outcome = await this.#holder.step({ commit, release, renew, offer, take });
     } catch (error) {
-      this.fault ??= { error };
+      progress.fault ??= { error };
       this.succeeded = [...commit, ...this.succeeded];
       return "failed";
     }
     const { taken, busy, seen, lost, added } = outcome;
-    this.#queue.putBack(taken.length + busy.length + seen.length);
+    progress.unreserve(take - taken.length);
+    progress.queue.putBack(places.slice(taken.length + busy.length + seen.length));
     // Under a limit, which items come first matters.
-    if (busy.length > 0 && this.#plan.limit === Number.POSITIVE_INFINITY) this.#queue.scatter();
+    if (busy.length > 0 && progress.allowed === Number.POSITIVE_INFINITY) progress.queue.scatter();
     if (offer.length > 0) {
       const skipped = busy.length + seen.length;
       this.#lookAhead = Math.min(Math.max(2 * skipped, this.#lookAhead >> 1), MAX_OFFER);
     }
-    for (const sighting of added) this.added.push(sighting);
-    for (const { candidate } of commit) this.fate.set(candidate.sighting, "done");
+    for (const sighting of added) progress.added.push(sighting);
+    for (const { candidate } of commit) progress.fate.set(candidate.sighting, "done");
     for (const held of renew) {
       const running = this.#running.get(held);
       if (running) running.unconfirmed = 0;
@@ -128,20 +130,20 @@ export class Pump<T> {
   }
 
   #skip(candidate: Candidate<T>, fate: "busy" | "already_seen"): void {
-    this.fate.set(candidate.sighting, fate);
-    this.#queue.settle(candidate);
+    const { progress } = this.#job;
+    progress.fate.set(candidate.sighting, fate);
+    progress.queue.settle(candidate);
   }
 
   async #start(held: Held<T>): Promise<void> {
-    const { holder } = this.#plan;
+    const holder = this.#holder;
+    const { progress, handler, signal } = this.#job;
     const { sighting } = held.candidate;
     const running = new Running();
-    const { signal } = this.#options;
     if (signal?.aborted) running.controller.abort(signal.reason);
     this.#running.set(held, running);
-    this.#started++;
     try {
-      await this.#handler(sighting.item, {
+      await handler(sighting.item, {
         status: held.status,
         attempt: held.attempt,
         get idempotencyKey() {
@@ -151,15 +153,16 @@ export class Pump<T> {
           return running.controller.signal;
         },
       });
-      if (holder.recordFirst) this.fate.set(sighting, "done");
+      if (holder.recordFirst) progress.fate.set(sighting, "done");
       else this.succeeded.push(held);
     } catch (error) {
-      this.fate.set(sighting, "failed");
-      this.errors.set(sighting, error);
+      progress.fate.set(sighting, "failed");
+      progress.errors.set(sighting, error);
       this.#toRelease.push(held);
     }
     this.#running.delete(held);
-    this.#queue.settle(held.candidate);
+    progress.free++;
+    progress.queue.settle(held.candidate);
     this.#announce();
   }
 

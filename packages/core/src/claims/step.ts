@@ -71,8 +71,12 @@ export class StepDecision<T> {
     this.#owner = owner;
     this.#now = snapshot.now ?? owner.consumer.setup.now();
     this.#judge = owner.consumer.judge(snapshot.fingerprints);
+    // The leases of one step are mostly alike.
+    let lease: Lease | undefined;
     for (const [at, text] of snapshot.leases.entries()) {
-      if (text) this.#leases.set(queried[at] as string, parseLease(text));
+      if (!text) continue;
+      if (text !== snapshot.leases[at - 1]) lease = parseLease(text);
+      this.#leases.set(queried[at] as string, lease);
     }
   }
 

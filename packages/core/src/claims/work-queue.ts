@@ -20,7 +20,6 @@ export class WorkQueue<T> {
   #cursor = 0;
   #scatters = 0;
   #ready: Place<T>[] = [];
-  #out: Place<T>[] = [];
 
   constructor(candidates: readonly Candidate<T>[]) {
     const lastUnder = new Map<string, Place<T>>();
@@ -38,21 +37,23 @@ export class WorkQueue<T> {
     });
   }
 
+  /** Whether some candidate must wait for another. */
+  get hasChains(): boolean {
+    return this.#placeOf.size > 0;
+  }
+
   /** Takes out up to `count` candidates. Those not used must be put back. */
-  take(count: number): Candidate<T>[] {
+  take(count: number): Place<T>[] {
     while (this.#ready.length < count && this.#cursor < this.#places.length) {
       const place = this.#places[this.#cursor++] as Place<T>;
       if (place.waitsFor === 0) this.#ready.push(place);
       else place.parked = true;
     }
-    this.#out = this.#ready.splice(0, count);
-    return this.#out.map(({ candidate }) => candidate);
+    return this.#ready.splice(0, count);
   }
 
-  /** Puts back all but the first `used` of the last `take`. */
-  putBack(used: number): void {
-    if (used < this.#out.length) this.#makeReady(this.#out.slice(used));
-    this.#out = [];
+  putBack(places: readonly Place<T>[]): void {
+    if (places.length > 0) this.#ready = [...places, ...this.#ready].sort((a, b) => a.position - b.position);
   }
 
   /**
@@ -71,11 +72,6 @@ export class WorkQueue<T> {
 
   settle(candidate: Candidate<T>): void {
     const followers = this.#placeOf.get(candidate)?.followers ?? [];
-    const freed = followers.filter((follower) => --follower.waitsFor === 0 && follower.parked);
-    if (freed.length > 0) this.#makeReady(freed);
-  }
-
-  #makeReady(places: Place<T>[]): void {
-    this.#ready = [...places, ...this.#ready].sort((a, b) => a.position - b.position);
+    this.putBack(followers.filter((follower) => --follower.waitsFor === 0 && follower.parked));
   }
 }

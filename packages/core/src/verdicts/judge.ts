@@ -128,3 +128,9 @@ export function supersededIn(items: readonly Sighting[], policy: Policy): Set<Si
   }
   return superseded;
 }
+
+/** No item's verdict can depend on another's. */
+export function areIndependent(items: readonly Sighting[]): boolean {
+  const slots = new Set<string>();
+  return items.every(({ key, id }) => !slots.has(key) && !slots.has(id) && slots.add(key || id).add(id || key));
+}

@@ -1,7 +1,7 @@
 import type { Consumer } from "../consumer.ts";
 import type { Entry, Sighting } from "../identity/sighting.ts";
 import { chunksOf } from "../storage/entries.ts";
-import { type Status, supersededIn, type Verdict } from "./judge.ts";
+import { areIndependent, type Status, supersededIn, type Verdict } from "./judge.ts";
 
 export type MarkCounts = Record<Status, number>;
 
@@ -46,10 +46,4 @@ export async function markItems(consumer: Consumer, items: readonly Sighting[]):
     }
   }
   return { counts, added, wrote };
-}
-
-/** No item's verdict can depend on another's. */
-function areIndependent(items: readonly Sighting[]): boolean {
-  const slots = new Set<string>();
-  return items.every(({ key, id }) => !slots.has(key) && !slots.has(id) && slots.add(key || id).add(id || key));
 }
