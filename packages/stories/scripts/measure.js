@@ -1,5 +1,5 @@
 // Measures accuracy beside plain cosine's. Build first.
-// Usage: node scripts/measure.js DATA_FOLDER [--part tuning|held-out|all] [--cache FILE] [--errors]
+// Usage: node scripts/measure.js DATA_FOLDER [--part tuning|held-out|all] [--polls FOLDER] [--cache FILE] [--errors]
 import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -13,11 +13,18 @@ const WEEK = 7 * 86_400_000;
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { part: { type: "string", default: "held-out" }, cache: { type: "string" }, errors: { type: "boolean" } },
+  options: {
+    part: { type: "string", default: "held-out" },
+    polls: { type: "string" },
+    cache: { type: "string" },
+    errors: { type: "boolean" },
+  },
 });
 const [folder] = positionals;
 if (!folder || !["tuning", "held-out", "all"].includes(flags.part)) {
-  console.error("Usage: measure.js DATA_FOLDER [--part tuning|held-out|all] [--cache FILE] [--errors]");
+  console.error(
+    "Usage: measure.js DATA_FOLDER [--part tuning|held-out|all] [--polls FOLDER] [--cache FILE] [--errors]",
+  );
   process.exit(2);
 }
 
@@ -67,8 +74,8 @@ async function measurePairs(name) {
 }
 
 /** Replays a list in date order, in the worst case: every item comes from a source of its own. */
-async function measureList(name) {
-  const rows = readLines(join(folder, name))
+async function measureList(name, listed = readLines(join(folder, name))) {
+  const rows = listed
     .map((row) => ({ ...row, time: Date.parse(row.date) }))
     .sort((a, b) => a.time - b.time)
     .filter((_, at, all) => inPart(at < all.length >> 1));
@@ -93,7 +100,19 @@ async function measureList(name) {
   }
 }
 
+/** Each polled article's first title. Without its id, which would tell one site's articles apart. */
+function headlinesIn(polls) {
+  const firsts = new Map();
+  for (const { file, at } of JSON.parse(readFileSync(join(polls, "manifest.json"), "utf8"))) {
+    for (const { id, title } of readLines(join(polls, file))) {
+      if (!firsts.has(id)) firsts.set(id, { id: `k${firsts.size}`, title, date: at });
+    }
+  }
+  return [...firsts.values()];
+}
+
 await measurePairs("headlines.jsonl");
 await measurePairs("tech-headlines.jsonl");
 await measureList("kev.jsonl");
 await measureList("jser.jsonl");
+if (flags.polls) await measureList("polls", headlinesIn(flags.polls));

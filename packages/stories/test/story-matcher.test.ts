@@ -43,6 +43,17 @@ describe("titles", () => {
     ["Floods close schools across Peru", "Schools in Chile close after heavy floods", "different names"],
     ["Critical flaw in curl allows code execution", "Critical flaw in wget allows code execution", "alike but for"],
     ["Styling the <dialog> element in forms", "Styling the <select> element in forms", "alike but for"],
+    [
+      "Harbour strike: port workers fear for their pensions",
+      "Harbour strike: port workers meet the minister today",
+      "their topic",
+    ],
+    [
+      "Harbour strike: port workers fear for their pensions",
+      "Port workers meet the minister in harbour strike talks",
+      "their topic",
+    ],
+    ["Why the harbour strike is spreading along the coast", "Harbour strike is spreading along the coast", "explainer"],
     ["Release notes", "Release notes", "too few words"],
     ["Changelog | Acme Documentation", "Changelog | Acme Documentation", "pages of"],
     ["Правительство повысило налоги на бензин", "Правительство снизило налоги на бензин", "not in English"],
@@ -56,6 +67,13 @@ describe("titles", () => {
     const a = { title: `${LAUNCH} - The Gazette`, url: "https://gazette.example/a" };
     const b = { title: `${LAUNCH} | Herald`, url: "https://herald.example/b" };
     expect(await matcher.compare(a, b)).toMatchObject({ same: true, score: 1 });
+  });
+
+  it.each([
+    ["Harbour strike: port workers accept pay offer", "Port workers accept improved pay offer to end harbour strike"],
+    ["Acme Engine 2.4: faster builds and smaller bundles", "Acme Engine 2.4 is out with a quicker compiler"],
+  ])("matches %j with %j in spite of its label", async (a, b) => {
+    expect(await credulous.compare(a, b)).toMatchObject({ same: true });
   });
 
   it("follows the threshold", async () => {

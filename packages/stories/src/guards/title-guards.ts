@@ -39,7 +39,7 @@ export function compareTitles(first: Headline, second: Headline, oneSubject: boo
       oneSite,
       swappedWords,
       onlyPlanned,
-      ...(oneSubject ? [] : [tooShort, names, unsharedSubject]),
+      ...(oneSubject ? [] : [tooShort, onlyTopic, names, unsharedSubject]),
     ]),
     overlap: shared(shorter) / Math.max(1, shorter.words.length),
     specifics: specifics(a, b),
@@ -175,6 +175,15 @@ const tooShort: Guard = (a) =>
   [...a.terms].filter((term) => !a.own.some((word) => word.term === term)).length < 3
     ? "the titles share too few words to tell"
     : undefined;
+
+/** A running topic heads hundreds of stories and makes them all look alike, so what follows it must agree too. */
+const onlyTopic: Guard = (a, b) => {
+  const topic = a.topic.filter((term) => b.terms.has(term));
+  if (topic.length === 0) return undefined;
+  const [x = [], y = []] = [a, b].map((side) => side.words.filter((word) => !topic.includes(word.term)));
+  const agreeing = x.filter((word) => !a.own.includes(word)).length;
+  return agreeing < 0.6 * Math.min(x.length, y.length) ? "the titles share little but their topic" : undefined;
+};
 
 /** A version or an "owner/project" is what its title is about, so the other must have it too. */
 const unsharedSubject: Guard = (a) => {

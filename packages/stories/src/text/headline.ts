@@ -14,11 +14,14 @@ export interface Headline {
   readonly lowerCase: string;
   readonly words: readonly Word[];
   readonly terms: ReadonlySet<string>;
+  /** The terms before the colon of "Election: polls close". With a version in them they are the subject instead. */
+  readonly topic: readonly string[];
 }
 
 /** A date, a number with any letter that is no magnitude ("4o", but not "5m"), or a word ("C++"). */
 const TOKEN = /\d{4}-\d\d-\d\d|\d+(?:,\d{3})*(?:\.\d+)*(?:[ac-jln-z]\b)?|\p{L}[\p{L}\p{M}]*[+#]*/gu;
 const WIRE_LABEL = /^(?:(?:UPDATE|WRAPUP) \d+ ?-|(?:breaking|exclusive|show hn) ?:) */i;
+const TOPIC_LABEL = /^(?![^:]*\d\.\d)(?:[^\s:]+ ){0,3}[^\s:]+(?=: )/;
 const MAX_TITLE = 400;
 
 /** The title without a wire label or the outlet's own name at its end. `outlets` are the source id and the host. */
@@ -34,7 +37,8 @@ export function bareTitle(title: string, outlets: readonly (string | undefined)[
 export function readHeadline(title: string): Headline {
   const words = wordsOf(title);
   const lowerCase = title.toLowerCase().replaceAll("’", "'");
-  return { lowerCase, words, terms: new Set(words.map((word) => word.term)) };
+  const topic = wordsOf(TOPIC_LABEL.exec(title)?.[0] ?? "").map((word) => word.term);
+  return { lowerCase, words, terms: new Set(words.map((word) => word.term)), topic };
 }
 
 export function wordsOf(text: string): Word[] {

@@ -61,6 +61,7 @@ export const STATES: Readonly<Record<string, RegExp>> = {
   completion: /\b(completes|completed|finali[sz]e[sd])\b/,
   exploitation: /\b(exploit(s|ed|ing|ation)?|zero-days?|in (\w+ )?attacks$|under (active )?attack|in the wild)\b/,
   "public exploit": /\b(poc|proof.of.concept|exploit code)\b/,
+  explainer: /(^|: )(why|how|what)\b/,
   speculation: /\b(could|might|rumou?r(s|ed)?|roadmap|release plan|upcoming|coming|soon|next (week|month|year))\b|\?$/,
 };
 
