@@ -1,6 +1,8 @@
-import { setImmediate as turn } from "node:timers/promises";
+import { setTimeout as sleep, setImmediate as turn } from "node:timers/promises";
+import { createTracker } from "@seen/core";
 import { describe, expect, test } from "vitest";
 import { failure, keys, newAmong } from "../../../test/support/trackers.ts";
+import { redis } from "../src/index.ts";
 import { open, server } from "./servers.ts";
 
 const ownersIn = async (db) =>
@@ -29,6 +31,37 @@ describe.concurrent("process with many handlers, whose updates overlap", () => {
     const { done } = await open(db.url).process("job", keys(500), handler, { concurrency: 33 });
     expect([most, owners.size, done]).toEqual([33, 2, keys(500)]);
     expect((await ownersIn(db)).size).toBe(0);
+  });
+
+  test("has no more in hand than it has places, counting what is done and not yet recorded", async () => {
+    const db = await server();
+    const backend = redis({ url: db.url });
+    const inHand = new Set();
+    let most = 0;
+    let updates = 0;
+    // Every third update is slow to leave, so that one holder claims while the other's records wait.
+    const uneven = (store) => ({
+      ...store,
+      async update(query, decide) {
+        if (updates++ % 3 === 0) await sleep(5);
+        let change = {};
+        await store.update(query, (snapshot) => {
+          change = decide(snapshot);
+          return change;
+        });
+        for (const { record } of change?.add ?? []) inHand.delete(JSON.parse(record).key);
+      },
+    });
+    const slowed = { ...backend, open: async (...args) => uneven(await backend.open(...args)) };
+    const seen = createTracker({ backend: slowed, onWarning: () => {} });
+    const handler = async (key) => {
+      most = Math.max(most, inHand.add(key).size);
+      await sleep(inHand.size % 4);
+    };
+    await seen.process("job", keys(1000), handler, { concurrency: 32 });
+    await seen.close();
+    expect(most).toBeLessThanOrEqual(32);
+    expect(inHand.size).toBe(0);
   });
 
   test("takes the first items under a limit", async () => {

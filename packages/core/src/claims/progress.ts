@@ -10,7 +10,7 @@ export class Progress<T> {
   readonly added: Sighting[] = [];
   /** The store's first failure. It stops new claims; running handlers may finish. */
   fault: { readonly error: unknown } | undefined;
-  /** Places that no handler has and no claim under way may fill. */
+  /** Places that no pump holds. An item keeps its place from its claim until it is recorded or released. */
   free: number;
   /** How many more items the limit lets us claim. */
   allowed: number;
@@ -19,18 +19,5 @@ export class Progress<T> {
     this.queue = new WorkQueue(candidates);
     this.free = concurrency;
     this.allowed = limit;
-  }
-
-  /** Sets aside up to `most` places for a claim. */
-  reserve(most: number): number {
-    const count = Math.min(this.free, this.allowed, most);
-    this.free -= count;
-    this.allowed -= count;
-    return count;
-  }
-
-  unreserve(count: number): void {
-    this.free += count;
-    this.allowed += count;
   }
 }

@@ -42,6 +42,8 @@ export class Pump<T> {
   readonly #job: Job<T>;
   readonly #running = new Map<Held<T>, Running>();
   #toRelease: Held<T>[] = [];
+  /** The places of handlers that have ended. Only the update that settles their items may fill them again. */
+  #vacated = 0;
   /** How far to look past the free places, as other workers may have taken the next items. */
   #lookAhead = 0;
   /** A handler has ended or a renewal is due since this turn began. */
@@ -85,7 +87,11 @@ export class Pump<T> {
 
   async #turn(): Promise<"worked" | "idle" | "failed"> {
     const { progress, signal, stride } = this.#job;
-    const take = progress.fault || signal?.aborted ? 0 : progress.reserve(Math.min(stride, MAX_OFFER));
+    const most = progress.fault || signal?.aborted ? 0 : Math.min(stride, MAX_OFFER);
+    const take = Math.min(progress.free + this.#vacated, progress.allowed, most);
+    const reserved = Math.max(take, this.#vacated);
+    progress.free -= reserved - this.#vacated;
+    this.#vacated = 0;
     const places = take > 0 ? progress.queue.take(take + this.#lookAhead) : [];
     const offer = places.map(({ candidate }) => candidate);
     const commit = this.succeeded;
@@ -93,7 +99,7 @@ export class Pump<T> {
     const renew: Held<T>[] = [];
     for (const [held, { unconfirmed }] of this.#running) if (unconfirmed > 0) renew.push(held);
     if (offer.length + commit.length + release.length + renew.length === 0) {
-      progress.unreserve(take);
+      progress.free += reserved;
       return "idle";
     }
 
@@ -108,7 +114,8 @@ export class Pump<T> {
       return "failed";
     }
     const { taken, busy, seen, lost, added } = outcome;
-    progress.unreserve(take - taken.length);
+    progress.free += reserved - taken.length;
+    progress.allowed -= taken.length;
     progress.queue.putBack(places.slice(taken.length + busy.length + seen.length));
     // Under a limit, which items come first matters.
     if (busy.length > 0 && progress.allowed === Number.POSITIVE_INFINITY) progress.queue.scatter();
@@ -161,7 +168,7 @@ export class Pump<T> {
       this.#toRelease.push(held);
     }
     this.#running.delete(held);
-    progress.free++;
+    this.#vacated++;
     progress.queue.settle(held.candidate);
     this.#announce();
   }
