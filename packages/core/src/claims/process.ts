@@ -56,7 +56,7 @@ export async function processItems<T>(
   return result;
 }
 
-/** With fewer handlers, halving a turn costs more than overlapping gains. */
+/** Each update has a fixed cost, so only wide turns are halved. */
 const MIN_OVERLAPPED = 32;
 
 /** On a server two holders take turns, so that it works for one while this process works for the other. */
