@@ -2,7 +2,7 @@
 // Usage: score-urls PAIRS.jsonl [URLS.txt]
 // Each line of PAIRS is {"a": URL, "b": URL, "same": boolean}. URLS, one a line, is used for timing.
 import { readFileSync } from "node:fs";
-import { createCanonicalizer, urlRulesOf } from "@seen/core";
+import { createCanonicalizer, urlRulesOf } from "@seen/core/app";
 import normalizeUrl from "normalize-url";
 
 interface Pair {

@@ -1,7 +1,8 @@
 // Sends one receipt for each order, with any number of workers on any number of machines.
 // Usage: REDIS_URL=… MAIL_API_URL=… node worker.js orders.json
 import { readFileSync } from "node:fs";
-import { createTracker, type HandlerContext, messageOf } from "@seen/core";
+import { createTracker, type HandlerContext } from "@seen/core";
+import { messageOf } from "@seen/core/app";
 import { redis } from "@seen/redis";
 
 interface Order {

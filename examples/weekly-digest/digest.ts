@@ -1,7 +1,7 @@
 // Sends each agent one digest of what is new to it. Usage: WEBHOOK_URL=… node digest.js sources.json
 import { readFileSync } from "node:fs";
 import { openTracker } from "@seen/config";
-import { messageOf } from "@seen/core";
+import { messageOf } from "@seen/core/app";
 import { type Entry, feedWatcher } from "./feed-watcher.ts";
 
 interface Plan {

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { parse } from "node:path";
-import { messageOf, SeenError, type Sighting, type Tracker } from "@seen/core";
+import { SeenError, type Sighting, type Tracker } from "@seen/core";
+import { messageOf } from "@seen/core/app";
 import {
   FORMATS,
   type Format,

@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { Project, type ProjectOptions } from "@seen/config";
-import { checkConsumerName, messageOf } from "@seen/core";
+import { checkConsumerName, messageOf } from "@seen/core/app";
 import manifest from "../package.json" with { type: "json" };
 import { type Call, type Command, EXIT, type Flags, Given, usageError } from "./command.ts";
 import { commandHelp, mainHelp } from "./help.ts";

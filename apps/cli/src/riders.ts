@@ -1,4 +1,5 @@
-import { type Checked, isFresh } from "@seen/core";
+import type { Checked } from "@seen/core";
+import { isFresh } from "@seen/core/app";
 import type { Read } from "./input.ts";
 import { lineFor, type Riders } from "./stamp.ts";
 

@@ -1,4 +1,5 @@
-import { fieldsSchema, type Settings, settingsSchema, validate } from "@seen/core";
+import type { Settings } from "@seen/core";
+import { fieldsSchema, settingsSchema, validate } from "@seen/core/app";
 import { globalRegistry, type ZodMiniOptional, type ZodMiniType } from "zod/mini";
 import type { Flag, Flags, Given } from "./command.ts";
 

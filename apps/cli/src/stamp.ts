@@ -1,4 +1,5 @@
-import { type Settings, settingsSchema, validate } from "@seen/core";
+import type { Settings } from "@seen/core";
+import { settingsSchema, validate } from "@seen/core/app";
 import { itemJson } from "@seen/formats";
 import type { Call } from "./command.ts";
 import type { Read } from "./input.ts";

@@ -1,6 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { Project, type ProjectOptions } from "@seen/config";
-import { messageOf, type SeenError } from "@seen/core";
+import type { SeenError } from "@seen/core";
+import { messageOf } from "@seen/core/app";
 import { explainFlags } from "./input/read-input.ts";
 import type { Call, Tool, Warnings } from "./tool.ts";
 

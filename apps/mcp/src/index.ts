@@ -1,7 +1,8 @@
 import { McpServer, type StandardSchemaWithJSON } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { ProjectOptions } from "@seen/config";
-import { printable, SeenError } from "@seen/core";
+import { SeenError } from "@seen/core";
+import { printable } from "@seen/core/app";
 import * as z from "zod";
 import manifest from "../package.json" with { type: "json" };
 import { answer } from "./answer.ts";

@@ -1,5 +1,6 @@
 import type { Project } from "@seen/config";
-import { CONSUMER_NAME, type Settings, type WarningCode } from "@seen/core";
+import type { Settings, WarningCode } from "@seen/core";
+import { CONSUMER_NAME } from "@seen/core/app";
 import * as z from "zod";
 
 /** What a tool has for the length of one call. */

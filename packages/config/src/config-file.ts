@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { CONSUMER_NAME, messageOf, SeenError, type Settings, settingsSchema, validate } from "@seen/core";
+import { SeenError, type Settings } from "@seen/core";
+import { CONSUMER_NAME, messageOf, settingsSchema, validate } from "@seen/core/app";
 import * as z from "zod/mini";
 
 export const CONFIG_NAME = "seen.config.json";

@@ -2,18 +2,16 @@ import { join, resolve } from "node:path";
 import {
   type Backend,
   type ConsumerOptions,
-  checkConsumerName,
   createTracker,
   type Finding,
   type MigrateOptions,
   type MigrateResult,
-  mergeSettings,
-  messageOf,
   SeenError,
   type Settings,
   type Tracker,
   type TrackerOptions,
 } from "@seen/core";
+import { checkConsumerName, mergeSettings, messageOf } from "@seen/core/app";
 import { Backends } from "./backends.ts";
 import { CONFIG_NAME, type Config, findRoot, readConfig, writeBackend } from "./config-file.ts";
 import { optionalStories } from "./stories.ts";

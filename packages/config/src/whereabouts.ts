@@ -1,4 +1,5 @@
-import { type Backend, createTracker, SeenError, type Store } from "@seen/core";
+import { type Backend, createTracker, SeenError } from "@seen/core";
+import type { Store } from "@seen/core/backend";
 import type { Backends } from "./backends.ts";
 
 /** What one backend holds of a consumer. */

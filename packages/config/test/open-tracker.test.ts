@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { settingsSchema } from "@seen/core";
+import { settingsSchema } from "@seen/core/app";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { ROOT, scratch } from "../../../test/support/sandbox.ts";
 import { configJsonSchema, openTracker, Project } from "../src/index.ts";

@@ -3,16 +3,9 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import {
-  type Backend,
-  createTracker,
-  memory,
-  parseDuration,
-  type Store,
-  type StoreContext,
-  type TrackerOptions,
-  type Warning,
-} from "@seen/core";
+import { type Backend, createTracker, memory, type TrackerOptions, type Warning } from "@seen/core";
+import { parseDuration } from "@seen/core/app";
+import type { Store, StoreContext } from "@seen/core/backend";
 import { openBackend, type Place } from "./factory.ts";
 import { Job } from "./job.ts";
 import { Child } from "./processes/child.ts";

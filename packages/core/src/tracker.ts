@@ -15,7 +15,7 @@ import { type Explanation, standingOf, why } from "./inspection/why.ts";
 import { type ForgetResult, forget } from "./retention/forget.ts";
 import { type PruneOptions, type PruneResult, prune } from "./retention/prune.ts";
 import { checkConsumerName, mergeSettings, type Settings, settingsSchema, validate } from "./settings.ts";
-import type { Backend, Finding } from "./storage/backend.ts";
+import type { Backend, Finding } from "./store/backend.ts";
 import type { StoryIndexFactory } from "./stories/story-index.ts";
 import { type Story, storiesOf } from "./stories/story-memory.ts";
 import { type ExportOptions, exportLines } from "./transfer/export.ts";

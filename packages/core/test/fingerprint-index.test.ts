@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { FingerprintIndex, slotsOf, splitFingerprints } from "../src/backend.ts";
 import { pack, unpack } from "../src/identity/fingerprint.ts";
-import { FingerprintIndex, slotsOf, splitFingerprints } from "../src/index.ts";
 
 // The index hashes a slot's first five digits, so these also meet in its chains.
 const SLOTS = ["AAAAA", "zzzzz", "-_09a"].flatMap((start) => ["0000", "0001", "z000"].map((end) => start + end));
@@ -48,8 +48,8 @@ test("the index answers as a plain list does, however it has grown", () => {
 });
 
 test("batches of any size cross its pages whole", () => {
-  const all = Array.from({ length: 13_000 }, (_, n) => String(n).padStart(9, "0").padEnd(56, "."));
-  const cuts = fc.array(fc.oneof(fc.nat(all.length), fc.constantFrom(4095, 4096, 4097, 8192)), { maxLength: 5 });
+  const all = Array.from({ length: 13_000 }, (_, n) => String(n).padStart(9, "0").padEnd(51, ".").padEnd(56, "-"));
+  const cuts = fc.array(fc.oneof(fc.nat(all.length), fc.constantFrom(4680, 4681, 4682, 9362)), { maxLength: 5 });
   const agrees = fc.property(cuts, (given) => {
     const edges = [0, ...given.sort((a, b) => a - b), all.length];
     const index = new FingerprintIndex();
@@ -58,7 +58,7 @@ test("batches of any size cross its pages whole", () => {
       index.add(at % 2 ? Buffer.from(joined) : joined);
     }
     for (const edge of edges) expect(index.slice(edge).join("") === all.slice(edge).join("")).toBe(true);
-    for (const one of [all[0], all[4095], all[4096], all.at(-1)]) {
+    for (const one of [all[0], all[4680], all[4681], all.at(-1)]) {
       expect([index.has(one), index.find(slotsOf(one))]).toEqual([true, one]);
     }
   });

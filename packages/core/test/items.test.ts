@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { isFingerprint } from "../src/backend.ts";
 import { Scheme, urlRulesOf } from "../src/identity/scheme.ts";
 import { fingerprintOf } from "../src/identity/sighting.ts";
-import { isFingerprint, SeenError } from "../src/index.ts";
+import { SeenError } from "../src/index.ts";
 import { exported, post, posts, START, tracked } from "./tracker-rig.ts";
 
 async function recordOf(item, options?) {

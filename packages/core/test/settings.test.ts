@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { createTracker, memory, parseDuration, SeenError } from "../src/index.ts";
+import { parseDuration } from "../src/app.ts";
+import { createTracker, memory, SeenError } from "../src/index.ts";
 import { intercepted, post, posts, tracked } from "./tracker-rig.ts";
 
 const withCode = (code, words = "") => expect.objectContaining({ code, message: expect.stringContaining(words) });

@@ -1,4 +1,5 @@
-import { DEFAULT_FIELDS, type Fields, pathsOf, valueAt } from "@seen/core";
+import type { Fields } from "@seen/core";
+import { DEFAULT_FIELDS, pathsOf, valueAt } from "@seen/core/app";
 import type { InputChunk, ReadOptions } from "./input.ts";
 import { invalidInput, listed } from "./refusals.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { BOOKS, type Change, type Fingerprint, type StoreContext } from "@seen/core";
+import { BOOKS, type Change, type Fingerprint, type StoreContext } from "@seen/core/backend";
 import type { IndexCache, Loaded } from "./index-cache.ts";
 import type { Layout } from "./layout.ts";
 import { isBlank } from "./read-files.ts";

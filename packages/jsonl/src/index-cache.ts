@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, fstatSync, openSync, statSync } from "node:fs";
 import { crc32 } from "node:zlib";
-import { type Fingerprint, FingerprintIndex, type StoreContext } from "@seen/core";
+import { type Fingerprint, FingerprintIndex, type StoreContext } from "@seen/core/backend";
 import type { Layout } from "./layout.ts";
 import { readRange, signatureOf } from "./read-files.ts";
 import { type Malformed, scan } from "./scan.ts";

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { type Backend, CONSUMER_NAME, messageOf, SeenError } from "@seen/core";
+import { type Backend, SeenError } from "@seen/core";
+import { CONSUMER_NAME, messageOf } from "@seen/core/backend";
 import { type Layout, layoutOf } from "./layout.ts";
 import { signatureOf } from "./read-files.ts";
 import { jsonlStore } from "./store.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Book } from "@seen/core";
+import type { Book } from "@seen/core/backend";
 
 export type Layout = Readonly<
   Record<

@@ -1,6 +1,7 @@
 import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { BUSY, SeenError, whenFree } from "@seen/core";
+import { SeenError } from "@seen/core";
+import { BUSY, whenFree } from "@seen/core/backend";
 import type { Layout } from "./layout.ts";
 import { isBlank, openIfPresent } from "./read-files.ts";
 

@@ -1,4 +1,10 @@
-import { type Entry, type Fingerprint, type FingerprintIndex, isFingerprint, type StoreContext } from "@seen/core";
+import {
+  type Entry,
+  type Fingerprint,
+  type FingerprintIndex,
+  isFingerprint,
+  type StoreContext,
+} from "@seen/core/backend";
 import type { Layout } from "./layout.ts";
 import { linesOf, pagesOf } from "./read-files.ts";
 

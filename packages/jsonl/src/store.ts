@@ -1,14 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
+import { type Finding, SeenError } from "@seen/core";
 import {
-  type Finding,
   FingerprintIndex,
   messageOf,
   type Query,
-  SeenError,
   type Snapshot,
   type Store,
   type StoreContext,
-} from "@seen/core";
+} from "@seen/core/backend";
 import { applyChange } from "./apply-change.ts";
 import { ClaimsFile } from "./claims-file.ts";
 import { IndexCache, type Loaded } from "./index-cache.ts";

@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
 import { isIP, isIPv6 } from "node:net";
 import type { ConnectionOptions } from "node:tls";
-import { messageOf, SeenError } from "@seen/core";
+import { SeenError } from "@seen/core";
+import { messageOf } from "@seen/core/backend";
 import { Cluster, type DNSLookupFunction, Redis } from "ioredis";
 import type { Address } from "./address.ts";
 

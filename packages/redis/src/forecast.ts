@@ -1,4 +1,4 @@
-import type { Change, Query, Snapshot } from "@seen/core";
+import type { Change, Query, Snapshot } from "@seen/core/backend";
 
 /** The server's clock is carried forward for this long after it was asked for, which also bounds how far it lags. */
 const CLOCK_LIFETIME = 500;

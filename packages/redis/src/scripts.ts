@@ -1,4 +1,4 @@
-import { FINGERPRINT_LENGTH, SLOT_LENGTH } from "@seen/core";
+import { FINGERPRINT_LENGTH, SLOT_LENGTH } from "@seen/core/backend";
 
 /** A field with a long value. Redis keeps a small hash of short values as a list, and would search it for each lease. */
 export const PADDING = "~";

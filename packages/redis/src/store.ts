@@ -1,17 +1,17 @@
 import { hash, randomUUID } from "node:crypto";
+import { SeenError } from "@seen/core";
 import {
   type Change,
   chunksOf,
   type Entry,
   type Fingerprint,
   type Query,
-  SeenError,
   SLOT_LENGTH,
   type Snapshot,
   type Store,
   slotsOf,
   splitFingerprints,
-} from "@seen/core";
+} from "@seen/core/backend";
 import { type Connection, DEADLINE } from "./connection.ts";
 import { diagnose } from "./diagnose.ts";
 import { Forecast } from "./forecast.ts";

@@ -1,6 +1,7 @@
 import { closeSync, fsyncSync, linkSync, mkdirSync, openSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { BUSY, messageOf, SeenError, whenFree } from "@seen/core";
+import { SeenError } from "@seen/core";
+import { BUSY, messageOf, whenFree } from "@seen/core/backend";
 import type Driver from "better-sqlite3";
 
 const FORMAT_VERSION = 1;

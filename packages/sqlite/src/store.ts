@@ -1,4 +1,12 @@
-import { type Change, type Entry, type Fingerprint, type Query, type Snapshot, type Store, slotsOf } from "@seen/core";
+import {
+  type Change,
+  type Entry,
+  type Fingerprint,
+  type Query,
+  type Snapshot,
+  type Store,
+  slotsOf,
+} from "@seen/core/backend";
 import { type Connection, type Database, ID_BITS } from "./database.ts";
 
 const PAGE = 2000;

@@ -1,4 +1,5 @@
-import { plainText, type StoryItem } from "@seen/core";
+import type { StoryItem } from "@seen/core";
+import { plainText } from "@seen/core/app";
 import { type Identifiers, identifiersOf, pageIdentifier } from "./guards/identifiers.ts";
 import { sketchOf } from "./text/body-sketch.ts";
 import { bareTitle, wordsOf } from "./text/headline.ts";

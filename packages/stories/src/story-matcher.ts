@@ -1,4 +1,5 @@
-import { DEFAULT_FIELDS, SeenError, type StoryItem, valueAt } from "@seen/core";
+import { SeenError, type StoryItem } from "@seen/core";
+import { DEFAULT_FIELDS, valueAt } from "@seen/core/app";
 import { checkedThreshold, judge } from "./judge.ts";
 import { cosine, type Embed, TitleVectors } from "./model/title-vectors.ts";
 import { profileOf } from "./profile.ts";

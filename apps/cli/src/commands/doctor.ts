@@ -1,5 +1,6 @@
 import { Project } from "@seen/config";
-import { type Finding, messageOf, printable, SeenError } from "@seen/core";
+import { type Finding, SeenError } from "@seen/core";
+import { messageOf, printable } from "@seen/core/app";
 import { type Command, EXIT, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../terminal/output.ts";
 import { bold } from "../terminal/table.ts";

@@ -1,4 +1,5 @@
-import { type Checked, isFresh, type Sighting } from "@seen/core";
+import type { Checked, Sighting } from "@seen/core";
+import { isFresh } from "@seen/core/app";
 import type { Call, Command } from "../command.ts";
 import { INPUT_FLAGS, Input, type Read } from "../input.ts";
 import { SELECTION_FLAGS, sayDeferred, saySameStory } from "../items-out.ts";

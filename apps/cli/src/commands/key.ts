@@ -1,4 +1,4 @@
-import { createCanonicalizer, explainKey, urlRulesOf } from "@seen/core";
+import { createCanonicalizer, explainKey, urlRulesOf } from "@seen/core/app";
 import { readItems } from "@seen/formats";
 import { type Command, EXIT } from "../command.ts";
 import { bytesOf, reportInvalid } from "../input.ts";

@@ -1,4 +1,5 @@
-import { type MigrateOptions, messageOf } from "@seen/core";
+import type { MigrateOptions } from "@seen/core";
+import { messageOf } from "@seen/core/app";
 import { type Call, type Command, DRY_RUN_FLAG, EXIT, statusOf, usageError } from "../command.ts";
 import { keepHeapSmall } from "../heap.ts";
 import { counted, isTerminal, say } from "../terminal/output.ts";

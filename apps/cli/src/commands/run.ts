@@ -1,5 +1,6 @@
 import { constants } from "node:os";
-import { messageOf, type ProcessResult, parseDuration } from "@seen/core";
+import type { ProcessResult } from "@seen/core";
+import { messageOf, parseDuration } from "@seen/core/app";
 import { type Call, type Command, EXIT, usageError } from "../command.ts";
 import { INPUT_FLAGS, Input, type Read } from "../input.ts";
 import { SELECTION_FLAGS, sayDeferred, saySameStory } from "../items-out.ts";

@@ -1,4 +1,5 @@
-import { type Activity, messageOf, type Stats } from "@seen/core";
+import type { Activity, Stats } from "@seen/core";
+import { messageOf } from "@seen/core/app";
 import { type Command, EXIT, JSON_FLAG } from "../command.ts";
 import { print, printJson, say } from "../terminal/output.ts";
 import { type Cell, minuteOf, printTable, sparkline } from "../terminal/table.ts";

@@ -1,4 +1,5 @@
-import { printable, type Story } from "@seen/core";
+import type { Story } from "@seen/core";
+import { printable } from "@seen/core/app";
 import { type Command, EXIT, JSON_FLAG } from "../command.ts";
 import { print, printJson, say } from "../terminal/output.ts";
 import { minuteOf, printTable } from "../terminal/table.ts";

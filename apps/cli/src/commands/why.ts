@@ -1,4 +1,5 @@
-import { type Explanation, printable } from "@seen/core";
+import type { Explanation } from "@seen/core";
+import { printable } from "@seen/core/app";
 import { type Command, EXIT, JSON_FLAG } from "../command.ts";
 import { counted, print, printJson, say } from "../terminal/output.ts";
 import { bold, minuteOf, printTable } from "../terminal/table.ts";

@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, type SeenError } from "@seen/core";
+import type { SeenError } from "@seen/core";
+import { messageOf } from "@seen/core/app";
 import { CALL_VARIABLE, terminate } from "./process-tree.ts";
 import { cannotStart } from "./startable.ts";
 

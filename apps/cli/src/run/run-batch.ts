@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
-import { messageOf, type ProcessResult, SeenError } from "@seen/core";
+import { type ProcessResult, SeenError } from "@seen/core";
+import { messageOf } from "@seen/core/app";
 import type { Call } from "../command.ts";
 import type { Read } from "../input.ts";
 import { lineFor } from "../stamp.ts";

@@ -1,5 +1,6 @@
 import { fstatSync, writeSync } from "node:fs";
-import { messageOf, printable, SeenError } from "@seen/core";
+import { SeenError } from "@seen/core";
+import { messageOf, printable } from "@seen/core/app";
 import { exactJson } from "@seen/formats";
 
 /** The reader has gone, as `head` does. That is no failure. */

@@ -1,4 +1,4 @@
-import { printable } from "@seen/core";
+import { printable } from "@seen/core/app";
 import stringWidth from "string-width";
 import { isTerminal, print } from "./output.ts";
 

@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { messageOf, parseDuration, SeenError } from "@seen/core";
+import { SeenError } from "@seen/core";
+import { messageOf, parseDuration } from "@seen/core/app";
 import { type Batch, batchSchema } from "./batch.ts";
 
 const NAME = /^b[0-9a-f]{12}$/;

@@ -2,7 +2,8 @@ import { createReadStream, existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import type { Project } from "@seen/config";
-import { messageOf, SeenError } from "@seen/core";
+import { SeenError } from "@seen/core";
+import { messageOf } from "@seen/core/app";
 
 /** Where a path leads once every link is followed, if that is a regular file in the folder. A pipe would hang. */
 function fileWithin(folder: string, path: string): string | undefined {

@@ -1,4 +1,5 @@
-import { fieldsSchema, SeenError, type Sighting } from "@seen/core";
+import { SeenError, type Sighting } from "@seen/core";
+import { fieldsSchema } from "@seen/core/app";
 import {
   checkRequired,
   FORMATS,

@@ -1,4 +1,5 @@
-import { isFresh, messageOf, SeenError, type Sighting, type Tracker } from "@seen/core";
+import { SeenError, type Sighting, type Tracker } from "@seen/core";
+import { isFresh, messageOf } from "@seen/core/app";
 import * as z from "zod";
 import { type Batch, type Entry, stampedItem } from "../batches/batch.ts";
 import { BatchFolder } from "../batches/batch-folder.ts";

@@ -1,4 +1,5 @@
-import { messageOf, SeenError } from "@seen/core";
+import { SeenError } from "@seen/core";
+import { messageOf } from "@seen/core/app";
 import * as z from "zod";
 import { batchOf } from "../batches/batch.ts";
 import { BatchFolder } from "../batches/batch-folder.ts";

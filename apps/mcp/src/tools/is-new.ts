@@ -1,4 +1,5 @@
-import { type Checked, isFresh } from "@seen/core";
+import type { Checked } from "@seen/core";
+import { isFresh } from "@seen/core/app";
 import * as z from "zod";
 import { readInput } from "../input/read-input.ts";
 import { consumer, defineTool, item, NO_ANSWER, READS } from "../tool.ts";

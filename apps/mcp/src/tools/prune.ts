@@ -1,4 +1,4 @@
-import { settingsSchema } from "@seen/core";
+import { settingsSchema } from "@seen/core/app";
 import * as z from "zod";
 import { consumer, count, defineTool, dryRun, NOT_FINISHED, REMOVES } from "../tool.ts";
 

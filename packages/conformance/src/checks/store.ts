@@ -8,7 +8,7 @@ import {
   type Store,
   slotsOf,
   splitFingerprints,
-} from "@seen/core";
+} from "@seen/core/backend";
 import { page } from "../items.ts";
 import type { Check, Checks, Rig } from "../rig.ts";
 import { collect } from "../waiting.ts";

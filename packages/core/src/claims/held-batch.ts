@@ -2,7 +2,7 @@ import { appendTo } from "../append-to.ts";
 import { parseDuration } from "../duration.ts";
 import { SeenError } from "../errors.ts";
 import type { Sighting } from "../identity/sighting.ts";
-import { chunksOf } from "../storage/entries.ts";
+import { chunksOf } from "../store/entries.ts";
 import type { Checker } from "../verdicts/checker.ts";
 import type { Status } from "../verdicts/judge.ts";
 import { leaseLost } from "./lease.ts";

@@ -2,7 +2,7 @@ import type { Consumer } from "../consumer.ts";
 import { parseDuration } from "../duration.ts";
 import type { Sighting } from "../identity/sighting.ts";
 import { callSchema, type Settings, validate } from "../settings.ts";
-import { chunksOf } from "../storage/entries.ts";
+import { chunksOf } from "../store/entries.ts";
 import { type Checked, isFresh } from "../verdicts/checked.ts";
 import type { Checker } from "../verdicts/checker.ts";
 import { Holder } from "./holder.ts";

@@ -1,6 +1,6 @@
 import type { Consumer } from "../consumer.ts";
 import type { Entry, Sighting } from "../identity/sighting.ts";
-import type { Change, Snapshot } from "../storage/backend.ts";
+import type { Change, Snapshot } from "../store/backend.ts";
 import type { Judge, Status } from "../verdicts/judge.ts";
 import { formatLease, isHeld, type Lease, parseLease } from "./lease.ts";
 

@@ -1,5 +1,5 @@
 import type { KeyKind } from "./identity.ts";
-import { decodeNumber, encodeNumber } from "./short-hash.ts";
+import { decodeNumber, digitOf, encodeNumber } from "./short-hash.ts";
 
 /** One version of an item, as 56 ASCII characters. docs/formats.md gives the layout. */
 export type Fingerprint = string;
@@ -10,7 +10,7 @@ export const SLOT_LENGTH = 9;
 const KINDS: readonly KeyKind[] = ["key", "url", "id", "content", "title", "bare"];
 const TOMBSTONE = 32;
 const ABSENT = ".";
-const WELL_FORMED = /^[\w.-]{43}[\w-]{8}[-0-4V-Z_][\w-]{4}$/;
+const WELL_FORMED = /^[\w.-]{43}[\w-]{8}([-0-4V-Z_][\w-]{4}|[F-Kk-p][\w-]{5}[\w.-]{0,63})$/;
 
 export const NO_HASH = 0;
 /** Above this, `hashing` is 1 + the `hash_version` that core computed the hash under. */
@@ -79,15 +79,28 @@ export function slotsOf(fingerprint: Fingerprint): string[] {
   return key && id && key !== id ? [key, id] : [key || id];
 }
 
+const HAS_TAIL = 16;
+
+/** Where the fingerprint that starts at `at` ends. One character says whether it has a tail, and the next its length. */
+export function endOf(joined: string | Uint8Array, at: number): number {
+  const text = typeof joined === "string";
+  const digitAt = (place: number): number => digitOf(text ? joined.charCodeAt(place) : (joined[place] as number));
+  return digitAt(at + 51) & HAS_TAIL ? at + FINGERPRINT_LENGTH + 1 + digitAt(at + 56) : at + FINGERPRINT_LENGTH;
+}
+
 /** Cuts fingerprints that were joined without a separator. */
 export function splitFingerprints(joined: string): Fingerprint[] {
   const fingerprints: Fingerprint[] = [];
-  for (let at = 0; at < joined.length; at += FINGERPRINT_LENGTH) {
-    fingerprints.push(joined.slice(at, at + FINGERPRINT_LENGTH));
+  for (let at = 0; at < joined.length; ) {
+    const end = endOf(joined, at);
+    fingerprints.push(joined.slice(at, end));
+    at = end;
   }
   return fingerprints;
 }
 
 export function isFingerprint(value: unknown): value is Fingerprint {
-  return typeof value === "string" && WELL_FORMED.test(value) && slotsOf(value)[0] !== "";
+  return (
+    typeof value === "string" && WELL_FORMED.test(value) && endOf(value, 0) === value.length && slotsOf(value)[0] !== ""
+  );
 }

@@ -10,6 +10,9 @@ for (const [value, code] of CODES.entries()) VALUES[code] = value;
 
 const digit = (bits: number): number => CODES[bits & 63] as number;
 
+/** The value of the digit with this character code. */
+export const digitOf = (code: number): number => VALUES[code] ?? 0;
+
 export function encodeNumber(value: number, width: number): string {
   let text = "";
   for (let rest = value; text.length < width; rest = Math.floor(rest / 64)) text = DIGITS[rest % 64] + text;

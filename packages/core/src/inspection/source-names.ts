@@ -1,7 +1,7 @@
 import { identityOfRecord, parseRecord } from "../identity/record.ts";
 import { sourceHash } from "../identity/scheme.ts";
-import type { Store } from "../storage/backend.ts";
-import { parseNote, readBook } from "../storage/entries.ts";
+import type { Store } from "../store/backend.ts";
+import { parseNote, readBook } from "../store/entries.ts";
 
 /** A fingerprint holds only a hash of its source. Pruning notes the names, so that they outlive the records. */
 export class SourceNames {

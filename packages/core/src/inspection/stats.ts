@@ -3,7 +3,7 @@ import type { Consumer } from "../consumer.ts";
 import { DAY } from "../duration.ts";
 import { FINGERPRINT_LENGTH, unpack, type Version } from "../identity/fingerprint.ts";
 import { dateOf } from "../identity/record.ts";
-import type { Finding } from "../storage/backend.ts";
+import type { Finding } from "../store/backend.ts";
 import { SourceNames } from "./source-names.ts";
 
 export interface Activity {

@@ -2,8 +2,8 @@ import type { Consumer } from "../consumer.ts";
 import { type Fingerprint, pack, splitFingerprints, unpack, type Version } from "../identity/fingerprint.ts";
 import { parseRecord } from "../identity/record.ts";
 import type { Entry, Sighting } from "../identity/sighting.ts";
-import { chunksOf, missingFrom, queryFor } from "../storage/entries.ts";
-import { FingerprintIndex } from "../storage/fingerprint-index.ts";
+import { chunksOf, missingFrom, queryFor } from "../store/entries.ts";
+import { FingerprintIndex } from "../store/fingerprint-index.ts";
 import { forgetClusters } from "../stories/story-memory.ts";
 import { isSameItem } from "../verdicts/same-item.ts";
 

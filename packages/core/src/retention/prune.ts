@@ -4,7 +4,7 @@ import { DAY, parseDuration } from "../duration.ts";
 import { type Fingerprint, unpack } from "../identity/fingerprint.ts";
 import { SourceNames } from "../inspection/source-names.ts";
 import { pruneSchema, type Settings, validate } from "../settings.ts";
-import { chunksOf } from "../storage/entries.ts";
+import { chunksOf } from "../store/entries.ts";
 import { pruneClusters } from "../stories/story-memory.ts";
 import { bury } from "./forget.ts";
 

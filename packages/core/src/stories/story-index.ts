@@ -6,6 +6,8 @@ export interface StoryItem {
   readonly title?: string | undefined;
   /** Plain text or HTML. */
   readonly body?: string | undefined;
+  /** When it was published, in milliseconds, if it says. */
+  readonly date?: number | undefined;
   readonly source_id?: string | undefined;
 }
 

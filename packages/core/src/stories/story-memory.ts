@@ -3,7 +3,7 @@ import { parseDuration } from "../duration.ts";
 import { SeenError } from "../errors.ts";
 import { identityOfRecord, timeOf } from "../identity/record.ts";
 import { Sighting } from "../identity/sighting.ts";
-import { chunksOf, parseNote, readBook } from "../storage/entries.ts";
+import { chunksOf, parseNote, readBook } from "../store/entries.ts";
 import type { ClusterLine, StoryIndex, StoryItem, StoryMention, StoryVerdict } from "./story-index.ts";
 
 export interface Story {

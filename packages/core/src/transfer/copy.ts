@@ -2,8 +2,8 @@ import { crc32 } from "node:zlib";
 import { SeenError } from "../errors.ts";
 import type { Fingerprint } from "../identity/fingerprint.ts";
 import type { Entry } from "../identity/sighting.ts";
-import { BOOKS, type Store } from "../storage/backend.ts";
-import { chunksOf, missingFrom, queryFor, readBook, storedIn } from "../storage/entries.ts";
+import { BOOKS, type Store } from "../store/backend.ts";
+import { chunksOf, missingFrom, queryFor, readBook, storedIn } from "../store/entries.ts";
 
 /** Counts records and fingerprints together. */
 export type OnProgress = (progress: { phase: "copying" | "verifying"; done: number; total: number }) => void;

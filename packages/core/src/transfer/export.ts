@@ -1,7 +1,7 @@
 import type { Consumer } from "../consumer.ts";
 import { SeenError } from "../errors.ts";
-import { BOOKS } from "../storage/backend.ts";
-import { FORMAT_VERSION, movedError, parseHeader } from "../storage/header.ts";
+import { BOOKS } from "../store/backend.ts";
+import { FORMAT_VERSION, movedError, parseHeader } from "../store/header.ts";
 
 export interface ExportOptions {
   /** Read the backup that a migration left behind. */

@@ -5,9 +5,9 @@ import { checkRecipe, type HashRecipe } from "../identity/hash-recipe.ts";
 import { type Entry, fingerprintOf } from "../identity/sighting.ts";
 import type { UrlRules } from "../identity/url/canonical-url.ts";
 import { settingsSchema } from "../settings.ts";
-import { BOOKS, type Book } from "../storage/backend.ts";
-import { chunksOf, missingFrom, parseNote, queryFor, readBook } from "../storage/entries.ts";
-import { checkNotTooNew, FORMAT_VERSION, formatHeader } from "../storage/header.ts";
+import { BOOKS, type Book } from "../store/backend.ts";
+import { chunksOf, missingFrom, parseNote, queryFor, readBook } from "../store/entries.ts";
+import { checkNotTooNew, FORMAT_VERSION, formatHeader } from "../store/header.ts";
 import type { Checker } from "../verdicts/checker.ts";
 
 export interface ImportChunk {

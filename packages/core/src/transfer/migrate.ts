@@ -1,7 +1,7 @@
 import { type Consumer, openStore } from "../consumer.ts";
 import { SeenError } from "../errors.ts";
-import type { Backend, Store } from "../storage/backend.ts";
-import { EMPTY_HEADER, formatHeader, type Header, type Move, movedError, parseHeader } from "../storage/header.ts";
+import type { Backend, Store } from "../store/backend.ts";
+import { EMPTY_HEADER, formatHeader, type Header, type Move, movedError, parseHeader } from "../store/header.ts";
 import { type Counts, copyVerified, type OnProgress } from "./copy.ts";
 
 export interface MigrateOptions {

@@ -1,6 +1,6 @@
 import { pack, splitFingerprints, unpack } from "../identity/fingerprint.ts";
 import type { Sighting } from "../identity/sighting.ts";
-import { FingerprintIndex } from "../storage/fingerprint-index.ts";
+import { FingerprintIndex } from "../store/fingerprint-index.ts";
 import type { Checked } from "./checked.ts";
 import { differ, flagShared } from "./shared-urls.ts";
 

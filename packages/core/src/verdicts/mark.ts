@@ -1,6 +1,6 @@
 import type { Consumer } from "../consumer.ts";
 import type { Entry, Sighting } from "../identity/sighting.ts";
-import { chunksOf } from "../storage/entries.ts";
+import { chunksOf } from "../store/entries.ts";
 import { areIndependent, type Status, supersededIn, type Verdict } from "./judge.ts";
 
 export type MarkCounts = Record<Status, number>;

@@ -1,4 +1,5 @@
-import { type Fields, type SeenError, valueAt } from "@seen/core";
+import type { Fields, SeenError } from "@seen/core";
+import { valueAt } from "@seen/core/app";
 import { excerpt, invalidInput } from "../refusals.ts";
 import { hasRole, isObject, isUrl, type JsonObject, pathsFor, ROLES } from "../roles.ts";
 import { exactJson } from "./exact.ts";

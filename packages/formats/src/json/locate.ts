@@ -1,4 +1,5 @@
-import { type Fields, pathsOf, type SeenError, valueAt } from "@seen/core";
+import type { Fields, SeenError } from "@seen/core";
+import { pathsOf, valueAt } from "@seen/core/app";
 import type { ReadOptions } from "../input.ts";
 import { excerpt, invalidInput, listed } from "../refusals.ts";
 import { carriesSeen, hasRole, IDENTITY, isObject, isUrl, type JsonObject, ROLES } from "../roles.ts";

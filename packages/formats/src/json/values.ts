@@ -1,4 +1,4 @@
-import { messageOf } from "@seen/core";
+import { messageOf } from "@seen/core/app";
 import type { InvalidEntry } from "../input.ts";
 import { cutOff, excerpt, invalidInput, MAX_DEPTH } from "../refusals.ts";
 import type { LineBatch } from "../text/split.ts";

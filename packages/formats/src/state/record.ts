@@ -1,4 +1,4 @@
-import { pathsOf, valueAt } from "@seen/core";
+import { pathsOf, valueAt } from "@seen/core/app";
 import { exactJson, LongDecimal } from "../json/exact.ts";
 import { listed } from "../refusals.ts";
 import { foldName, isObject, isPresent, isUrl, type JsonObject } from "../roles.ts";

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { messageOf, SeenError } from "@seen/core";
+import { SeenError } from "@seen/core";
+import { messageOf } from "@seen/core/app";
 
 const SHA256 = {
   "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",

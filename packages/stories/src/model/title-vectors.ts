@@ -1,4 +1,5 @@
-import { messageOf, SeenError } from "@seen/core";
+import { SeenError } from "@seen/core";
+import { messageOf } from "@seen/core/app";
 import { BoundedMap } from "../bounded-map.ts";
 import { miniLm } from "./mini-lm.ts";
 import { MODEL_NAME } from "./model-files.ts";

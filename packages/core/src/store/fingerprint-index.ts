@@ -1,12 +1,9 @@
-import { type Fingerprint, SLOT_LENGTH, FINGERPRINT_LENGTH as WIDTH } from "../identity/fingerprint.ts";
+import { endOf, type Fingerprint, SLOT_LENGTH } from "../identity/fingerprint.ts";
 
 const NO_SLOT = 0x2e2e2e2e;
 const SPREAD = 0x9e3779b1;
-const PAGE_BITS = 12;
-const PER_PAGE = 1 << PAGE_BITS;
-
-/** Where fingerprint n starts in its page. */
-const startOf = (n: number): number => (n & (PER_PAGE - 1)) * WIDTH;
+const PAGE_BITS = 18;
+const PAGE = 1 << PAGE_BITS;
 
 /** Four characters as the number that a DataView reads from their bytes. */
 function wordOf(text: string, at: number): number {
@@ -43,17 +40,22 @@ class Chains {
   }
 }
 
+interface Page {
+  readonly bytes: Buffer;
+  readonly view: DataView;
+  used: number;
+}
+
 /**
  * Fingerprints by slot, in memory. They lie side by side in buffers, because a Map of strings takes three times the
  * memory and far longer to fill from a file; in pages, because growing one buffer would hold them all twice.
  * Each of its two tables is filled when first asked.
  */
 export class FingerprintIndex {
-  readonly #pages: Buffer[] = [];
-  readonly #views: DataView[] = [];
+  readonly #pages: Page[] = [];
+  /** For each fingerprint, its page and its offset in that. Its length is how many the tables have room for. */
+  #places = new Uint32Array(0);
   #size = 0;
-  /** How many fingerprints the tables have room for. */
-  #capacity = 0;
   /** Link 2n + 1 is fingerprint n's key, and 2n + 2 its id. */
   #bySlot: Chains | undefined;
   /** Link n + 1 is fingerprint n. A slot can hold thousands, so `has` cannot go by slot. */
@@ -66,29 +68,24 @@ export class FingerprintIndex {
   /** Adds joined fingerprints, without looking for repeats. */
   add(joined: string | Uint8Array): void {
     for (let at = 0; at < joined.length; ) {
-      const start = startOf(this.#size);
-      if (start === 0) {
-        const page = Buffer.allocUnsafeSlow(PER_PAGE * WIDTH);
-        this.#pages.push(page);
-        this.#views.push(new DataView(page.buffer));
+      const page = this.#pageFor(endOf(joined, at) - at);
+      const base = (this.#pages.length - 1) * PAGE + page.used - at;
+      const from = at;
+      for (let end = endOf(joined, at); at < joined.length && page.used + end - from <= PAGE; end = endOf(joined, at)) {
+        if (this.#size === this.#places.length) this.#grow();
+        this.#places[this.#size++] = base + at;
+        at = end;
       }
-      const page = this.#pages.at(-1) as Buffer;
-      const end = Math.min(at + page.length - start, joined.length);
-      if (typeof joined === "string") page.write(joined.slice(at, end), start, "latin1");
-      else page.set(joined.subarray(at, end), start);
-      this.#size += (end - at) / WIDTH;
-      at = end;
+      if (typeof joined === "string") page.bytes.write(joined.slice(from, at), page.used, "latin1");
+      else page.bytes.set(joined.subarray(from, at), page.used);
+      page.used += at - from;
     }
-    if (this.#size <= this.#capacity) return;
-    this.#capacity = Math.ceil(this.#size * 1.5) + 64;
-    this.#bySlot = undefined;
-    this.#byWhole = undefined;
   }
 
   /** Every fingerprint under these slots, joined. */
   find(slots: readonly string[]): string {
     if (this.#size === 0) return "";
-    this.#bySlot ??= new Chains(2 * this.#capacity);
+    this.#bySlot ??= new Chains(2 * this.#places.length);
     const chains = this.#bySlot;
     for (let n = chains.filled; n < this.#size; n++) {
       const key = this.#word(n, 0);
@@ -102,10 +99,9 @@ export class FingerprintIndex {
     for (const slot of slots) {
       const word = wordOf(slot, 0);
       for (let link = chains.first(word); link; link = chains.next[link] as number) {
-        const n = (link - 1) >> 1;
         const offset = link & 1 ? 0 : SLOT_LENGTH;
-        if (this.#word(n, offset) !== word) continue;
-        const fingerprint = (this.#pages[n >> PAGE_BITS] as Buffer).toString("latin1", startOf(n), startOf(n) + WIDTH);
+        if (this.#word((link - 1) >> 1, offset) !== word) continue;
+        const fingerprint = this.#text((link - 1) >> 1);
         if (fingerprint.startsWith(slot, offset)) found += fingerprint;
       }
     }
@@ -114,21 +110,21 @@ export class FingerprintIndex {
 
   has(fingerprint: Fingerprint): boolean {
     if (this.#size === 0) return false;
-    this.#byWhole ??= new Chains(this.#capacity);
+    this.#byWhole ??= new Chains(this.#places.length);
     const chains = this.#byWhole;
     for (let n = chains.filled; n < this.#size; n++) {
+      const length = this.#lengthOf(n);
       let hash = 0;
-      for (let at = 0; at < WIDTH; at += 4) hash = Math.imul(hash, 131) + this.#word(n, at);
+      for (let at = 0; at + 4 <= length; at += 4) hash = (Math.imul(hash, 131) + this.#word(n, at)) | 0;
       chains.add(hash, n + 1);
     }
     chains.filled = this.#size;
 
     let hash = 0;
-    for (let at = 0; at < WIDTH; at += 4) hash = Math.imul(hash, 131) + wordOf(fingerprint, at);
+    for (let at = 0; at + 4 <= fingerprint.length; at += 4) hash = (Math.imul(hash, 131) + wordOf(fingerprint, at)) | 0;
+    const start = wordOf(fingerprint, 0);
     for (let link = chains.first(hash); link; link = chains.next[link] as number) {
-      let at = 0;
-      while (at < WIDTH && this.#word(link - 1, at) === wordOf(fingerprint, at)) at += 4;
-      if (at === WIDTH) return true;
+      if (this.#word(link - 1, 0) === start && this.#text(link - 1) === fingerprint) return true;
     }
     return false;
   }
@@ -142,14 +138,47 @@ export class FingerprintIndex {
 
   /** The fingerprints from the `start`th on, in the order added, in several parts. */
   slice(start = 0): Buffer[] {
-    const parts: Buffer[] = [];
-    for (let n = start; n < this.#size; n += (parts.at(-1) as Buffer).length / WIDTH) {
-      parts.push((this.#pages[n >> PAGE_BITS] as Buffer).subarray(startOf(n), startOf(n) + (this.#size - n) * WIDTH));
-    }
-    return parts;
+    if (start >= this.#size) return [];
+    const place = this.#places[start] as number;
+    return this.#pages
+      .slice(place >>> PAGE_BITS)
+      .map(({ bytes, used }, at) => bytes.subarray(at === 0 ? place % PAGE : 0, used));
+  }
+
+  #pageFor(length: number): Page {
+    const last = this.#pages.at(-1);
+    if (last && last.used + length <= PAGE) return last;
+    const bytes = Buffer.allocUnsafeSlow(PAGE);
+    const page = { bytes, view: new DataView(bytes.buffer), used: 0 };
+    this.#pages.push(page);
+    return page;
+  }
+
+  #grow(): void {
+    const places = new Uint32Array(Math.ceil(this.#size * 1.5) + 64);
+    places.set(this.#places);
+    this.#places = places;
+    this.#bySlot = undefined;
+    this.#byWhole = undefined;
+  }
+
+  #pageOf(n: number): Page {
+    return this.#pages[(this.#places[n] as number) >>> PAGE_BITS] as Page;
+  }
+
+  #startOf(n: number): number {
+    return (this.#places[n] as number) & (PAGE - 1);
+  }
+
+  #lengthOf(n: number): number {
+    return endOf(this.#pageOf(n).bytes, this.#startOf(n)) - this.#startOf(n);
+  }
+
+  #text(n: number): Fingerprint {
+    return this.#pageOf(n).bytes.toString("latin1", this.#startOf(n), this.#startOf(n) + this.#lengthOf(n));
   }
 
   #word(n: number, offset: number): number {
-    return (this.#views[n >> PAGE_BITS] as DataView).getInt32(startOf(n) + offset);
+    return this.#pageOf(n).view.getInt32(this.#startOf(n) + offset);
   }
 }

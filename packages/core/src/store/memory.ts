@@ -1,5 +1,5 @@
 import { type Fingerprint, slotsOf } from "../identity/fingerprint.ts";
-import type { Backend, Change, Query, Snapshot, Store } from "./backend.ts";
+import { type Backend, type Change, type Query, type Row, type Snapshot, type Store, TABLES } from "./backend.ts";
 
 /** Numbers the backends: a location must tell two stores apart. */
 let made = 0;
@@ -11,17 +11,26 @@ function memoryStore(location: string): Store {
   const pruned = new Set<Fingerprint>();
   const leases = new Map<string, string>();
   const books = { clusters: new Map<string, number>(), sources: new Map<string, number>() };
+  const tables = { pending: new Map<string, Row>(), facts: new Map<string, Row>() };
   let notesAdded = 0;
 
-  const snapshot = ({ slots = [], leases: names = [] }: Query): Snapshot => {
+  const snapshot = ({ slots = [], leases: names = [], pending, facts }: Query): Snapshot => {
     let fingerprints = "";
     for (const slot of slots) for (const fingerprint of index.get(slot) ?? []) fingerprints += fingerprint;
-    return { header, fingerprints, leases: names.map((name) => leases.get(name)) };
+    return {
+      header,
+      fingerprints,
+      leases: names.map((name) => leases.get(name)),
+      pending: pending?.map((name) => tables.pending.get(name)?.text),
+      facts: facts?.map((name) => tables.facts.get(name)?.text),
+    };
   };
 
   const apply = (change: Change): void => {
     header = change.header ?? header;
-    if (change.clear) for (const part of [index, records, pruned, leases, ...Object.values(books)]) part.clear();
+    if (change.clear) {
+      for (const part of [index, records, pruned, leases, ...Object.values({ ...books, ...tables })]) part.clear();
+    }
     for (const fingerprint of change.prune ?? []) if (records.delete(fingerprint)) pruned.add(fingerprint);
     for (const fingerprint of change.remove ?? []) {
       records.delete(fingerprint);
@@ -38,6 +47,12 @@ function memoryStore(location: string): Store {
     for (const [name, lease] of change.leases ?? []) {
       if (lease === undefined) leases.delete(name);
       else leases.set(name, lease);
+    }
+    for (const table of TABLES) {
+      for (const [name, row] of change[table] ?? []) {
+        if (row === undefined) tables[table].delete(name);
+        else tables[table].set(name, { name, rank: row.rank, text: row.text });
+      }
     }
     if (change.notes) {
       const { book, drop = [], add = [] } = change.notes;
@@ -63,11 +78,17 @@ function memoryStore(location: string): Store {
       const lines = [...books[book]].filter(([, position]) => position > Number(cursor)).map(([line]) => line);
       yield { lines, cursor: String(notesAdded) };
     },
+    async *rows(table, prefix) {
+      const order = ({ rank, name }: Row): string => `${rank} ${name}`;
+      const rows = [...tables[table].values()].filter(({ rank }) => rank.startsWith(prefix));
+      yield rows.sort((a, b) => (order(a) < order(b) ? -1 : 1));
+    },
     leases: async () => new Map(leases),
     totals: async () => ({
       records: records.size,
       fingerprints: records.size + pruned.size,
       first: records.keys().next().value,
+      pending: tables.pending.size,
     }),
   };
 }

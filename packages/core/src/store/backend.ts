@@ -25,12 +25,25 @@ export interface StoreContext {
 export const BOOKS = ["clusters", "sources"] as const;
 export type Book = (typeof BOOKS)[number];
 
-export interface Query {
+/** Rows that are found by name and listed by rank: the items that are owed, and what is known besides records. */
+export const TABLES = ["pending", "facts"] as const;
+export type Table = (typeof TABLES)[number];
+
+/** `name` and `rank` are up to 200 printable ASCII characters without spaces. `text` is one line of JSON. */
+export interface Row {
+  readonly name: string;
+  readonly rank: string;
+  readonly text: string;
+}
+
+/** For each table, the names of rows. */
+export interface Query extends Partial<Record<Table, readonly string[]>> {
   readonly slots?: readonly string[];
   readonly leases?: readonly string[];
 }
 
-export interface Snapshot {
+/** For each table that was queried, the text of those rows, in order. */
+export interface Snapshot extends Partial<Record<Table, readonly (string | undefined)[]>> {
   /** Undefined when the consumer has no state. */
   readonly header: string | undefined;
   /** Every fingerprint under the queried slots, joined, in any order; repeats do no harm. */
@@ -41,8 +54,11 @@ export interface Snapshot {
   readonly now?: number;
 }
 
-/** `header` and `clear` apply first. No fingerprint is in more than one of `prune`, `remove` and `add`. */
-export interface Change {
+/**
+ * `header` and `clear` apply first. No fingerprint is in more than one of `prune`, `remove` and `add`.
+ * For each table, the rows to set by name; undefined deletes one.
+ */
+export interface Change extends Partial<Record<Table, ReadonlyMap<string, Omit<Row, "name"> | undefined>>> {
   readonly header?: string | undefined;
   /** Drops everything but the header. */
   readonly clear?: boolean;
@@ -63,6 +79,8 @@ export interface Totals {
   readonly fingerprints: number;
   /** The first record's. */
   readonly first: Fingerprint | undefined;
+  /** Rows in that table. */
+  readonly pending?: number;
 }
 
 export interface NotePage {
@@ -98,6 +116,8 @@ export interface Store {
   pruned(): AsyncIterable<Fingerprint[]>;
   /** Pages of a book's lines in the order added: at least those added since `cursor`. */
   notes(book: Book, cursor?: string): AsyncIterable<NotePage>;
+  /** Pages of the rows whose rank starts with `prefix`, by rank and then name. Each page is read when it is asked for. */
+  rows?(table: Table, prefix: string): AsyncIterable<Row[]>;
   leases(): Promise<Map<string, string>>;
   totals(): Promise<Totals>;
   /** Risks particular to this kind of store, for `seen doctor`. */
