@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { SeenError } from "@seen/core";
 import { BUSY, messageOf, whenFree } from "@seen/core/backend";
 import type Driver from "better-sqlite3";
+import { loadDriver } from "./driver.ts";
 
 const FORMAT_VERSION = 1;
 /** "seen" in ASCII. */
@@ -39,20 +40,6 @@ export interface Connection {
 }
 
 const inodeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
-
-async function loadDriver(): Promise<typeof Driver> {
-  try {
-    const { default: driver } = await import("better-sqlite3");
-    // The native part loads with the first database.
-    new driver(":memory:").close();
-    return driver;
-  } catch (cause) {
-    const fix =
-      "With a C++ compiler and Python installed, run `npm install better-sqlite3@12 && npm rebuild better-sqlite3` " +
-      "(pnpm: `pnpm approve-builds`) where seen is installed. The jsonl backend needs no build.";
-    throw new SeenError("missing_dependency", `The SQLite driver is missing or not built. ${fix}`, { cause });
-  }
-}
 
 /** One database file, opened when it is first needed and created by the first write. */
 export class Database {
