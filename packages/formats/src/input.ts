@@ -8,6 +8,8 @@ export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 export interface ReadOptions {
   /** The file's name, for its extension and for messages. */
   readonly name?: string | undefined;
+  /** The input's length in bytes, where known, so that a document over the limit is refused unread. */
+  readonly size?: number | undefined;
   readonly format?: Format | undefined;
   readonly encoding?: string | undefined;
   /** The dotted path of the list in an API reply; `.` is the whole value. */
@@ -32,7 +34,17 @@ export interface InvalidEntry {
   reason: string;
 }
 
-export interface InputChunk {
+/** What `readItems` found a chunk to be. A chunk that a caller builds from its own list has none of it. */
+export interface Origin {
+  /** JSON Feed is a `feed`, and JSON Lines are `json`. */
+  kind: "feed" | "json" | "table" | "lines";
+  /** The format was told from the content or the name, not given. */
+  guessed: boolean;
+  /** The input is one JSON object that is itself the item. Never set for lines and JSON Lines: count those. */
+  single: boolean;
+}
+
+export interface InputChunk extends Partial<Origin> {
   items: InputItem[];
   invalid: InvalidEntry[];
   unit: "line" | "item" | "row";
@@ -44,6 +56,8 @@ export interface InputChunk {
   source?: string;
 }
 
-export function emptyChunk(unit: InputChunk["unit"]): InputChunk {
-  return { items: [], invalid: [], unit, plain: false };
+export type ReadChunk = InputChunk & Origin;
+
+export function emptyChunk(kind: Origin["kind"], unit: InputChunk["unit"]): ReadChunk {
+  return { items: [], invalid: [], unit, plain: kind === "lines", kind, guessed: false, single: false };
 }

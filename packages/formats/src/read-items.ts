@@ -1,5 +1,5 @@
 import { type OpenInput, startsWithHeader, withInput } from "./detect.ts";
-import type { Bytes, InputChunk, ReadOptions } from "./input.ts";
+import type { Bytes, ReadChunk, ReadOptions } from "./input.ts";
 import { readJson, readJsonLines } from "./json/read-json.ts";
 import { excerpt, invalidInput, naming } from "./refusals.ts";
 import { checkRequired } from "./roles.ts";
@@ -7,14 +7,14 @@ import { readLines } from "./text/lines.ts";
 import { wholeText } from "./text/split.ts";
 
 /** A document is one chunk; lines and JSON Lines stream in several. Blank input gives none. */
-export function readItems(bytes: Bytes, options: ReadOptions = {}): AsyncGenerator<InputChunk> {
+export function readItems(bytes: Bytes, options: ReadOptions = {}): AsyncGenerator<ReadChunk> {
   return naming(
     options.name,
     withInput(bytes, options, (input) => checkedChunks(input, options)),
   );
 }
 
-async function* checkedChunks(input: OpenInput, options: ReadOptions): AsyncGenerator<InputChunk> {
+async function* checkedChunks(input: OpenInput, options: ReadOptions): AsyncGenerator<ReadChunk> {
   if (input.format === "lines" && options.format === undefined) refuseMisreadLines(input.head, options);
   let checked = false;
   for await (const chunk of chunksOf(input, options)) {
@@ -22,11 +22,11 @@ async function* checkedChunks(input: OpenInput, options: ReadOptions): AsyncGene
       checkRequired(chunk, options);
       checked = true;
     }
-    yield chunk;
+    yield { ...chunk, guessed: options.format === undefined };
   }
 }
 
-async function* chunksOf({ format, text }: OpenInput, options: ReadOptions): AsyncGenerator<InputChunk> {
+async function* chunksOf({ format, text }: OpenInput, options: ReadOptions): AsyncGenerator<ReadChunk> {
   if (format === "lines") yield* readLines(text, options.format === "lines");
   else if (format === "jsonl") yield* readJsonLines(text, options);
   else if (format === "json") yield await readJson(await wholeText(text), options);

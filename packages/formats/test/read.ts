@@ -1,5 +1,5 @@
 import {
-  type InputChunk,
+  type ReadChunk,
   type ReadOptions,
   readItems,
   readState,
@@ -20,7 +20,7 @@ async function all<T>(chunks: AsyncIterable<T>): Promise<T[]> {
   return found;
 }
 
-export function chunks(input: Input, options?: ReadOptions): Promise<InputChunk[]> {
+export function chunks(input: Input, options?: ReadOptions): Promise<ReadChunk[]> {
   return all(readItems(bytesOf(input), options));
 }
 

@@ -7,6 +7,9 @@ describe("plain lines", () => {
     expect(await chunks(" a \r\n\r\nb c\r<1@mail.example>")).toEqual([
       {
         plain: true,
+        kind: "lines",
+        guessed: true,
+        single: false,
         unit: "line",
         invalid: [],
         items: [
@@ -40,6 +43,24 @@ describe("plain lines", () => {
       break;
     }
     expect(source.next().done).toBe(true);
+  });
+});
+
+describe("a chunk", () => {
+  const jsonFeed = '{"version":"https://jsonfeed.org/version/1","home_page_url":"https://a.example/","items":[]}';
+
+  it.each([
+    [rss(""), {}, { kind: "feed", guessed: true, items: [], source: "https://a.example/" }],
+    [jsonFeed, {}, { kind: "feed", single: false, items: [], source: "https://a.example/" }],
+    [jsonFeed, { name: "a.jsonl" }, { kind: "feed", items: [], source: "https://a.example/" }],
+    ['{"id":1}', { format: "json" }, { kind: "json", guessed: false, single: true }],
+    ['[{"id":1}]', {}, { kind: "json", single: false }],
+    ['{"items":[{"id":1}]}', {}, { kind: "json", single: false }],
+    ['{"id":1}\n{"id":2}', {}, { kind: "json", single: false }],
+    ["url,title\n", { name: "a.csv" }, { kind: "table", guessed: true, items: [] }],
+    ["a", { format: "lines" }, { kind: "lines", guessed: false }],
+  ] as const)("says what %j was read as, given %j", async (text, options, origin) => {
+    expect(await chunks(text, options)).toMatchObject([origin]);
   });
 });
 

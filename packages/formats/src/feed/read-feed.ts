@@ -1,4 +1,4 @@
-import { emptyChunk, type InputChunk } from "../input.ts";
+import { emptyChunk, type ReadChunk } from "../input.ts";
 import { cutOff, excerpt, htmlPage, invalidInput } from "../refusals.ts";
 import type { JsonObject } from "../roles.ts";
 import { xmlFeed } from "./xml-feed.ts";
@@ -9,7 +9,7 @@ const FEED_ROOT = /^(?:[\w.-]+:)?(?:rss|feed|rdf)$/i;
 const HTML_ROOT = /^(?:html|head|body|title|h1|center)$/i;
 
 /** One chunk for each feed: `curl A B` prints two. */
-export async function readFeeds(text: string): Promise<InputChunk[]> {
+export async function readFeeds(text: string): Promise<ReadChunk[]> {
   const { roots, unclosed } = await parseXml(text);
   if (roots.some((root) => HTML_ROOT.test(root.tagName))) throw htmlPage();
   const feeds = roots.filter((root) => FEED_ROOT.test(root.tagName));
@@ -23,7 +23,7 @@ export async function readFeeds(text: string): Promise<InputChunk[]> {
   return Promise.all(feeds.map(chunkOf));
 }
 
-async function chunkOf(root: XmlElement): Promise<InputChunk> {
+async function chunkOf(root: XmlElement): Promise<ReadChunk> {
   const { entries, source, htmlTitled } = xmlFeed(root);
   const hasChannel = elementsIn(root.children).some((child) => /channel$/i.test(child.tagName));
   if (entries.length === 0 && !hasChannel && !/feed$/i.test(root.tagName)) {
@@ -31,7 +31,7 @@ async function chunkOf(root: XmlElement): Promise<InputChunk> {
   }
   await makeTitlesPlain(htmlTitled.filter((entry) => /[<&]/.test(entry.title as string)));
   const items = entries.map((value, index) => ({ value, position: index + 1 }));
-  return { ...emptyChunk("item"), items, ...(source === undefined ? {} : { source }) };
+  return { ...emptyChunk("feed", "item"), items, ...(source === undefined ? {} : { source }) };
 }
 
 async function makeTitlesPlain(entries: JsonObject[]): Promise<void> {

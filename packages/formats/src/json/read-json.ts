@@ -1,6 +1,7 @@
 import { SeenError } from "@seen/core";
+import type { Feed } from "../feed/entry.ts";
 import { isJsonFeed, jsonFeedEntries } from "../feed/json-feed.ts";
-import { emptyChunk, type InputChunk, type ReadOptions } from "../input.ts";
+import { emptyChunk, type ReadChunk, type ReadOptions } from "../input.ts";
 import { invalidInput } from "../refusals.ts";
 import { isObject } from "../roles.ts";
 import { respelled } from "../spelling.ts";
@@ -9,9 +10,9 @@ import { exactJson, LongDecimal, withPlainDecimals } from "./exact.ts";
 import { isTrusted, itemsOfDocument, itemsOfLine } from "./locate.ts";
 import { parseDocuments, parseLines } from "./values.ts";
 
-export async function readJson(text: string, options: ReadOptions): Promise<InputChunk> {
+export async function readJson(text: string, options: ReadOptions): Promise<ReadChunk> {
   const documents = await parseDocuments(text);
-  const chunk = emptyChunk("item");
+  const chunk = emptyChunk("json", "item");
   const locate = documents.length === 1 ? itemsOfDocument : itemsOfLine;
   let position = 0;
   for (const { value, exact } of documents) {
@@ -19,20 +20,23 @@ export async function readJson(text: string, options: ReadOptions): Promise<Inpu
       throw invalidInput("the JSON is a single value, not a list of items. Check the source.");
     }
     const feed = feedIn(value, options);
-    if (feed?.source && documents.length === 1) chunk.source = feed.source;
+    if (feed) noteFeed(chunk, feed, documents.length === 1);
     for (const item of feed?.entries ?? locate(value, options)) add(chunk, item, ++position, exact);
   }
+  chunk.single = documents.length === 1 && chunk.items[0]?.value === documents[0]?.value;
   return withSpelling(chunk, options);
 }
 
-export async function* readJsonLines(text: AsyncIterable<string>, options: ReadOptions): AsyncGenerator<InputChunk> {
+export async function* readJsonLines(text: AsyncIterable<string>, options: ReadOptions): AsyncGenerator<ReadChunk> {
   for await (const batch of lineBatches(text)) {
-    const chunk = emptyChunk("line");
+    const chunk = emptyChunk("json", "line");
     const parsed = await parseLines(batch, chunk.invalid);
     const alone = batch.first === 1 && parsed.length === 1 && chunk.invalid.length === 0;
     for (const { value, exact, position, line } of parsed) {
       try {
-        for (const item of feedIn(value, options)?.entries ?? itemsOfLine(value, options)) {
+        const feed = feedIn(value, options);
+        if (feed) noteFeed(chunk, feed, alone);
+        for (const item of feed?.entries ?? itemsOfLine(value, options)) {
           add(chunk, item, position, exact, item === value ? line.trim() : undefined);
         }
       } catch (error) {
@@ -45,7 +49,12 @@ export async function* readJsonLines(text: AsyncIterable<string>, options: ReadO
   }
 }
 
-function withSpelling(chunk: InputChunk, options: ReadOptions): InputChunk {
+function noteFeed(chunk: ReadChunk, { source }: Feed<unknown>, alone: boolean): void {
+  chunk.kind = "feed";
+  if (alone && source) chunk.source = source;
+}
+
+function withSpelling(chunk: ReadChunk, options: ReadOptions): ReadChunk {
   const fields = respelled(
     chunk.items.map(({ value }) => value),
     options.fields,
@@ -53,12 +62,12 @@ function withSpelling(chunk: InputChunk, options: ReadOptions): InputChunk {
   return fields === undefined || fields === options.fields ? chunk : { ...chunk, fields };
 }
 
-function feedIn(value: unknown, options: ReadOptions): ReturnType<typeof jsonFeedEntries> | undefined {
+function feedIn(value: unknown, options: ReadOptions): Feed<unknown> | undefined {
   if (!isJsonFeed(value) || isTrusted(value, options) || (options.items ?? "items") !== "items") return undefined;
   return jsonFeedEntries(value);
 }
 
-function add(chunk: InputChunk, value: unknown, position: number, exact: boolean, text?: string): void {
+function add(chunk: ReadChunk, value: unknown, position: number, exact: boolean, text?: string): void {
   if (isObject(value)) {
     const json = text ?? (exact ? exactJson(value) : undefined);
     if (exact) withPlainDecimals(value);

@@ -1,6 +1,6 @@
 import type { Fields } from "@seen/core";
 import Papa from "papaparse";
-import { emptyChunk, type InputChunk } from "../input.ts";
+import { emptyChunk, type ReadChunk } from "../input.ts";
 import { cutOff, invalidInput } from "../refusals.ts";
 import { foldName, IDENTITY, isUrl, pathsFor, ROLES } from "../roles.ts";
 import { lettersOf, mappingFor } from "../spelling.ts";
@@ -24,7 +24,7 @@ export function readTable(
   format: "csv" | "tsv",
   fields: Fields | undefined,
   otherHeadings: readonly string[] = [],
-): { chunk: InputChunk; hasHeader: boolean } {
+): { chunk: ReadChunk; hasHeader: boolean } {
   const separator = /^"?sep=(.)"?[,;\t]*(?=[\r\n])/i.exec(whole);
   // A file that was joined on brings its own byte order mark.
   const text = whole.slice(separator?.[0].length).replace(/\r\n?/g, "\n").replaceAll("\n\ufeff", "\n");
@@ -35,7 +35,7 @@ export function readTable(
   const headings = rows.find(({ position }) => position === header + 1)?.cells ?? [];
   const names = header < 0 ? namesByPosition(rows) : namesIn(headings);
 
-  const chunk = { ...emptyChunk("row"), fields: mappingFor(names, fields) };
+  const chunk = { ...emptyChunk("table", "row"), fields: mappingFor(names, fields) };
   const isHeaderAgain = headerTest(headings);
   const body = rows.filter((row) => row.position > header + 1 && !isHeaderAgain(row));
   const short = body.filter(({ cells }) => cells.length < names.length);

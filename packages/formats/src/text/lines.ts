@@ -1,10 +1,10 @@
-import { emptyChunk, type InputChunk } from "../input.ts";
+import { emptyChunk, type ReadChunk } from "../input.ts";
 import { lineBatches } from "./split.ts";
 
 /** `literal` takes even `null` for a key. */
-export async function* readLines(pieces: AsyncIterable<string>, literal: boolean): AsyncGenerator<InputChunk> {
+export async function* readLines(pieces: AsyncIterable<string>, literal: boolean): AsyncGenerator<ReadChunk> {
   for await (const { lines, first } of lineBatches(pieces)) {
-    const chunk = { ...emptyChunk("line"), plain: true };
+    const chunk = emptyChunk("lines", "line");
     lines.forEach((line, index) => {
       const value = line.trim();
       const position = first + index;
