@@ -1,11 +1,11 @@
 import { hash, randomUUID } from "node:crypto";
 import { SeenError } from "@seen/core";
 import {
-  type Change,
   chunksOf,
   type Entry,
   type Fingerprint,
   type Query,
+  type Row,
   SLOT_LENGTH,
   type Snapshot,
   type Store,
@@ -14,113 +14,72 @@ import {
 } from "@seen/core/backend";
 import { type Connection, DEADLINE } from "./connection.ts";
 import { diagnose } from "./diagnose.ts";
-import { Forecast } from "./forecast.ts";
-import { PADDING, READ_LEASES, READ_PAGE, WRITE } from "./scripts.ts";
+import { Keys, PADDING } from "./keys.ts";
+import { asLines } from "./scripts/prelude.ts";
+import { READ, READ_PAGE, READ_ROWS } from "./scripts/read.ts";
+import { encodeChange, WRITE } from "./scripts/write.ts";
 
 /** A script blocks the server, so each handles at most this many entries. */
 const CHUNK = 1000;
 const PIECE = 200;
+const PAGE_ROWS = 250;
+const PAGE_BYTES = 512 * 1024;
 const CONFLICT_PATIENCE = 8000;
 
-const asLines = (texts: readonly string[] = []): string => (texts.length > 0 ? `${texts.join("\n")}\n` : "");
+type Found = [header: string, index: string, leases: string, pending: string, facts: string, now: string];
 
-/** The arguments of the WRITE script from `header` on. */
-function encode({
-  header = "",
-  clear,
-  prune = [],
-  remove = [],
-  add = [],
-  leases = new Map(),
-  notes,
-}: Change): string[] {
-  const gains = new Map<string, string>();
-  let recorded = "";
-  let records = "";
-  for (const { fingerprint, record } of add) {
-    for (const slot of slotsOf(fingerprint)) gains.set(slot, (gains.get(slot) ?? `${slot}\n`) + fingerprint);
-    if (record === undefined) continue;
-    recorded += fingerprint;
-    records += `${record}\n`;
-  }
-  let droppedLeases = "";
-  let setLeases = "";
-  for (const [name, lease] of leases) {
-    if (lease === undefined) droppedLeases += `${name}\n`;
-    else setLeases += `${name}\n${lease}\n`;
-  }
-  return [
-    header,
-    clear ? "1" : "",
-    [...prune, ...remove].join(""),
-    remove.flatMap((fingerprint) => slotsOf(fingerprint).map((slot) => slot + fingerprint)).join(""),
-    asLines([...gains.values()]),
-    String(add.length),
-    recorded,
-    records,
-    droppedLeases,
-    setLeases,
-    notes?.book ?? "",
-    asLines(notes?.drop),
-    asLines(notes?.add),
-  ];
+const encodeQuery = ({ slots, leases, pending, facts }: Query): string[] =>
+  [slots, leases, pending, facts].map(asLines);
+const linesFor = (names: readonly string[], joined: string): string[] => (names.length > 0 ? joined.split("\n") : []);
+const textOf = (row: string): string | undefined => (row ? row.slice(row.indexOf(" ") + 1) : undefined);
+
+function snapshotOf(query: Query, [header, fingerprints, leases, pending, facts, now]: Found): Snapshot {
+  return {
+    header: header || undefined,
+    fingerprints,
+    leases: linesFor(query.leases ?? [], leases).map((lease) => lease || undefined),
+    pending: query.pending && linesFor(query.pending, pending).map(textOf),
+    facts: query.facts && linesFor(query.facts, facts).map(textOf),
+    now: now ? Number(now) : undefined,
+  };
+}
+
+function rowOf(line: string): Row {
+  const nameEnd = line.indexOf(" ");
+  const rankEnd = line.indexOf(" ", nameEnd + 1);
+  return { name: line.slice(0, nameEnd), rank: line.slice(nameEnd + 1, rankEnd), text: line.slice(rankEnd + 1) };
 }
 
 export function redisStore(connection: Connection, consumer: string): Store {
-  // The braces put all of a consumer's keys in one cluster slot.
-  const prefix = `seen:{${consumer}}:`;
+  const keys = new Keys(consumer);
+  const { prefix } = keys;
   const location = `${connection.name} ${prefix}*`;
-  const keys = ["index", "records", "order", "leases", "clusters", "sources"].map((name) => prefix + name);
-  const [index, records, order, leases] = keys as [string, string, string, string];
+  const [index, records, order, leases] = keys.all as [string, string, string, string];
   /** Each update in flight has a receipt key of its own, used again by later ones. */
   const idleWriters: { key: string; writes: number }[] = [];
-  const forecast = new Forecast();
 
-  const readIndex = async (slots: readonly string[]): Promise<Snapshot> => {
-    const { client } = connection;
-    const last = Math.max(slots.length - PIECE, 0);
+  const lost = (what: string): never => {
+    const fix = "Set maxmemory-policy to noeviction and restore a backup, or delete those keys to start afresh";
+    throw new SeenError("store_damaged", `${location} has lost ${what}. ${fix}.`);
+  };
+
+  const find = async (queried: string[]): Promise<Found> =>
+    (await connection.script<Found | null>(READ, keys.all, queried)) || lost("its index");
+
+  const read = async (query: Query): Promise<Snapshot> => {
+    const { slots = [] } = query;
+    if (slots.length <= PIECE) return snapshotOf(query, await find(encodeQuery(query)));
+    // A few pieces at a time: the server works on one while the next is encoded, and each has its own deadline.
+    let first: Found | undefined;
     let fingerprints = "";
-    // In several commands, so that the server works on one while the next is encoded.
-    const earlier: Promise<string>[] = [];
-    for (let at = 0; at < last; at += PIECE) {
-      earlier.push(
-        client.hmget(index, ...slots.slice(at, Math.min(at + PIECE, last))).then((values) => values.join("")),
-      );
+    for (const pieces of chunksOf([...chunksOf(slots, PIECE)], 5)) {
+      const reading = pieces.map((piece, at) => find(encodeQuery({ ...(!first && at === 0 && query), slots: piece })));
+      for (const found of await Promise.all(reading)) {
+        first ??= found;
+        fingerprints += found[1];
+      }
     }
-    const final = client.hmget(index, ...slots.slice(last), "header");
-    // Once one has failed, nothing else listens to the rest.
-    if (last > 0) void Promise.allSettled([...earlier, final]);
-    // Each has its own deadline, or a long read over a slow link would pass for an outage.
-    for (const piece of earlier) fingerprints += await connection.send(piece);
-    const values = await connection.send(final);
-    const header = values.pop() ?? undefined;
-    if (header === undefined && (await connection.send(client.exists(records, order))) > 0) {
-      if (await connection.send(client.hget(index, "header"))) return readIndex(slots);
-      const fix = "Set maxmemory-policy to noeviction and restore a backup, or delete those keys to start afresh";
-      throw new SeenError("store_damaged", `${location} has records but has lost its index. ${fix}.`);
-    }
-    return { header, fingerprints: fingerprints + values.join(""), leases: [] };
-  };
-
-  const read = ({ slots = [], leases: names = [] }: Query): Promise<Snapshot> =>
-    names.length === 0 ? readIndex(slots) : readWithLeases(slots, names);
-
-  const readWithLeases = async (slots: readonly string[], names: readonly string[]): Promise<Snapshot> => {
-    const askedAt = performance.now();
-    const held = connection.script<[string, string, string]>(READ_LEASES, [leases], [asLines(names)]);
-    const [found, [seconds, micros, joined]] = await Promise.all([readIndex(slots), held]);
-    const now = Number(seconds) * 1000 + Math.floor(Number(micros) / 1000);
-    forecast.setClock(now, askedAt);
-    return { ...found, leases: joined.split("\n").map((lease) => lease || undefined), now };
-  };
-
-  let lastRead: Promise<unknown> | undefined;
-  /** A short read would overtake a longer one, and with it the pieces of a mark would be recorded out of order. */
-  const readInTurn = (query: Query): Promise<Snapshot> => {
-    const reading = read(query);
-    const inTurn = Promise.allSettled([lastRead, reading]).then(() => reading);
-    lastRead = inTurn;
-    return inTurn;
+    return { ...snapshotOf(query, first as Found), fingerprints };
   };
 
   async function* pages(key: string, start: string): AsyncGenerator<{ lines: string[]; cursor: string }> {
@@ -149,32 +108,20 @@ export function redisStore(connection: Connection, consumer: string): Store {
   return {
     location,
     batchSize: CHUNK,
-    pieceSize: PIECE / 2,
     read,
 
     async update(query, decide) {
       const writer = idleWriters.pop() ?? { key: `${prefix}writer:${randomUUID()}`, writes: 0 };
+      const queried = encodeQuery(query);
       for (let conflicts = 0, deadline = 0; ; conflicts++) {
-        if (conflicts > 0) forecast.doubt();
-        const guess = forecast.guess(query);
-        const snapshot = guess ?? (await readInTurn(query));
-        let change: Change | undefined;
-        try {
-          change = decide(snapshot);
-        } catch (error) {
-          if (!guess) throw error;
-        }
-        // Only a write puts a guess to the test, so any other outcome needs a read.
-        if (!change && guess) continue;
+        const found = await find(queried);
+        const snapshot = snapshotOf(query, found);
+        const change = decide(snapshot);
         if (!change) break;
-        const expected = hash("sha1", (snapshot.header ?? "") + snapshot.fingerprints + snapshot.leases.join("\n"));
+        const expected = hash("sha1", found[0] + found.slice(1, 5).join("\n"));
         const latest = snapshot.now === undefined ? "" : snapshot.now + DEADLINE - 1000;
-        const queried = [query.slots?.join("") ?? "", asLines(query.leases)];
-        const args = [++writer.writes, latest, expected, ...queried, ...encode(change)];
-        if (Number(await connection.script(WRITE, [...keys, writer.key], args, true)) === 1) {
-          forecast.learn(query, snapshot, change);
-          break;
-        }
+        const args = [++writer.writes, latest, expected, ...queried, ...encodeChange(change)];
+        if (Number(await connection.script(WRITE, [...keys.all, writer.key], args, true)) === 1) break;
         // Counted from the first conflict, which may be no more than a pause of this process.
         deadline ||= Date.now() + CONFLICT_PATIENCE;
         if (Date.now() > deadline) {
@@ -204,6 +151,16 @@ export function redisStore(connection: Connection, consumer: string): Store {
       }
     },
     notes: (book, cursor = "0") => pages(prefix + book, cursor),
+    async *rows(table, start) {
+      const tableKeys = [keys.of(table), keys.of(`${table}_order`)];
+      for (let from = `[${start}`; from !== ""; ) {
+        const args = [from, `(${start}\x7f`, PAGE_ROWS, PAGE_BYTES];
+        const page = await connection.script<[string, string] | null>(READ_ROWS, tableKeys, args);
+        const [next, lines] = page || lost(`${table} or ${table}_order`);
+        if (lines) yield lines.split("\n").map(rowOf);
+        from = next;
+      }
+    },
     async leases() {
       const all = new Map<string, string>();
       for await (const fields of fieldsOf(leases)) for (const [name, lease] of fields) all.set(name, lease);
@@ -212,9 +169,14 @@ export function redisStore(connection: Connection, consumer: string): Store {
     },
     async totals() {
       const { client } = connection;
-      const replies = Promise.all([client.zcard(order), client.hget(index, "count"), client.zrange(order, "0", "0")]);
-      const [recordCount, count, [first]] = await connection.send(replies);
-      return { records: Number(recordCount), fingerprints: Number(count), first };
+      const replies = Promise.all([
+        client.zcard(order),
+        client.hget(index, "count"),
+        client.zrange(order, "0", "0"),
+        client.hlen(keys.of("pending")),
+      ]);
+      const [recordCount, count, [first], pending] = await connection.send(replies);
+      return { records: Number(recordCount), fingerprints: Number(count), first, pending: Number(pending) };
     },
     diagnose: () => diagnose(connection),
   };

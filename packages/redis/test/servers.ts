@@ -73,3 +73,18 @@ export async function proxyTo({ port }) {
   atEnd(() => listener.close());
   return Object.assign(proxy, { url: `redis://127.0.0.1:${listener.address().port}`, deliver: () => held[0]() });
 }
+
+/** The store itself, without a tracker. */
+export function storeOn({ url }) {
+  const backend = redis({ url });
+  atEnd(() => backend.close());
+  return backend.open("job");
+}
+
+export const write = (store, change) => store.update({}, () => ({ header: "{}", ...change }));
+
+export async function allOf(pages) {
+  const all = [];
+  for await (const page of pages) all.push(...page);
+  return all;
+}

@@ -1,0 +1,56 @@
+import { KEY_NAMES } from "../keys.ts";
+
+/** Lists travel as lines of one argument, which costs the client far less than an argument each. */
+export const asLines = (texts: readonly string[] = []): string => (texts.length > 0 ? `${texts.join("\n")}\n` : "");
+
+/** In the year 2255, and exact as a Lua number. */
+const CLOCK_END = "9000000000000";
+
+// No script has a #! line: without one, a full Redis refuses a script only at a first write that needs memory,
+// so a change is applied whole or not at all, and pruning still works.
+export const PRELUDE = `
+local ${KEY_NAMES.join(", ")} = unpack(KEYS)
+local find, sub, format, concat = string.find, string.sub, string.format, table.concat
+
+local function lines(text)
+  local list, count, start, length = {}, 0, 1, #text
+  while start <= length do
+    local stop = find(text, "\\n", start, true)
+    count = count + 1
+    list[count] = sub(text, start, stop - 1)
+    start = stop + 1
+  end
+  return list
+end
+
+-- unpack fails on long lists.
+local function call(command, key, list)
+  local replies = {}
+  for from = 1, #list, 4000 do
+    local reply = redis.call(command, key, unpack(list, from, math.min(from + 3999, #list)))
+    if from == 1 then replies = reply
+    elseif type(reply) == "table" then for at = 1, #reply do replies[from + at - 1] = reply[at] end end
+  end
+  return replies
+end
+
+local function values_of(key, fields)
+  local values = call("HMGET", key, fields)
+  for at = 1, #values do values[at] = values[at] or "" end
+  return values
+end
+
+-- Some hosts refuse TIME in scripts. There, the time is told from what is left of a key that expires on a known day.
+local function now()
+  local left = redis.call("PTTL", clock)
+  if left < 0 then
+    local time = redis.pcall("TIME")
+    if time[1] then return time[1] * 1000 + math.floor(time[2] / 1000) end
+    redis.call("SET", clock, "")
+    redis.call("PEXPIREAT", clock, "${CLOCK_END}")
+    left = redis.call("PTTL", clock)
+    if redis.call("EXISTS", index) == 0 then redis.call("DEL", clock) end
+  end
+  return ${CLOCK_END} - left
+end
+`;
