@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { memory } from "../../packages/core/src/store/memory.ts";
 import { inChild } from "./child-tracker.ts";
 import { scratch } from "./sandbox.ts";
 import { failure, keys, newAmong, track } from "./trackers.ts";
@@ -13,6 +14,27 @@ export const contentsOf = (dir) =>
       .filter((name) => statSync(join(dir, name)).isFile())
       .map((name) => [name, readFileSync(join(dir, name), "latin1")]),
   );
+
+/** Whole numbers below a limit, the same for the same seed. */
+export function seeded(seed) {
+  let state = seed;
+  return (limit) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return Math.floor((state / 2 ** 32) * limit);
+  };
+}
+
+/** The consumer "job", without a tracker. */
+export function openStore(backend, warn = (_, message) => expect.unreachable(message)) {
+  onTestFinished(() => backend.close());
+  return backend.open("job", { scheme: "", fingerprintOf: () => undefined, warn });
+}
+
+export async function rowsOf(store, table = "pending", prefix = "") {
+  const rows = [];
+  for await (const page of store.rows(table, prefix)) rows.push(...page);
+  return rows;
+}
 
 /** Runs `work` while the folder has the permissions that these arguments of chmod give it. */
 export async function withMode(dir, mode, work) {
@@ -102,6 +124,35 @@ export function testFileFaults(backend, optionsIn, lock) {
     const dir = join(scratch(), "state");
     writeFileSync(dir, "");
     await failure(open(dir).isNew("job", "a"), "store_unavailable");
+  });
+
+  test.each([1, 2, 3])("stores that take turns at random rows agree with the one in memory (seed %i)", async (seed) => {
+    const dir = scratch();
+    const random = seeded(seed);
+    const model = await openStore(memory());
+    const stores = [await openStore(backend(optionsIn(dir))), await openStore(backend(optionsIn(dir)))];
+    const names = keys([0, 3, 30, 300][seed]);
+    const anyRow = () => ({
+      rank: `r${random(3)}${random(3)}`,
+      text: JSON.stringify({ row: "é".repeat(random(3) ** 13) }),
+    });
+    for (let step = 0; step < 300; step++) {
+      const table = random(4) ? "pending" : "facts";
+      const rows = keys(1 + random(seed ** 3)).map(() => [
+        names[random(names.length)],
+        random(2) ? anyRow() : undefined,
+      ]);
+      const change = { header: step === 0 ? "{}\n" : undefined, clear: random(100) === 0, [table]: new Map(rows) };
+      if (random(20) === 0) stores[random(2)] = await openStore(backend(optionsIn(dir)));
+      for (const store of [model, stores[random(2)]]) await store.update({}, () => change);
+      const prefix = ["", "r1", "r22"][random(3)];
+      const view = async (store) => [
+        (await store.read({ [table]: names }))[table],
+        await rowsOf(store, table, prefix),
+        (await store.totals()).pending,
+      ];
+      expect(await view(stores[random(2)])).toEqual(await view(model));
+    }
   });
 
   test("checking creates nothing", async () => {

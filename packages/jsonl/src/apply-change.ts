@@ -1,16 +1,23 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { BOOKS, type Change, type Fingerprint, type StoreContext } from "@seen/core/backend";
+import { BOOKS, type Change, type Fingerprint, type StoreContext, TABLES, type Table } from "@seen/core/backend";
 import type { IndexCache, Loaded } from "./index-cache.ts";
 import type { Layout } from "./layout.ts";
 import { isBlank } from "./read-files.ts";
 import { parsePruned } from "./scan.ts";
+import type { TableFile } from "./table-file.ts";
 import { appendLines, replaceFile, syncFolder, without } from "./write-files.ts";
 
 const quoted = (fingerprint: Fingerprint): string => `"${fingerprint}"`;
 
 /** Writes a change to the tracked files, under the write lock, and keeps the index in step. */
-export function applyChange(layout: Layout, context: StoreContext, cache: IndexCache, change: Change): void {
+export function applyChange(
+  layout: Layout,
+  context: StoreContext,
+  cache: IndexCache,
+  tables: Record<Table, TableFile>,
+  change: Change,
+): void {
   const { header, clear, prune = [], remove = [], add = [], notes } = change;
   const rewrite = (path: string, isDropped: (line: string) => boolean): void => {
     if (existsSync(path)) replaceFile(path, layout.local, without(path, isDropped));
@@ -27,12 +34,18 @@ export function applyChange(layout: Layout, context: StoreContext, cache: IndexC
       // The index must follow the new file, or a first mark would leave no cache for the checks after it.
       cache.load();
     }
+    // These are never deleted, as git cannot merge that with a change. So they come with the header, not with a run.
+    for (const table of TABLES) if (!existsSync(layout[table])) writeFileSync(layout[table], "");
     replaceFile(layout.header, layout.local, [header]);
   }
   if (clear) {
     rewrite(layout.records, (line) => context.fingerprintOf(line) !== undefined);
-    for (const file of ["pruned", "claims", ...BOOKS] as const) rmSync(layout[file], { force: true });
+    for (const file of ["pruned", ...BOOKS, ...TABLES] as const) rewrite(layout[file], () => true);
+    rmSync(layout.claims, { force: true });
   }
+  // What is owed is written first and deleted last, so a crash in between can only repeat an item.
+  const pending = [...(change.pending ?? [])];
+  tables.pending.write(pending.filter(([, row]) => row));
   if (prune.length > 0) {
     const loaded = cache.load();
     // The fingerprints are safe on disk before their records go.
@@ -65,6 +78,12 @@ export function applyChange(layout: Layout, context: StoreContext, cache: IndexC
     if (dropped.size > 0) rewrite(layout[notes.book], (line) => dropped.has(line));
     appendLines(layout[notes.book], notes.add ?? []);
   }
+  tables.facts.write(change.facts ?? []);
+  // The record says that an item is no longer owed, so with one the deletion needs no sync of its own.
+  tables.pending.write(
+    pending.filter(([, row]) => !row),
+    { durable: add.length === 0 },
+  );
 }
 
 function begin(layout: Layout): void {

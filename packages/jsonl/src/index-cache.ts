@@ -7,7 +7,7 @@ import { type Malformed, scan } from "./scan.ts";
 import { replaceFile } from "./write-files.ts";
 
 /** Raise it when a segment changes, or the fingerprint that a stored line is given. */
-const CACHE_VERSION = 1;
+const CACHE_VERSION = 2;
 
 /** What the files held when they had this signature. */
 export interface Summary {

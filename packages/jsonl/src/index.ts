@@ -20,6 +20,7 @@ function hasState({ folder, records, header }: Layout): boolean {
 export function jsonl({ dir = ".state" }: JsonlOptions = {}): Backend {
   if (typeof dir !== "string" || dir === "") throw new SeenError("invalid_settings", "jsonl({ dir }) needs a folder.");
   const root = resolve(dir);
+  const opened: ReturnType<typeof jsonlStore>[] = [];
   return {
     name: "jsonl",
     async open(consumer, context) {
@@ -29,7 +30,9 @@ export function jsonl({ dir = ".state" }: JsonlOptions = {}): Backend {
         const message = `"${consumer}" would share its folder with "${onDisk}" on this file system. Use another name.`;
         throw new SeenError("invalid_consumer", message);
       }
-      return jsonlStore(layout, context);
+      const store = jsonlStore(layout, context);
+      opened.push(store);
+      return store;
     },
     async consumers() {
       try {
@@ -40,6 +43,8 @@ export function jsonl({ dir = ".state" }: JsonlOptions = {}): Backend {
         throw new SeenError("store_unavailable", message, { cause });
       }
     },
-    close: async () => {},
+    async close() {
+      for (const store of opened.splice(0)) await store.close();
+    },
   };
 }

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import type { Book } from "@seen/core/backend";
+import type { Book, Table } from "@seen/core/backend";
 
 export type Layout = Readonly<
   Record<
-    "folder" | "records" | "pruned" | "header" | "attributes" | "local" | "lock" | "claims" | "cache" | Book,
+    "folder" | "records" | "pruned" | "header" | "attributes" | "local" | "lock" | "claims" | "cache" | Book | Table,
     string
   >
 >;
@@ -19,6 +19,8 @@ export function layoutOf(dir: string, consumer: string): Layout {
     header: join(folder, "seen.header.jsonl"),
     clusters: join(folder, "clusters.jsonl"),
     sources: join(folder, "seen.sources.jsonl"),
+    pending: join(folder, "seen.pending.jsonl"),
+    facts: join(folder, "seen.facts.jsonl"),
     attributes: join(folder, ".gitattributes"),
     local,
     lock: join(local, "lock"),

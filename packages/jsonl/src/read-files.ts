@@ -46,11 +46,11 @@ function* pagesFrom(fd: number, start: number): Generator<Buffer> {
   if (unfinished.length > 0) yield Buffer.concat(unfinished);
 }
 
-export function* pagesOf(path: string): Generator<Buffer> {
+export function* pagesOf(path: string, start = 0): Generator<Buffer> {
   const fd = openIfPresent(path);
   if (fd === undefined) return;
   try {
-    yield* pagesFrom(fd, 0);
+    yield* pagesFrom(fd, start);
   } finally {
     closeSync(fd);
   }

@@ -4,9 +4,12 @@ import {
   FingerprintIndex,
   messageOf,
   type Query,
+  type Row,
   type Snapshot,
   type Store,
   type StoreContext,
+  TABLES,
+  type Table,
 } from "@seen/core/backend";
 import { applyChange } from "./apply-change.ts";
 import { ClaimsFile } from "./claims-file.ts";
@@ -15,16 +18,21 @@ import type { Layout } from "./layout.ts";
 import { loadLock, withReadLock, withWriteLock } from "./lock.ts";
 import { signatureOf, tailOf } from "./read-files.ts";
 import { type Malformed, scan } from "./scan.ts";
+import { TableFile } from "./table-file.ts";
 
 const FILES = ["records", "pruned"] as const;
 const MAX_WARNINGS = 20;
 /** Above this many records, a fresh checkout spends about half a second reading them. */
 const COMFORTABLE_SIZE = 100_000;
 
-export function jsonlStore(layout: Layout, context: StoreContext): Store {
+export function jsonlStore(layout: Layout, context: StoreContext): Store & { close(): Promise<void> } {
   const location = layout.records;
   const cache = new IndexCache(layout, context);
   const claims = new ClaimsFile(layout);
+  const tables = {
+    pending: new TableFile(layout.pending, layout.local),
+    facts: new TableFile(layout.facts, layout.local),
+  };
   const warned = new Set<string>();
   let header = { signature: "", text: "" };
 
@@ -51,10 +59,11 @@ export function jsonlStore(layout: Layout, context: StoreContext): Store {
     }
   }
 
-  const warnOf = (malformed: Malformed): void => {
-    for (const file of FILES) {
-      for (const [count, number] of malformed[file].slice(0, MAX_WARNINGS).entries()) {
-        const more = count === MAX_WARNINGS - 1 ? malformed[file].length - MAX_WARNINGS : 0;
+  const warnOf = (malformed: Partial<Record<keyof Malformed | Table, number[]>>): void => {
+    for (const file of [...FILES, ...TABLES]) {
+      const numbers = malformed[file] ?? [];
+      for (const [count, number] of numbers.slice(0, MAX_WARNINGS).entries()) {
+        const more = count === MAX_WARNINGS - 1 ? numbers.length - MAX_WARNINGS : 0;
         const message = `Skipped malformed line ${number}${more > 0 ? ` and ${more} more` : ""} of ${layout[file]}.`;
         if (!warned.has(message)) context.warn("malformed_line", message);
         warned.add(message);
@@ -73,6 +82,27 @@ export function jsonlStore(layout: Layout, context: StoreContext): Store {
     }
     if (signature !== header.signature) header = { signature, text: signature && readFileSync(layout.header, "utf8") };
     return header.text;
+  };
+
+  const table = (name: Table): TableFile => {
+    warnOf({ [name]: tables[name].load().malformed });
+    return tables[name];
+  };
+
+  /** Takes the lock only if one of these tables has changed, before `work` or during it. */
+  const withTables = <T>(names: readonly Table[], work: () => T): Promise<T> =>
+    reading(() => {
+      const areCurrent = (): boolean => names.every((name) => tables[name].isCurrent());
+      if (areCurrent()) {
+        const result = work();
+        if (areCurrent()) return result;
+      }
+      return withReadLock(layout, work);
+    });
+
+  const rowsOf = (query: Query): Pick<Snapshot, Table> => {
+    const [pending, facts] = TABLES.map((name) => (query[name]?.length ? table(name).texts(query[name]) : query[name]));
+    return { pending, facts };
   };
 
   const snapshot = ({ slots = [], leases = [] }: Query, loaded: Loaded | undefined): Snapshot => {
@@ -98,13 +128,24 @@ export function jsonlStore(layout: Layout, context: StoreContext): Store {
   return {
     location,
     batchSize: Number.POSITIVE_INFINITY,
-    read: (query) => reading(async () => snapshot(query, query.slots?.length ? await load() : undefined)),
+    read: (query) =>
+      reading(async () => {
+        // Before the fingerprints, so that an item which is being recorded shows as one or the other.
+        const rows = await withTables(
+          TABLES.filter((name) => query[name]?.length),
+          () => rowsOf(query),
+        );
+        return { ...rows, ...snapshot(query, query.slots?.length ? await load() : undefined) };
+      }),
 
     async update(query, decide) {
       try {
         await withWriteLock(layout, () => {
-          const change = decide(snapshot(query, query.slots?.length ? cache.load() : undefined));
-          if (change) applyChange(layout, context, cache, change);
+          const change = decide({
+            ...rowsOf(query),
+            ...snapshot(query, query.slots?.length ? cache.load() : undefined),
+          });
+          if (change) applyChange(layout, context, cache, tables, change);
           if (change?.leases?.size) claims.write(change.leases);
           cache.save();
         });
@@ -123,12 +164,31 @@ export function jsonlStore(layout: Layout, context: StoreContext): Store {
       for await (const page of paging(scanAll("pruned"))) yield page.map(({ fingerprint }) => fingerprint);
     },
     notes: (book, cursor) => paging(tailOf(layout[book], cursor)),
+    async *rows(name, prefix) {
+      for (let last: Row | undefined; ; ) {
+        const page = await withTables([name], () => table(name).page(prefix, last));
+        last = page.at(-1);
+        if (!last) return;
+        yield page;
+      }
+    },
     leases: () => reading(() => new Map(claims.current())),
     totals: () =>
       reading(async () => {
         const { records, index, first } = await load();
-        return { records, fingerprints: index.size, first };
+        return {
+          records,
+          fingerprints: index.size,
+          first,
+          pending: await withTables(["pending"], () => table("pending").count),
+        };
       }),
+
+    async close() {
+      for (const file of Object.values(tables)) {
+        if (file.isUntidy && existsSync(layout.lock)) await withWriteLock(layout, () => file.compact()).catch(() => {});
+      }
+    },
 
     async diagnose() {
       await loadLock();

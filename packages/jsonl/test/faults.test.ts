@@ -19,7 +19,7 @@ testFileFaults(
 );
 
 test.each([
-  ["a newer format", '{"format":2}\n', "store_too_new"],
+  ["a newer format", '{"format":99}\n', "store_too_new"],
   ["a damaged header", '{"form', "store_damaged"],
 ])("%s is refused untouched", async (_, header, code) => {
   const store = folder(line("a"));

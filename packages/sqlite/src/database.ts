@@ -3,40 +3,19 @@ import { dirname } from "node:path";
 import { SeenError } from "@seen/core";
 import { BUSY, messageOf, whenFree } from "@seen/core/backend";
 import type Driver from "better-sqlite3";
+
 import { loadDriver } from "./driver.ts";
-
-const FORMAT_VERSION = 1;
-/** "seen" in ASCII. */
-const APPLICATION_ID = 0x7365656e;
-/** An entry's id is its consumer's id shifted by this, plus a counter, so a consumer's rows lie together in order. */
-export const ID_BITS = 33;
-
-const SCHEMA = `
-  CREATE TABLE consumers (
-    id INTEGER PRIMARY KEY CHECK (id < 1 << ${53 - ID_BITS}),
-    name TEXT NOT NULL UNIQUE,
-    header TEXT NOT NULL,
-    added INTEGER NOT NULL DEFAULT 0 CHECK (added < 1 << ${ID_BITS}),
-    records INTEGER NOT NULL DEFAULT 0,
-    fingerprints INTEGER NOT NULL DEFAULT 0
-  );
-  CREATE TABLE fingerprints (id INTEGER PRIMARY KEY, fingerprint TEXT NOT NULL);
-  CREATE TABLE records (id INTEGER PRIMARY KEY, record TEXT NOT NULL);
-  CREATE TABLE slots (slot TEXT NOT NULL, id INTEGER NOT NULL, PRIMARY KEY (slot, id)) WITHOUT ROWID;
-  CREATE TABLE leases (
-    consumer INTEGER NOT NULL, name TEXT NOT NULL, lease TEXT NOT NULL, PRIMARY KEY (consumer, name)
-  ) WITHOUT ROWID;
-  CREATE TABLE notes (id INTEGER PRIMARY KEY AUTOINCREMENT, consumer INTEGER NOT NULL, book TEXT NOT NULL, line TEXT NOT NULL);
-  CREATE INDEX notes_by_book ON notes (consumer, book);
-  PRAGMA application_id = ${APPLICATION_ID};
-  PRAGMA user_version = ${FORMAT_VERSION};
-`;
+import { APPLICATION_ID, SCHEMA_VERSION, upgradeFrom } from "./schema.ts";
 
 /** An open database, with each statement prepared once. */
 export interface Connection {
   sql(text: string): Driver.Statement;
   /** Takes the write lock at the start: a transaction that has read cannot wait for it. */
   writing(work: () => void): void;
+  /** False for a file of an older version, which is read as it is. */
+  isCurrent(): boolean;
+  /** Within `writing`, so that it happens whole, once, and only along with a change. */
+  upgrade(): void;
 }
 
 const inodeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
@@ -120,7 +99,7 @@ export class Database {
     try {
       const db = new (this.#driver as typeof Driver)(temporary);
       try {
-        db.exec(`BEGIN; ${SCHEMA} COMMIT; PRAGMA journal_mode = WAL;`);
+        db.exec(`BEGIN; ${upgradeFrom(0)} COMMIT; PRAGMA journal_mode = WAL;`);
       } finally {
         db.close();
       }
@@ -146,7 +125,7 @@ export class Database {
         const fix = "Restore a backup, or delete the file to start afresh";
         throw new SeenError("store_damaged", `${this.path} is empty or not a seen database. ${fix}.`);
       }
-      if ((db.pragma("user_version", { simple: true }) as number) > FORMAT_VERSION) {
+      if ((db.pragma("user_version", { simple: true }) as number) > SCHEMA_VERSION) {
         throw new SeenError(
           "store_too_new",
           `${this.path} was written by a newer version of seen. Upgrade seen to use it.`,
@@ -161,8 +140,15 @@ export class Database {
       throw error;
     }
     const statements = new Map<string, Driver.Statement>();
+    const sql: Connection["sql"] = (text) =>
+      statements.get(text) ?? (statements.set(text, db.prepare(text)).get(text) as Driver.Statement);
+    const version = (): number => sql("PRAGMA user_version").pluck().get() as number;
+    let current = false;
+    const isCurrent = (): boolean => (current ||= version() >= SCHEMA_VERSION);
     const connection: Connection = {
-      sql: (text) => statements.get(text) ?? (statements.set(text, db.prepare(text)).get(text) as Driver.Statement),
+      sql,
+      isCurrent,
+      upgrade: () => void (isCurrent() || db.exec(upgradeFrom(version()))),
       writing: db.transaction((work: () => void) => work()).immediate,
     };
     this.#open = { db, connection, inode };

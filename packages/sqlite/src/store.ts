@@ -3,18 +3,20 @@ import {
   type Entry,
   type Fingerprint,
   type Query,
+  type Row,
   type Snapshot,
   type Store,
   slotsOf,
+  TABLES,
 } from "@seen/core/backend";
-import { type Connection, type Database, ID_BITS } from "./database.ts";
+import type { Connection, Database } from "./database.ts";
+import { CONSUMER, ID_BITS } from "./schema.ts";
+import { pageOf, textsOf, writeRows } from "./tables.ts";
 
 const PAGE = 2000;
-const NO_STATE: Snapshot = { header: undefined, fingerprints: "", leases: [] };
 
 /** The ids of the consumer `c`. */
 const OWN = `BETWEEN c.id << ${ID_BITS} AND ((c.id + 1) << ${ID_BITS}) - 1`;
-const CONSUMER = "(SELECT id FROM consumers WHERE name = ?)";
 
 // Lists travel as one JSON array: one call into SQLite costs more than the look-up itself.
 const found = (slots: string, slot: string): string => `(
@@ -37,14 +39,29 @@ const PRUNED = `
   SELECT f.id, f.fingerprint FROM consumers c CROSS JOIN fingerprints f ON f.id ${AFTER}
   WHERE c.name = ? AND NOT EXISTS (SELECT 1 FROM records WHERE id = f.id) ORDER BY f.id LIMIT ${PAGE}`;
 const NOTES = `SELECT id, line FROM notes WHERE id > ? AND consumer = ${CONSUMER} AND book = ? ORDER BY id LIMIT ${PAGE}`;
-const TOTALS = `
-  SELECT records, fingerprints, (
+const totals = (pending: string): string => `
+  SELECT records, fingerprints, ${pending}, (
     SELECT fingerprint FROM fingerprints WHERE id = (SELECT min(id) FROM records WHERE id ${OWN})
   ) FROM consumers c WHERE name = ?`;
 
-type Row = [id: number, text: string, record: string];
+type Found = [id: number, text: string, record: string];
 
-function snapshot({ sql }: Connection, consumer: string, { slots = [], leases = [] }: Query): Snapshot {
+function noState({ leases = [], pending, facts }: Query): Snapshot {
+  const absent = (): undefined => undefined;
+  return {
+    header: undefined,
+    fingerprints: "",
+    leases: leases.map(absent),
+    pending: pending?.map(absent),
+    facts: facts?.map(absent),
+  };
+}
+
+function snapshot(connection: Connection, consumer: string, query: Query): Snapshot {
+  const { sql } = connection;
+  const { slots = [], leases = [] } = query;
+  // Before the fingerprints, so that an item which is being recorded shows as one or the other.
+  const [pending, facts] = TABLES.map((table) => query[table] && textsOf(connection, consumer, table, query[table]));
   const row = (
     slots.length <= 2
       ? sql(LOOKUP_TWO)
@@ -57,17 +74,19 @@ function snapshot({ sql }: Connection, consumer: string, { slots = [], leases = 
     header: row?.[0],
     fingerprints: row?.[1] ?? "",
     leases: held.map((lease) => (lease ?? undefined) as string),
+    pending,
+    facts,
   };
 }
 
 /** The stored ones among these fingerprints, in the order added. */
-function find({ sql }: Connection, consumer: string, fingerprints: readonly Fingerprint[]): Row[] {
+function find({ sql }: Connection, consumer: string, fingerprints: readonly Fingerprint[]): Found[] {
   if (fingerprints.length === 0) return [];
   const wanted = new Set(fingerprints);
   const slots = new Set(fingerprints.map((fingerprint) => slotsOf(fingerprint).at(-1)));
   const rows = sql(FIND)
     .raw()
-    .all(JSON.stringify([...slots]), consumer) as Row[];
+    .all(JSON.stringify([...slots]), consumer) as Found[];
   return rows.filter(([, fingerprint]) => wanted.delete(fingerprint)).sort(([a], [b]) => a - b);
 }
 
@@ -92,6 +111,7 @@ function insert({ sql }: Connection, firstId: number, entries: readonly Entry[])
 function apply(connection: Connection, consumer: string, change: Change): void {
   const { sql } = connection;
   const { header, clear, prune = [], remove = [], add = [], leases = [], notes } = change;
+  connection.upgrade();
   if (header !== undefined) {
     sql("INSERT INTO consumers (name, header) VALUES (?, ?) ON CONFLICT DO UPDATE SET header = excluded.header").run(
       consumer,
@@ -103,8 +123,8 @@ function apply(connection: Connection, consumer: string, change: Change): void {
   if (clear) {
     for (const table of ["records", "fingerprints", "slots"])
       sql(`DELETE FROM ${table} WHERE id BETWEEN ? AND ?`).run(base, base + added);
-    for (const table of ["leases", "notes"]) sql(`DELETE FROM ${table} WHERE consumer = ?`).run(id);
-    sql("UPDATE consumers SET records = 0, fingerprints = 0 WHERE id = ?").run(id);
+    for (const table of ["leases", "notes", ...TABLES]) sql(`DELETE FROM ${table} WHERE consumer = ?`).run(id);
+    sql("UPDATE consumers SET records = 0, fingerprints = 0, pending = 0 WHERE id = ?").run(id);
   }
 
   const removed = find(connection, consumer, remove);
@@ -123,6 +143,10 @@ function apply(connection: Connection, consumer: string, change: Change): void {
     sql(count).run(add.length, records, add.length - removed.length, id);
   }
 
+  const queued = writeRows(connection, id, "pending", change.pending);
+  if (queued !== 0) sql("UPDATE consumers SET pending = pending + ? WHERE id = ?").run(queued, id);
+  writeRows(connection, id, "facts", change.facts);
+
   for (const [name, lease] of leases) {
     if (lease === undefined) sql("DELETE FROM leases WHERE consumer = ? AND name = ?").run(id, name);
     else sql("INSERT OR REPLACE INTO leases VALUES (?, ?, ?)").run(id, name, lease);
@@ -137,25 +161,25 @@ function apply(connection: Connection, consumer: string, change: Change): void {
 
 export function sqliteStore(database: Database, consumer: string): Store {
   /** Each page is a read of its own, so a slow reader never holds up a checkpoint. */
-  async function* pages(query: string, start: number, ...rest: string[]): AsyncGenerator<Row[]> {
+  async function* pages(query: string, start: number, ...rest: string[]): AsyncGenerator<Found[]> {
     for (let after = start; ; ) {
       const rows = await database.read(
         [],
         ({ sql }) =>
           sql(query)
             .raw()
-            .all(after, consumer, ...rest) as Row[],
+            .all(after, consumer, ...rest) as Found[],
       );
       if (rows.length > 0) yield rows;
       if (rows.length < PAGE) return;
-      after = (rows.at(-1) as Row)[0];
+      after = (rows.at(-1) as Found)[0];
     }
   }
 
   return {
     location: database.path,
     batchSize: 50_000,
-    read: (query) => database.read(NO_STATE, (connection) => snapshot(connection, consumer, query)),
+    read: (query) => database.read(noState(query), (connection) => snapshot(connection, consumer, query)),
     update: (query, decide) =>
       database.write((connection) => {
         const change = decide(snapshot(connection, consumer, query));
@@ -184,15 +208,32 @@ export function sqliteStore(database: Database, consumer: string): Store {
         yield { lines: rows.map(([, line]) => line), cursor: String(rows.at(-1)?.[0]) };
       }
     },
+    async *rows(table, prefix) {
+      for (let last: Row | undefined; ; ) {
+        const page = await database.read([], (connection) => pageOf(connection, consumer, table, prefix, last));
+        last = page.at(-1);
+        if (!last) return;
+        yield page;
+      }
+    },
     leases: () =>
       database.read(new Map(), ({ sql }) => {
         const rows = sql(`SELECT name, lease FROM leases WHERE consumer = ${CONSUMER}`).raw().all(consumer);
         return new Map(rows as [string, string][]);
       }),
     async totals() {
-      const row = await database.read(undefined, ({ sql }) => sql(TOTALS).raw().get(consumer));
-      const [records, fingerprints, first] = (row ?? [0, 0, null]) as [number, number, string | null];
-      return { records, fingerprints, first: first ?? undefined };
+      const row = await database.read(undefined, ({ sql, isCurrent }) =>
+        sql(totals(isCurrent() ? "pending" : "0"))
+          .raw()
+          .get(consumer),
+      );
+      const [records, fingerprints, pending, first] = (row ?? [0, 0, 0, null]) as [
+        number,
+        number,
+        number,
+        string | null,
+      ];
+      return { records, fingerprints, first: first ?? undefined, pending };
     },
     async diagnose() {
       const result = await database.read("ok", ({ sql }) => sql("PRAGMA quick_check(1)").pluck().get());
