@@ -1,8 +1,8 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { SeenError } from "@seen/core";
 import { messageOf } from "@seen/core/app";
+import spawn from "cross-spawn";
 import { CALL_VARIABLE, terminate } from "./process-tree.ts";
 import { cannotStart } from "./startable.ts";
 
@@ -38,6 +38,7 @@ export class Program {
     for (const [variable, value = ""] of Object.entries(variables)) {
       env[variable] = String(value).replaceAll("\0", "");
     }
+    // Not Node's own spawn, which refuses the .cmd and .bat files of Windows, such as npx.
     const child = spawn(name, args, { env, stdio: ["pipe", "inherit", "inherit"] });
     // A command need not read its input.
     child.stdin?.on("error", () => {}).end(`${lines.join("\n")}\n`);
