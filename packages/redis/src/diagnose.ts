@@ -11,15 +11,17 @@ export async function diagnose(connection: Connection): Promise<Finding[]> {
     if (value("aof_enabled") === "0") {
       findings.push({
         code: "redis_persistence",
-        message: `Redis at ${where} keeps no append-only file, so a restart can lose an hour of history or all of it.`,
-        fix: "Run `CONFIG SET appendonly yes` and put it in redis.conf, with `appendfsync always` to lose nothing.",
+        message: `Redis at ${where} reports no append-only file. Unless its host keeps the data in another way, a restart can lose an hour of history or all of it.`,
+        fix:
+          "On a hosted service, choose persistence, or replicas with failover, in its console. " +
+          "On your own server, run `CONFIG SET appendonly yes` and put it in redis.conf, with `appendfsync always` to lose nothing.",
       });
     }
     if (value("maxmemory_policy")?.startsWith("allkeys")) {
       findings.push({
         code: "redis_eviction",
         message: `Redis at ${where} has maxmemory-policy ${value("maxmemory_policy")}, which deletes history when it is full.`,
-        fix: "Run `CONFIG SET maxmemory-policy noeviction` and put it in redis.conf.",
+        fix: "Set maxmemory-policy to noeviction: in a hosted service's console or parameter group, or in redis.conf on your own server.",
       });
     }
   }

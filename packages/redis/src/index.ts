@@ -1,8 +1,16 @@
 import type { ConnectionOptions } from "node:tls";
 import { type Backend, SeenError } from "@seen/core";
 import { parseAddress } from "./address.ts";
-import { type Client, Connection } from "./connection.ts";
+import type { Client } from "./client.ts";
+import { Connection } from "./connection.ts";
 import { redisStore } from "./store.ts";
+
+/** Only what tells ioredis from other clients, so that a `Redis` or `Cluster` of any version of it fits. */
+interface IoredisClient {
+  readonly status: string;
+  readonly isCluster: boolean;
+  defineCommand(name: string, definition: { lua: string }): void;
+}
 
 export type RedisOptions =
   | {
@@ -12,15 +20,25 @@ export type RedisOptions =
       readonly tls?: ConnectionOptions | undefined;
     }
   | {
-      /** An ioredis client or cluster. It stays yours to close. */
-      readonly client: Client;
+      /** A `Redis` or `Cluster` of ioredis 5 or 6. It stays yours to close. */
+      readonly client: IoredisClient;
     };
 
+function isIoredis(client: IoredisClient): client is Client {
+  const { status, isCluster, defineCommand } = client;
+  return typeof status === "string" && typeof isCluster === "boolean" && typeof defineCommand === "function";
+}
+
 function connectionFor(options: RedisOptions): Connection {
-  if ("client" in options && typeof options.client?.evalsha === "function") return new Connection(options);
-  if ("url" in options && typeof options.url === "string") {
-    const address = parseAddress(options.url);
-    if (address.tls || !options.tls) return new Connection({ address, tls: options.tls });
+  const { client, url, tls }: { client?: IoredisClient; url?: string; tls?: ConnectionOptions } = { ...options };
+  if (client) {
+    if (isIoredis(client)) return new Connection({ client });
+    const fix = "Pass a Redis or Cluster of ioredis 5 or 6, or the server's address as redis({ url })";
+    throw new SeenError("invalid_settings", `redis() was given a client that is not from ioredis. ${fix}.`);
+  }
+  if (typeof url === "string") {
+    const address = parseAddress(url);
+    if (address.tls || !tls) return new Connection({ address, tls });
     throw new SeenError("invalid_settings", "redis() has tls options, but its URL is not encrypted. Use rediss://.");
   }
   throw new SeenError("invalid_settings", "redis() needs a url or an ioredis client.");

@@ -3,11 +3,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect, promisify } from "node:util";
 import { memory } from "@seen/core";
+import { Cluster as Cluster5, Redis as Redis5 } from "ioredis5";
 import { describe, expect, test, vi } from "vitest";
-import { freePort } from "../../../test/support/redis-server.ts";
-import { failure, newAmong, track } from "../../../test/support/trackers.ts";
+import { atEnd, failure, track } from "../../../test/support/trackers.ts";
 import { redis } from "../src/index.ts";
-import { clientOf, open, server, until } from "./servers.ts";
+import { clientOf, exercise, oneNodeCluster, open, refusingProxyTo, server } from "./servers.ts";
 
 vi.setConfig({ maxConcurrency: 20 });
 
@@ -16,27 +16,6 @@ const urlOf = ({ port }, user = "", password = PASSWORD) =>
   `redis://${user}:${encodeURIComponent(password)}@127.0.0.1:${port}`;
 const protectedServer = (config = []) => server([`requirepass ${PASSWORD}`, ...config], { password: PASSWORD });
 const expectNoPassword = (value) => expect(inspect(value, { depth: 20, showHidden: true })).not.toContain("hunter2");
-
-/** Uses every command that the backend sends. */
-async function exercise(seen) {
-  await seen.markSurfaced("job", ["a", "b"]);
-  expect((await seen.process("job", ["b", "c"], () => {})).done).toEqual(["c"]);
-  await seen.prune("job", { keep: 1 });
-  await seen.forget("job", "a");
-  expect(await newAmong(seen, ["a", "b", "c"])).toEqual(["a"]);
-  expect(await seen.stats("job")).toMatchObject({ records: 1 });
-  expect(await seen.consumers()).toEqual(["job"]);
-  await seen.diagnose("job");
-}
-
-async function oneNodeCluster(config, password) {
-  // A node that has met no other does not know its own address.
-  const cluster = ["cluster-enabled yes", "cluster-announce-ip 127.0.0.1", `cluster-port ${await freePort()}`];
-  const db = await server([...cluster, ...config], { password });
-  await db.call("CLUSTER", "ADDSLOTSRANGE", 0, 16383);
-  await until(async () => (await db.call("CLUSTER", "INFO")).includes("cluster_state:ok"));
-  return db;
-}
 
 describe.concurrent("a password", () => {
   test("is in no name, warning, finding or stored state", async () => {
@@ -101,6 +80,30 @@ describe.concurrent("an ACL user", () => {
     await exercise(open(`${urlOf(db, "worker")}/2`));
   });
 
+  test.each(["~other:* +@all", "~seen:* +@all -cluster|slots", "~seen:* +@all -cluster|info", "~seen:* +@all -hset"])(
+    "of a cluster with %s is told the rights in the README, and those are enough",
+    async (rights) => {
+      const db = await oneNodeCluster([`user worker on >${PASSWORD} ${rights}`]);
+      const url = urlOf(db, "worker").replace("redis", "redis+cluster");
+      const { message } = await failure(open(url).markSurfaced("job", "a"), "store_unavailable");
+      const [, needed] = /Grant the user (.*)\./.exec(message);
+      expect(readFileSync(join(import.meta.dirname, "../README.md"), "utf8")).toContain(`\`${needed}\``);
+      await db.call("ACL", "SETUSER", "worker", "resetkeys", "-@all", ...needed.split(" "));
+      await exercise(open(url));
+    },
+  );
+
+  test("is in no name, location or message, as it may be a token", async () => {
+    const db = await protectedServer();
+    // Since Redis 7.2, the refusal names the user.
+    const newer = await refusingProxyTo(await server(), "NOPERM User hunter2 has no permissions to run 'evalsha'");
+    for (const url of [db.url, newer, `redis+cluster://127.0.0.1:${db.port}`]) {
+      const backend = redis({ url: url.replace("//", "//hunter2@") });
+      const error = await failure(track(backend).markSurfaced("job", "a"), "store_unavailable");
+      expectNoPassword([error, backend.name, (await backend.open("job")).location]);
+    }
+  });
+
   test("that may not select a database does not write to database 0", async () => {
     const db = await protectedServer([`user worker on >${PASSWORD} ~* +@all -select`]);
     await failure(open(`${urlOf(db, "worker")}/2`).markSurfaced("job", "a"), "store_unavailable");
@@ -115,35 +118,6 @@ test.concurrent("a database number is used, and one out of range writes nowhere"
     for (const item of ["a", "b"]) await failure(seen.markSurfaced("job", item), "store_unavailable");
   }
   expect((await db.call("INFO", "keyspace")).match(/^db\d+/gm)).toEqual(["db3"]);
-});
-
-describe.concurrent("TLS", () => {
-  async function tlsSetUp() {
-    const { dir } = await server();
-    const [key, cert] = [join(dir, "key.pem"), join(dir, "cert.pem")];
-    const request =
-      "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=localhost -addext subjectAltName=DNS:localhost";
-    await promisify(execFile)("openssl", [...request.split(" "), "-keyout", key, "-out", cert]);
-    const port = await freePort();
-    const files = [`tls-cert-file ${cert}`, `tls-key-file ${key}`, `tls-ca-cert-file ${cert}`];
-    return { port, ca: readFileSync(cert), config: [`tls-port ${port}`, "tls-auth-clients no", ...files] };
-  }
-
-  test("works with a private authority, and refuses an unknown one or the wrong name", async () => {
-    const { port, ca, config } = await tlsSetUp();
-    await server(config);
-    await exercise(track(redis({ url: `rediss://localhost:${port}`, tls: { ca } })));
-    const refused = [{ url: `rediss://localhost:${port}` }, { url: `rediss://127.0.0.1:${port}`, tls: { ca } }];
-    const checks = refused.map((options) => failure(track(redis(options)).isNew("job", "a"), "store_unavailable"));
-    for (const { message } of await Promise.all(checks)) expect(message).toContain("certificate");
-  });
-
-  test("works on a cluster whose certificate names hosts, not addresses", async () => {
-    const { port, ca, config } = await tlsSetUp();
-    const byName = ["cluster-announce-hostname localhost", "cluster-preferred-endpoint-type hostname"];
-    await oneNodeCluster([...config, "tls-cluster yes", ...byName]);
-    await exercise(track(redis({ url: `rediss+cluster://localhost:${port}`, tls: { ca } })));
-  });
 });
 
 test.concurrent.each([
@@ -162,11 +136,25 @@ test.concurrent.each([
   expect((await db.call("KEYS", "*")).filter((key) => !key.startsWith(prefix))).toEqual([]);
 });
 
+test.concurrent("a client and a cluster of ioredis 5 type-check and work, and other clients do not", async () => {
+  const tsc = join(import.meta.dirname, "../../../node_modules/.bin/tsc");
+  const flags = "--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --types node".split(" ");
+  await promisify(execFile)(tsc, [...flags, join(import.meta.dirname, "client-types.ts")]);
+  const [db, cluster] = await Promise.all([server(), oneNodeCluster([])]);
+  for (const client of [new Redis5(db.url), new Cluster5([cluster.url])]) {
+    atEnd(() => client.disconnect());
+    await exercise(track(redis({ client })));
+    for (const other of [client.pipeline(), { evalsha() {}, hmget() {} }, { evalSha() {} }, db.url]) {
+      expect(() => redis({ client: other })).toThrow("not from ioredis");
+    }
+  }
+});
+
 test.concurrent("diagnose names the settings that lose history, on a server that refuses CONFIG too", async () => {
-  const codesOn = async (config) => (await open((await server(config)).url).diagnose("job")).map(({ code }) => code);
-  expect(await codesOn(["maxmemory-policy allkeys-lru", 'rename-command CONFIG ""'])).toEqual([
-    "redis_persistence",
-    "redis_eviction",
+  const findingsOn = async (config) => open((await server(config)).url).diagnose("job");
+  expect(await findingsOn(["maxmemory-policy allkeys-lru", 'rename-command CONFIG ""'])).toMatchObject([
+    { code: "redis_persistence", fix: expect.stringContaining("console") },
+    { code: "redis_eviction", fix: expect.stringContaining("console") },
   ]);
-  expect(await codesOn(["appendonly yes"])).toEqual([]);
+  expect(await findingsOn(["appendonly yes"])).toEqual([]);
 });

@@ -12,6 +12,7 @@ test.each([
   ["redis://[::1]:7000/", { nodes: [node("::1", 7000)], db: 0 }],
   ["redis://me:p%40ss@cache", { username: "me", password: "p@ss", shown: "redis://cache" }],
   ["redis://:a/b@c?d#e:f@cache/1", { username: undefined, password: "a/b@c?d#e:f", shown: "redis://cache/1" }],
+  ["redis://to/k?en@cache", { username: "to/k?en", password: undefined, shown: "redis://cache" }],
   ["rediss+cluster://a,b:7001", { mode: "cluster", tls: true, nodes: [node("a", 6379), node("b", 7001)] }],
   [
     "redis+sentinel://:one@a,b:5000/my%20master/3?sentinelPassword=t+w%26o=",
@@ -57,6 +58,7 @@ test.each([
   ["7000", "127.0.0.1:7000"],
   ["redis://name:secret@cache.example:7000/0", "cache.example:7000"],
   ["redis://cache.example:7000?password=sec@ret", "cache.example:7000"],
+  ["redis://:sec?ret@cache.example:7000", "127.0.0.1:6379"],
 ])("a caller's cluster with the seed %j is named %s", (seed, node) => {
   expect(redis({ client: new Cluster([seed], { lazyConnect: true }) }).name).toBe(`redis+cluster://${node}`);
 });

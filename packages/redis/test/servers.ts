@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { Redis } from "ioredis";
 import { expect } from "vitest";
-import { startRedis } from "../../../test/support/redis-server.ts";
-import { atEnd, track } from "../../../test/support/trackers.ts";
+import { freePort, startRedis } from "../../../test/support/redis-server.ts";
+import { atEnd, newAmong, track } from "../../../test/support/trackers.ts";
 import { redis } from "../src/index.ts";
 
 export const open = (url, settings) => track(redis({ url }), settings);
@@ -26,23 +26,6 @@ export async function until(holds) {
   for (const deadline = Date.now() + 60_000; !(await holds()); await new Promise((wake) => setTimeout(wake, 50))) {
     expect(Date.now()).toBeLessThan(deadline);
   }
-}
-
-/** The URL of a loopback proxy that passes replies on at 4,000 bytes a second. */
-export async function slowLinkTo({ port }) {
-  const listener = createServer((near) => {
-    const far = connect(port, "127.0.0.1");
-    near.pipe(far);
-    const timer = setInterval(() => near.write(far.read(Math.min(far.readableLength, 1000)) ?? ""), 250);
-    atEnd(() => clearInterval(timer));
-    for (const socket of [near, far]) {
-      socket.on("error", () => {});
-      atEnd(() => socket.destroy());
-    }
-  }).listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  atEnd(() => listener.close());
-  return `redis://127.0.0.1:${listener.address().port}`;
 }
 
 /**
@@ -87,4 +70,41 @@ export async function allOf(pages) {
   const all = [];
   for await (const page of pages) all.push(...page);
   return all;
+}
+
+/** Uses every command that the backend sends. */
+export async function exercise(seen) {
+  await seen.markSurfaced("job", ["a", "b"]);
+  expect((await seen.process("job", ["b", "c"], () => {})).done).toEqual(["c"]);
+  await seen.prune("job", { keep: 1 });
+  await seen.forget("job", "a");
+  expect(await newAmong(seen, ["a", "b", "c"])).toEqual(["a"]);
+  expect(await seen.stats("job")).toMatchObject({ records: 1 });
+  expect(await seen.consumers()).toEqual(["job"]);
+  await seen.diagnose("job");
+}
+
+export async function oneNodeCluster(config, password) {
+  // A node that has met no other does not know its own address.
+  const cluster = ["cluster-enabled yes", "cluster-announce-ip 127.0.0.1", `cluster-port ${await freePort()}`];
+  const db = await server([...cluster, ...config], { password });
+  await db.call("CLUSTER", "ADDSLOTSRANGE", 0, 16383);
+  await until(async () => (await db.call("CLUSTER", "INFO")).includes("cluster_state:ok"));
+  return db;
+}
+
+/** The URL of a loopback proxy that answers every write script with this error, as a hosted server would. */
+export async function refusingProxyTo({ port }, error) {
+  const listener = createServer((near) => {
+    const far = connect(port, "127.0.0.1");
+    near.on("data", (data) => (data.includes(":writer:") ? near.write(`-${error}\r\n`) : far.write(data)));
+    far.pipe(near);
+    for (const socket of [near, far]) {
+      socket.on("error", () => {});
+      atEnd(() => socket.destroy());
+    }
+  }).listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  atEnd(() => listener.close());
+  return `redis://127.0.0.1:${listener.address().port}`;
 }

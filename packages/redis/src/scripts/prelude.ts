@@ -8,8 +8,7 @@ const CLOCK_END = "9000000000000";
 
 // No script has a #! line: without one, a full Redis refuses a script only at a first write that needs memory,
 // so a change is applied whole or not at all, and pruning still works.
-export const PRELUDE = `
-local ${KEY_NAMES.join(", ")} = unpack(KEYS)
+export const LISTS = `
 local find, sub, format, concat = string.find, string.sub, string.format, table.concat
 
 local function lines(text)
@@ -26,8 +25,8 @@ end
 -- unpack fails on long lists.
 local function call(command, key, list)
   local replies = {}
-  for from = 1, #list, 4000 do
-    local reply = redis.call(command, key, unpack(list, from, math.min(from + 3999, #list)))
+  for from = 1, #list, 2000 do
+    local reply = redis.call(command, key, unpack(list, from, math.min(from + 1999, #list)))
     if from == 1 then replies = reply
     elseif type(reply) == "table" then for at = 1, #reply do replies[from + at - 1] = reply[at] end end
   end
@@ -39,13 +38,26 @@ local function values_of(key, fields)
   for at = 1, #values do values[at] = values[at] or "" end
   return values
 end
+`;
+
+/** For a script that takes a consumer's keys. */
+export const PRELUDE = `${LISTS}
+local ${KEY_NAMES.join(", ")} = unpack(KEYS)
+
+-- A crowded slot's value is "*stamp page page*". The stamp changes with any of those pages, which are in versions.
+local function pages_of(value)
+  local pages = {}
+  for page in string.gmatch(value, " (%d+)") do pages[#pages + 1] = page end
+  return pages
+end
 
 -- Some hosts refuse TIME in scripts. There, the time is told from what is left of a key that expires on a known day.
-local function now()
+local function now(even_if_full)
   local left = redis.call("PTTL", clock)
   if left < 0 then
     local time = redis.pcall("TIME")
     if time[1] then return time[1] * 1000 + math.floor(time[2] / 1000) end
+    if even_if_full then redis.call("DEL", clock) end
     redis.call("SET", clock, "")
     redis.call("PEXPIREAT", clock, "${CLOCK_END}")
     left = redis.call("PTTL", clock)

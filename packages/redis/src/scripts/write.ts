@@ -1,21 +1,36 @@
-import { type Change, SLOT_LENGTH, slotsOf, TABLES, type Table } from "@seen/core/backend";
+import { type Change, slotsOf, TABLES, type Table } from "@seen/core/backend";
 import { KEY_NAMES, PADDING } from "../keys.ts";
 import { asLines, PRELUDE } from "./prelude.ts";
+import { UPDATE_INDEX } from "./update-index.ts";
 
 /**
  * Applies a change if what the caller read is still so. A script that fails is not rolled back, so it gives before
  * it takes: records, then the index, then rows, and leases last.
- * Keys: the consumer's, then the writer's receipt.
- * Arguments: as named below. Result: 1 if applied, 0 after a conflict or when late.
+ * Keys: the consumer's, the writer's receipt, and the parts if any were sent ahead.
+ * Arguments: as named below; after parts, the sizes of the rest in their place.
+ * Result: 1 if applied, 0 after a conflict or when late.
  */
 export const WRITE = `${PRELUDE}
-local receipt = KEYS[${KEY_NAMES.length + 1}]
-local token, latest, expected, read_slots, read_leases, read_pending, read_facts,
-  header, clear, pruned, unlinked, linked, added, recorded, set_pending, dropped_pending, set_facts, dropped_facts,
-  dropped_leases, set_leases, book, dropped_notes, added_notes = unpack(ARGV)
+local receipt, parts = unpack(KEYS, ${KEY_NAMES.length + 1})
+local token, latest, expected = unpack(ARGV, 1, 3)
 
 -- The client sends a script again when its reply is lost.
 if tonumber(redis.call("GET", receipt) or 0) >= tonumber(token) then return 1 end
+
+local rest = { unpack(ARGV, 4) }
+if parts then
+  local whole, start = {}, 1
+  for at = 1, redis.call("HLEN", parts) do whole[at] = redis.call("HGET", parts, at) or "" end
+  redis.call("UNLINK", parts)
+  whole = concat(whole)
+  for at, size in ipairs(rest) do rest[at], start = sub(whole, start, start + size - 1), start + size end
+  -- They have expired or been evicted.
+  if start ~= #whole + 1 then return 0 end
+end
+local read_slots, read_leases, read_pending, read_facts, header, clear, pruned, unlinked, linked, added, recorded,
+  set_pending, dropped_pending, set_facts, dropped_facts, dropped_leases, set_leases, book, dropped_notes,
+  added_notes = unpack(rest)
+
 -- A claim that was held up on its way must not take effect after its caller has given up.
 if latest ~= "" and now() > tonumber(latest) then return 0 end
 
@@ -55,27 +70,8 @@ recorded = lines(recorded)
 call("HSET", records, recorded)
 append(order, recorded, 2)
 
-local current, shortened, gone, count = known[index], {}, {}, tonumber(added)
--- A link is a slot followed by a fingerprint.
-for _, link in ipairs(lines(unlinked)) do
-  local slot, fingerprint = sub(link, 1, ${SLOT_LENGTH}), sub(link, ${SLOT_LENGTH + 1})
-  local value = value_of(index, slot)
-  local from, to = find(value, fingerprint, 1, true)
-  if from then
-    current[slot], shortened[slot] = sub(value, 1, from - 1) .. sub(value, to + 1), true
-    if not gone[fingerprint] then gone[fingerprint], count = true, count - 1 end
-  end
-end
-for slot in pairs(shortened) do
-  if current[slot] == "" then redis.call("HDEL", index, slot) else redis.call("HSET", index, slot, current[slot]) end
-end
--- Each slot is followed by all the fingerprints that it gains.
-linked = lines(linked)
-for at = 1, #linked, 2 do
-  local value = value_of(index, linked[at])
-  if value ~= "" then linked[at + 1] = value .. linked[at + 1] end
-end
-call("HSET", index, linked)
+${UPDATE_INDEX}
+local count = added - update_index(lines(unlinked), lines(linked), known[index])
 if count ~= 0 then redis.call("HINCRBY", index, "count", count) end
 
 -- A row is "rank text" under its name, and its place in the order is "rank name".
@@ -110,6 +106,12 @@ redis.call("SET", receipt, token, "EX", 120)
 return 1
 `;
 
+/** Keys: the parts. Arguments: a part's number and its bytes. */
+export const SEND_PART = `
+redis.call("HSET", KEYS[1], ARGV[1], ARGV[2])
+return redis.call("EXPIRE", KEYS[1], 120)
+`;
+
 function encodeRows(rows: Change[Table]): [set: string, dropped: string] {
   let set = "";
   let dropped = "";
@@ -126,7 +128,10 @@ export function encodeChange(change: Change): string[] {
   const gains = new Map<string, string>();
   let recorded = "";
   for (const { fingerprint, record } of add) {
-    for (const slot of slotsOf(fingerprint)) gains.set(slot, (gains.get(slot) ?? `${slot}\n`) + fingerprint);
+    for (const slot of slotsOf(fingerprint)) {
+      const earlier = gains.get(slot);
+      gains.set(slot, earlier ? `${earlier} ${fingerprint}` : `${slot}\n${fingerprint}`);
+    }
     if (record !== undefined) recorded += `${fingerprint}\n${record}\n`;
   }
   let droppedLeases = "";

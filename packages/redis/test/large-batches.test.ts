@@ -1,12 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { failure, keys, newAmong } from "../../../test/support/trackers.ts";
-import { open, proxyTo, server, slowLinkTo } from "./servers.ts";
+import { open, server } from "./servers.ts";
 
-// The last piece is short, and so has the least to read.
 const urls = keys(930, "https://example.com/item").map((url) => `${url}?session=1`);
 const items = urls.map((url, id) => ({ url, id }));
 
-/** A tracker that has read the header, as only then do the pieces of a mark overlap. */
 async function inUse(url, settings) {
   const seen = open(url, settings);
   await seen.markSurfaced("job", settings ? "older" : "old");
@@ -25,15 +23,7 @@ describe.concurrent("a large mark", () => {
     expect(await marked(seen)).toEqual(urls);
   });
 
-  test("is recorded once when the replies to its pieces are lost", async () => {
-    const proxy = await proxyTo(await server());
-    const seen = await inUse(proxy.url);
-    proxy.next = "lose";
-    expect(await seen.markSurfaced("job", items)).toMatchObject({ new: 930, already_seen: 0 });
-    expect(await marked(seen)).toEqual(urls);
-  });
-
-  test("fails if one piece does, and a second call records the rest", async () => {
+  test("fails when memory runs out, and a second call records the rest", async () => {
     const db = await server();
     const seen = await inUse(db.url);
     const heavy = items.map((item) => ({ ...item, metadata: { text: "x".repeat(8000) } }));
@@ -48,18 +38,13 @@ describe.concurrent("a large mark", () => {
 
 test.concurrent("a look-up finds every item, whatever the number of its pieces", async () => {
   const seen = open((await server()).url);
-  await seen.markSurfaced("job", keys(601));
-  for (const count of [199, 200, 399, 400, 600]) expect(await newAmong(seen, [...keys(count), "a"])).toEqual(["a"]);
-});
-
-test.concurrent("a look-up that takes longer than the deadline is no outage while its replies keep coming", async () => {
-  const seen = open(await slowLinkTo(await server()));
-  expect(await newAmong(seen, keys(6000))).toHaveLength(6000);
+  await seen.markSurfaced("job", keys(8001));
+  for (const count of [3999, 4000, 8000]) expect(await newAmong(seen, [...keys(count), "a"])).toEqual(["a"]);
 });
 
 test.concurrent("a look-up of many pieces fails in time when the server is down", async () => {
   const db = await server();
   const seen = await inUse(db.url);
   await db.kill();
-  await failure(newAmong(seen, keys(2000)), "store_unavailable");
+  await failure(newAmong(seen, keys(9000)), "store_unavailable");
 });

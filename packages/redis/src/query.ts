@@ -1,0 +1,65 @@
+import { hash } from "node:crypto";
+import { chunksOf, type Query, type Snapshot } from "@seen/core/backend";
+import { CHUNK, lost, type Place } from "./place.ts";
+import { asLines } from "./scripts/prelude.ts";
+import { READ } from "./scripts/read.ts";
+
+/** The result of READ. */
+type Found = [
+  header: string,
+  slots: string,
+  leases: string,
+  pending: string,
+  facts: string,
+  pages: string,
+  now: string,
+];
+
+/** The most names that a read sends in one script. */
+const MOST_NAMES = 4 * CHUNK;
+const CROWDED_SLOT = /\*[^*]*\*/g;
+
+export const encodeQuery = ({ slots, leases, pending, facts }: Query): string[] =>
+  [[...new Set(slots)], leases, pending, facts].map(asLines);
+
+export async function find(place: Place, encoded: readonly string[]): Promise<Found> {
+  return (await place.connection.script<Found | null>(READ, place.keys.queried, encoded)) || lost(place, "its index");
+}
+
+/** As WRITE computes it. Pages are left out, since their slot's stamp stands for them. */
+export const digestOf = ([header, slots, leases, pending, facts]: Found): string =>
+  hash("sha1", `${header}${slots}\n${leases}\n${pending}\n${facts}`);
+
+const linesFor = (names: readonly string[], joined: string): string[] => (names.length > 0 ? joined.split("\n") : []);
+const textOf = (row: string): string | undefined => (row ? row.slice(row.indexOf(" ") + 1) : undefined);
+
+export function snapshotOf(query: Query, [header, slots, leases, pending, facts, pages, now]: Found): Snapshot {
+  return {
+    header: header || undefined,
+    fingerprints: pages ? slots.replace(CROWDED_SLOT, "") + pages : slots,
+    leases: linesFor(query.leases ?? [], leases).map((lease) => lease || undefined),
+    pending: query.pending && linesFor(query.pending, pending).map(textOf),
+    facts: query.facts && linesFor(query.facts, facts).map(textOf),
+    now: now ? Number(now) : undefined,
+  };
+}
+
+export async function read(place: Place, query: Query): Promise<Snapshot> {
+  const { slots = [], leases = [], pending = [], facts = [] } = query;
+  if (slots.length + leases.length + pending.length + facts.length <= MOST_NAMES) {
+    return snapshotOf(query, await find(place, encodeQuery(query)));
+  }
+  // Slots last: an item that is recorded meanwhile is then found in both states, never in neither.
+  const parts: Snapshot[] = [];
+  for (const kind of ["facts", "pending", "leases", "slots"] as const) {
+    for (const names of chunksOf(query[kind] ?? [], MOST_NAMES)) parts.push(await read(place, { [kind]: names }));
+  }
+  return {
+    header: parts.at(-1)?.header,
+    fingerprints: parts.map(({ fingerprints }) => fingerprints).join(""),
+    leases: parts.flatMap((part) => part.leases),
+    pending: query.pending && parts.flatMap((part) => part.pending ?? []),
+    facts: query.facts && parts.flatMap((part) => part.facts ?? []),
+    now: parts.find(({ now }) => now !== undefined)?.now,
+  };
+}
