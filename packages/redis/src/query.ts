@@ -17,6 +17,7 @@ type Found = [
 
 /** The most names that a read sends in one script. */
 const MOST_NAMES = 4 * CHUNK;
+const PIECE = 200;
 const CROWDED_SLOT = /\*[^*]*\*/g;
 
 export const encodeQuery = ({ slots, leases, pending, facts }: Query): string[] =>
@@ -44,10 +45,26 @@ export function snapshotOf(query: Query, [header, slots, leases, pending, facts,
   };
 }
 
+/** Plain commands cost the server half of what a script does. Undefined where only the script can tell the answer. */
+async function readSlots({ connection, keys }: Place, slots: readonly string[]): Promise<Snapshot | undefined> {
+  const { client } = connection;
+  const index = keys.of("index");
+  // In several commands, so that the server works on one while the next is encoded.
+  const pieces = Array.from(chunksOf(slots, PIECE), (piece) => client.hmget(index, ...piece, "header"));
+  let header: string | null | undefined;
+  let fingerprints = "";
+  for (const values of await connection.send(Promise.all(pieces))) {
+    header = values.pop();
+    fingerprints += values.join("");
+  }
+  return header && !fingerprints.includes("*") ? { header, fingerprints, leases: [] } : undefined;
+}
+
 export async function read(place: Place, query: Query): Promise<Snapshot> {
   const { slots = [], leases = [], pending = [], facts = [] } = query;
   if (slots.length + leases.length + pending.length + facts.length <= MOST_NAMES) {
-    return snapshotOf(query, await find(place, encodeQuery(query)));
+    const isPlain = leases.length === 0 && !query.pending && !query.facts;
+    return (isPlain && (await readSlots(place, slots))) || snapshotOf(query, await find(place, encodeQuery(query)));
   }
   // Slots last: an item that is recorded meanwhile is then found in both states, never in neither.
   const parts: Snapshot[] = [];
