@@ -11,7 +11,7 @@ type Found = [
   leases: string,
   pending: string,
   facts: string,
-  pages: string,
+  pages: string[],
   now: string,
 ];
 
@@ -37,7 +37,7 @@ const textOf = (row: string): string | undefined => (row ? row.slice(row.indexOf
 export function snapshotOf(query: Query, [header, slots, leases, pending, facts, pages, now]: Found): Snapshot {
   return {
     header: header || undefined,
-    fingerprints: pages ? slots.replace(CROWDED_SLOT, "") + pages : slots,
+    fingerprints: pages.length > 0 ? slots.replace(CROWDED_SLOT, "") + pages.join("") : slots,
     leases: linesFor(query.leases ?? [], leases).map((lease) => lease || undefined),
     pending: query.pending && linesFor(query.pending, pending).map(textOf),
     facts: query.facts && linesFor(query.facts, facts).map(textOf),

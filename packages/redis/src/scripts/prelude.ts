@@ -11,7 +11,11 @@ const CLOCK_END = "9000000000000";
 export const LISTS = `
 local find, sub, format, concat = string.find, string.sub, string.format, table.concat
 
+-- Most lists of a call are empty, and making a table for each would be much of a small call's time.
+local NONE = {}
+
 local function lines(text)
+  if text == "" then return NONE end
   local list, count, start, length = {}, 0, 1, #text
   while start <= length do
     local stop = find(text, "\\n", start, true)
@@ -24,11 +28,12 @@ end
 
 -- unpack fails on long lists.
 local function call(command, key, list)
+  if #list == 0 then return NONE end
+  if #list <= 2000 then return redis.call(command, key, unpack(list)) end
   local replies = {}
   for from = 1, #list, 2000 do
     local reply = redis.call(command, key, unpack(list, from, math.min(from + 1999, #list)))
-    if from == 1 then replies = reply
-    elseif type(reply) == "table" then for at = 1, #reply do replies[from + at - 1] = reply[at] end end
+    if type(reply) == "table" then for at = 1, #reply do replies[from + at - 1] = reply[at] end end
   end
   return replies
 end
@@ -38,6 +43,8 @@ local function values_of(key, fields)
   for at = 1, #values do values[at] = values[at] or "" end
   return values
 end
+
+local function joined(list, between) return #list == 0 and "" or #list == 1 and list[1] or concat(list, between) end
 `;
 
 /** For a script that takes a consumer's keys. */

@@ -6,12 +6,12 @@ const PAGE_BYTES = 512 * 1024;
 /**
  * Keys: the consumer's queried ones. Arguments: slots, and names of leases, pending rows and facts.
  * Result: the header; the slots' values joined; the leases and each table's rows, a line each; the pages of crowded
- * slots joined; and the time. Nil if a part of the index is lost.
+ * slots; and the time. Nil if a part of the index is lost.
  */
 export const READ = `${PRELUDE}
 local header = redis.call("HGET", index, "header")
 if not header and redis.call("EXISTS", records, order, pending) > 0 then return false end
-local values, pages = concat(values_of(index, lines(ARGV[1]))), {}
+local values, pages = joined(values_of(index, lines(ARGV[1]))), NONE
 if find(values, "*", 1, true) then
   pages = call("HMGET", versions, pages_of(values))
   for at = 1, #pages do if not pages[at] then return false end end
@@ -19,10 +19,10 @@ end
 return {
   header or "",
   values,
-  concat(values_of(leases, lines(ARGV[2])), "\\n"),
-  concat(values_of(pending, lines(ARGV[3])), "\\n"),
-  concat(values_of(facts, lines(ARGV[4])), "\\n"),
-  concat(pages),
+  joined(values_of(leases, lines(ARGV[2])), "\\n"),
+  joined(values_of(pending, lines(ARGV[3])), "\\n"),
+  joined(values_of(facts, lines(ARGV[4])), "\\n"),
+  pages,
   ARGV[2] ~= "" and format("%.0f", now(true)) or "",
 }
 `;

@@ -42,9 +42,9 @@ local function read(key, fields)
   return values
 end
 local function value_of(key, field) return known[key][field] or redis.call("HGET", key, field) or "" end
-local state = (redis.call("HGET", index, "header") or "") .. concat(read(index, read_slots))
-  .. "\\n" .. concat(values_of(leases, lines(read_leases)), "\\n")
-  .. "\\n" .. concat(read(pending, read_pending), "\\n") .. "\\n" .. concat(read(facts, read_facts), "\\n")
+local state = (redis.call("HGET", index, "header") or "") .. joined(read(index, read_slots))
+  .. "\\n" .. joined(values_of(leases, lines(read_leases)), "\\n")
+  .. "\\n" .. joined(read(pending, read_pending), "\\n") .. "\\n" .. joined(read(facts, read_facts), "\\n")
 if redis.sha1hex(state) ~= expected then return 0 end
 
 if header ~= "" then redis.call("HSET", index, "header", header) end
@@ -60,8 +60,8 @@ call("ZREM", order, pruned)
 
 -- Equal scores would order by member, so each gets the next number.
 local function append(key, list, step)
+  if #list == 0 then return end
   local count, scored = #list / step, {}
-  if count == 0 then return end
   local before = redis.call("HINCRBY", index, "next", count) - count
   for at = 1, count do scored[2 * at - 1], scored[2 * at] = format("%d", before + at), list[(at - 1) * step + 1] end
   call("ZADD", key, scored)
@@ -70,13 +70,15 @@ recorded = lines(recorded)
 call("HSET", records, recorded)
 append(order, recorded, 2)
 
-${UPDATE_INDEX}
-local count = added - update_index(lines(unlinked), lines(linked), known[index])
-if count ~= 0 then redis.call("HINCRBY", index, "count", count) end
+if linked ~= "" or unlinked ~= "" then
+  ${UPDATE_INDEX}
+  redis.call("HINCRBY", index, "count", added - update_index(lines(unlinked), lines(linked), known[index]))
+end
 
 -- A row is "rank text" under its name, and its place in the order is "rank name".
 local function place_of(name, row) return row ~= "" and sub(row, 1, (find(row, " ", 1, true))) .. name end
 local function write_rows(key, order_key, set, dropped)
+  if set == "" and dropped == "" then return end
   set, dropped = lines(set), lines(dropped)
   local taken, left = {}, {}
   for at = 1, #set, 2 do
