@@ -1,12 +1,13 @@
 // Builds from clean and writes each package's tarball to dist/.
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { install, pnpm, ROOT } from "./pnpm.mjs";
+import { installWithoutCompiling } from "./build-all.mjs";
+import { pnpm, ROOT } from "./pnpm.mjs";
 
 const GROUPS = ["packages", "apps"];
 const destination = join(ROOT, "dist");
 
-install();
+installWithoutCompiling();
 // The compiler leaves the output of deleted sources behind, and the build cache would bring it back.
 for (const group of GROUPS) {
   for (const name of readdirSync(join(ROOT, group))) {
@@ -15,5 +16,6 @@ for (const group of GROUPS) {
 }
 rmSync(destination, { recursive: true, force: true });
 pnpm("run", "build", "--force");
-pnpm(...GROUPS.map((group) => `--filter=./${group}/*`), "pack", "--pack-destination", destination);
+const packages = GROUPS.map((group) => `--filter=./${group}/*`);
+pnpm(...packages, "pack", "--config.pnpmfile=scripts/siblings-as-peers.cjs", "--pack-destination", destination);
 for (const name of readdirSync(destination)) console.log(join("dist", name));

@@ -1,9 +1,20 @@
-// Installs and builds the checkout, with nothing but Node and npm to start from.
-import { spawnSync } from "node:child_process";
-import { linkSync, mkdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+// Installs and builds the command, or with --all the whole checkout, with nothing but Node and npm to start from.
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { install, pnpm, ROOT } from "./pnpm.mjs";
+import { buildAll } from "./build-all.mjs";
+import { buildCli } from "./build-cli.mjs";
+import { ROOT } from "./pnpm.mjs";
 
 const folder = join(ROOT, ".setup");
 const lock = join(folder, "lock");
@@ -36,41 +47,26 @@ async function takeLock() {
   }
 }
 
-function hasSqlite() {
-  const cwd = join(ROOT, "packages/sqlite");
-  return spawnSync(process.execPath, ["-e", 'new (require("better-sqlite3"))(":memory:")'], { cwd }).status === 0;
-}
-
-/** The other backends need no compiler, so a failed native build does not stop the set-up. */
-function installWithSqliteIfPossible() {
-  try {
-    install();
-  } catch {
-    install("--ignore-scripts");
-  }
-  try {
-    // An install that finds the package present does not build it, even if an earlier build was skipped or failed.
-    if (!hasSqlite()) pnpm("rebuild", "--recursive", "better-sqlite3");
-  } catch {
-    // Told below.
-  }
-  if (hasSqlite()) return;
-  const fix = "install a C++ compiler, make and Python, delete node_modules and run this again";
-  say(`the SQLite driver could not be built. JSONL and Redis work without it. For SQLite, ${fix}.`);
-}
-
 async function setUp() {
-  const stamp = join(folder, "built");
+  const stamp = join(folder, `built-${process.version}`);
   const stampedAt = () => statSync(stamp, { throwIfNoEntry: false })?.ctimeMs;
+  const hasAll = () => existsSync(join(ROOT, "node_modules/vitest"));
+  const wantsAll = process.argv.includes("--all");
   const before = stampedAt();
   await takeLock();
   try {
     // The run that we waited for has done it, and is now using the files.
-    if (stampedAt() !== before) return;
+    if (![before, undefined].includes(stampedAt()) && (hasAll() || !wantsAll)) return;
     const started = new Date();
-    say("installing and building. The first time takes a few minutes, as SQLite may be compiled.");
-    installWithSqliteIfPossible();
-    pnpm("run", "build");
+    for (const name of readdirSync(folder)) if (name.startsWith("built")) rmSync(join(folder, name));
+    // A workspace that is installed whole is kept whole, so that none of it goes stale.
+    if (wantsAll || hasAll()) {
+      say("installing and building everything. On Node 20 the first time takes a few minutes, as SQLite is compiled.");
+      buildAll();
+    } else {
+      say("installing and building the command.");
+      buildCli();
+    }
     // Dated from the start, so that a file edited during the build counts as changed.
     writeFileSync(stamp, "");
     utimesSync(stamp, started, started);

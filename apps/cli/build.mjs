@@ -1,14 +1,23 @@
 // Start-up is most of a usual run, so the CLI is one CommonJS file with a V8 code cache, and the large libraries
 // that few runs need are files of their own.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import * as esbuild from "esbuild";
 import { noticesFor } from "./notices.mjs";
 
-const NATIVE = ["better-sqlite3", "fs-native-extensions"];
+const LOCK_PLATFORMS = ["linux", "darwin", "win32"].flatMap((os) => [`${os}-x64`, `${os}-arm64`]);
+const LOCK = realpathSync("node_modules/fs-native-extensions");
+/** The command sets up what the libraries would fail without, and carries its own file lock. */
+const REPLACEMENTS = new Map([
+  [resolve("../../packages/sqlite/dist/driver.js"), resolve("src/setup/sqlite-driver.ts")],
+  [resolve("../../packages/config/dist/stories.js"), resolve("src/setup/stories.ts")],
+  [join(LOCK, "binding"), resolve("src/setup/lock-addon.cts")],
+]);
 const ON_DEMAND = /^(ioredis|papaparse|htmlparser2|entities|string-width|@exodus\/bytes\/encoding\.js|@seen\/mcp)$/;
+
+const stories = JSON.parse(readFileSync("../../packages/stories/package.json", "utf8"));
 
 const common = {
   bundle: true,
@@ -21,7 +30,9 @@ const common = {
   minifySyntax: true,
   legalComments: "none",
   metafile: true,
-  external: NATIVE,
+  external: ["better-sqlite3"],
+  // An install of only the command leaves @seen/sqlite and @seen/stories without a node_modules of their own.
+  nodePaths: ["node_modules"],
   logLevel: "warning",
 };
 
@@ -44,6 +55,17 @@ const splitOff = (self) => ({
   },
 });
 
+// Only a package's own, relative imports are replaced, so a replacement can import the original by the package's name.
+const replace = {
+  name: "replace",
+  setup({ onResolve }) {
+    onResolve({ filter: /^\./ }, ({ path, resolveDir }) => {
+      const replacement = REPLACEMENTS.get(resolve(resolveDir, path));
+      return replacement && { path: replacement };
+    });
+  },
+};
+
 // An importer takes a CommonJS file's `module.exports` for its default export, so an ES module's default goes there.
 const reExport = (name) => `
   const part = require("${name}");
@@ -56,7 +78,7 @@ await build({
   outfile: "dist/main.script",
   banner: { js: '(function (require, __dirname) { "use strict";' },
   footer: { js: "})" },
-  plugins: [splitOff()],
+  plugins: [splitOff(), replace],
 });
 // esbuild leaves patterns as they are. All in ASCII, the file is read several times as fast.
 const escaped = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
@@ -67,8 +89,20 @@ for (const [name, { file, resolveDir }] of parts) {
   await build({
     stdin,
     outfile: `dist/${file}`,
-    plugins: name.startsWith("@seen/") ? [splitOff(name)] : [],
+    plugins: name.startsWith("@seen/") ? [splitOff(name), replace] : [],
   });
+}
+// A function too, which src/setup/story-model.ts tells where its model and runtime are.
+await build({
+  entryPoints: ["../../packages/stories/src/index.ts"],
+  outfile: "dist/stories.cjs",
+  external: Object.keys(stories.dependencies).filter((name) => !name.startsWith("@seen/")),
+  define: { "import.meta.url": "moduleUrl" },
+  banner: { js: '"use strict"; module.exports = (require, moduleUrl) => { const module = {};' },
+  footer: { js: "return module.exports; };" },
+});
+for (const platform of LOCK_PLATFORMS) {
+  cpSync(join(LOCK, "prebuilds", platform, "fs-native-extensions.node"), `dist/lock/${platform}.node`);
 }
 await build({ entryPoints: ["src/launch.ts"], outfile: "dist/seen.cjs" });
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(bundled));

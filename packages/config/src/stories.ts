@@ -4,20 +4,28 @@ import { SeenError, type StoryIndexFactory } from "@seen/core";
 
 const PACKAGE = "@seen/stories";
 
-/** Loads the optional package on first use, from the project or else from beside seen itself. */
+/** The optional package, from the project or else from beside seen itself. */
+export function installedStories(root: string): StoryIndexFactory | undefined {
+  const load = createRequire(join(root, "package.json"));
+  let path: string;
+  try {
+    // A CommonJS bundle has no `import.meta`.
+    path = load.resolve(PACKAGE, { paths: [root, import.meta.dirname ?? root] });
+  } catch {
+    return undefined;
+  }
+  const stories: typeof import("@seen/stories") = load(path);
+  return stories.storyIndex();
+}
+
+/** Loads the optional package on first use. */
 export function optionalStories(root: string): StoryIndexFactory {
   return async (options) => {
-    const load = createRequire(join(root, "package.json"));
-    let path: string;
-    try {
-      path = load.resolve(PACKAGE, { paths: [root, import.meta.dirname] });
-    } catch (cause) {
-      const fix =
-        "In a checkout of seen run `npm run pack`, then in this project " +
-        "`npm install CHECKOUT/dist/seen-core-*.tgz CHECKOUT/dist/seen-stories-*.tgz`; or turn sameStory off";
-      throw new SeenError("missing_dependency", `sameStory needs the package ${PACKAGE}. ${fix}.`, { cause });
-    }
-    const stories: typeof import("@seen/stories") = load(path);
-    return stories.storyIndex()(options);
+    const installed = installedStories(root);
+    if (installed) return installed(options);
+    const fix =
+      "In a checkout of seen run `npm run pack`, then in this project " +
+      "`npm install CHECKOUT/dist/seen-core-*.tgz CHECKOUT/dist/seen-stories-*.tgz`; or turn sameStory off";
+    throw new SeenError("missing_dependency", `sameStory needs the package ${PACKAGE}. ${fix}.`);
   };
 }

@@ -7,11 +7,33 @@ import { isBlank, openIfPresent } from "./read-files.ts";
 
 let native: Promise<typeof import("fs-native-extensions")> | undefined;
 
+function unavailable(why: string, cause?: unknown): SeenError {
+  const message = `The jsonl backend needs the file lock fs-native-extensions, ${why}. The sqlite and Redis backends do not need it.`;
+  return new SeenError("missing_dependency", message, { cause });
+}
+
+function isMusl(): boolean {
+  const report = process.report.getReport() as { header: { glibcVersionRuntime?: string } };
+  return process.platform === "linux" && !report.header.glibcVersionRuntime;
+}
+
+async function importLock(): NonNullable<typeof native> {
+  // Importing it ends a Deno process, with no error to catch.
+  if ("Deno" in globalThis) throw unavailable("which does not run on Deno. Run the program with Node");
+  try {
+    return await import("fs-native-extensions");
+  } catch (cause) {
+    if (!/^(linux|darwin|win32)-(x64|arm64)$/.test(`${process.platform}-${process.arch}`)) {
+      throw unavailable(`which has no build for ${process.platform} on ${process.arch}`, cause);
+    }
+    if (isMusl()) throw unavailable("which has no build for musl, as on Alpine. Use a Debian image", cause);
+    const fix = "Run `npm install --save-exact fs-native-extensions@1.5.1`, and keep it external to any bundle";
+    throw unavailable(`whose native addon is missing or was left out of a bundle. ${fix}`, cause);
+  }
+}
+
 export function loadLock(): NonNullable<typeof native> {
-  native ??= import("fs-native-extensions").catch((cause) => {
-    const fix = "It needs glibc Linux, macOS or Windows; on Alpine use a Debian image or the sqlite backend";
-    throw new SeenError("missing_dependency", `The file lock (fs-native-extensions) does not load. ${fix}.`, { cause });
-  });
+  native ??= importLock();
   return native;
 }
 
