@@ -1,5 +1,6 @@
 import type { Bytes, Format, ReadOptions } from "./input.ts";
-import { htmlPage, invalidInput, MAX_LINE_BYTES, overLimit } from "./refusals.ts";
+import { mayBePrintedLines } from "./printed-lines.ts";
+import { documentTooLarge, htmlPage, invalidInput, MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, overLimit } from "./refusals.ts";
 import { isUrl } from "./roles.ts";
 import { decode } from "./text/decode.ts";
 import { Lookahead } from "./text/lookahead.ts";
@@ -44,6 +45,7 @@ export async function* withInput<T>(
     if (start === "") return;
     const [, first = "", second = ""] = /^([^\r\n]*)\s*([^\r\n]*)/.exec(start) ?? [];
     const format = formatOf(start.slice(0, SNIFF_CHARACTERS), first.trimEnd(), second.trimEnd(), options);
+    if ((options.size ?? 0) > MAX_DOCUMENT_BYTES && format !== "lines" && format !== "jsonl") throw documentTooLarge();
     yield* read({ format, head: `${first}\n${second}`, text });
   } finally {
     await text.close();
@@ -70,6 +72,15 @@ async function startOf(text: Lookahead<string>): Promise<string> {
 }
 
 function formatOf(start: string, first: string, second: string, options: ReadOptions): Format {
+  const byName = EXTENSIONS.get(/\.(\w+)$/.exec(options.name ?? "")?.[1]?.toLowerCase() ?? "");
+  const asLines = (options.format ?? byName ?? "lines") === "lines";
+  const printed =
+    options.trustSeen &&
+    asLines &&
+    !first.includes("\0") &&
+    !first.includes("\u001b[") &&
+    mayBePrintedLines(start, first, second);
+  if (printed) return "lines";
   if (HTML.test(start)) throw htmlPage();
   if (first.includes("\0") && (second === "" || second.includes("\0"))) {
     throw invalidInput("the input holds NUL bytes. If it is UTF-16 text, pass --encoding utf-16le or utf-16be.");
@@ -82,11 +93,11 @@ function formatOf(start: string, first: string, second: string, options: ReadOpt
   }
   const looksLikeJson = /^(?:\{\s*["}]|\[\s*[{\]])/.test(start);
   const ours = options.trustSeen && looksLikeJson && (FILTER_OUTPUT.test(first) || FILTER_OUTPUT.test(start));
-  const given = ours ? undefined : options.format;
+  const given = ours && options.format !== "lines" ? undefined : options.format;
   if (given === "lines" || given === "jsonl" || given === "json") return given;
   if (given === "feed") return looksLikeJson ? "json" : "feed";
 
-  const named = given ?? EXTENSIONS.get(/\.(\w+)$/.exec(options.name ?? "")?.[1]?.toLowerCase() ?? "");
+  const named = given ?? byName;
   if (MARKUP.test(start)) return "feed";
   // A download saved as a table may be the server's JSON error.
   if ((named === "csv" || named === "tsv") && !looksLikeJson) return named;

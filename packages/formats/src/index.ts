@@ -1,5 +1,6 @@
 export { type IdentifiedChunk, identifyChunk, requiredRoles } from "./identify-chunk.ts";
 export { FORMATS, type Format, type InputChunk, type InputItem, type ReadChunk, type ReadOptions } from "./input.ts";
+export { type Inspection, type InspectOptions, inspectInput } from "./inspect/inspect-input.ts";
 export { itemJson } from "./item-json.ts";
 export { exactJson } from "./json/exact.ts";
 export { readItems } from "./read-items.ts";

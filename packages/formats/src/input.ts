@@ -52,6 +52,8 @@ export interface InputChunk extends Partial<Origin> {
   plain: boolean;
   /** The mapping to use instead of the one given, such as CSV headers in another case. */
   fields?: Fields;
+  /** The dotted path at which a JSON wrapper held the items. */
+  list?: string;
   /** A feed's site link: the default `source_id`. */
   source?: string;
 }

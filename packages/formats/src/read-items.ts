@@ -1,6 +1,7 @@
 import { type OpenInput, startsWithHeader, withInput } from "./detect.ts";
 import type { Bytes, ReadChunk, ReadOptions } from "./input.ts";
 import { readJson, readJsonLines } from "./json/read-json.ts";
+import { hasRowBelow } from "./printed-lines.ts";
 import { excerpt, invalidInput, naming } from "./refusals.ts";
 import { checkRequired } from "./roles.ts";
 import { readLines } from "./text/lines.ts";
@@ -14,7 +15,7 @@ export function readItems(bytes: Bytes, options: ReadOptions = {}): AsyncGenerat
   );
 }
 
-async function* checkedChunks(input: OpenInput, options: ReadOptions): AsyncGenerator<ReadChunk> {
+export async function* checkedChunks(input: OpenInput, options: ReadOptions): AsyncGenerator<ReadChunk> {
   if (input.format === "lines" && options.format === undefined) refuseMisreadLines(input.head, options);
   let checked = false;
   for await (const chunk of chunksOf(input, options)) {
@@ -27,9 +28,9 @@ async function* checkedChunks(input: OpenInput, options: ReadOptions): AsyncGene
 }
 
 async function* chunksOf({ format, text }: OpenInput, options: ReadOptions): AsyncGenerator<ReadChunk> {
-  if (format === "lines") yield* readLines(text, options.format === "lines");
+  if (format === "lines") yield* readLines(text, options.format === "lines" || options.trustSeen === true);
   else if (format === "jsonl") yield* readJsonLines(text, options);
-  else if (format === "json") yield await readJson(await wholeText(text), options);
+  else if (format === "json") yield readJson(await wholeText(text), options);
   else if (format === "feed") yield* await (await import("./feed/read-feed.ts")).readFeeds(await wholeText(text));
   else yield (await import("./table/read-table.ts")).readTable(await wholeText(text), format, options.fields).chunk;
 }
@@ -39,7 +40,7 @@ function refuseMisreadLines(head: string, options: ReadOptions): void {
   if (options.items && !options.trustSeen) {
     throw invalidInput(`--items needs JSON, but the input starts with "${excerpt(head.trim())}". Check the source.`);
   }
-  if (startsWithHeader(head)) {
+  if (startsWithHeader(head) && (!options.trustSeen || hasRowBelow(head))) {
     throw invalidInput("the input starts with a table's header. Pass --format csv, or --format lines if it is not.");
   }
 }

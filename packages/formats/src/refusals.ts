@@ -3,6 +3,8 @@ import { SeenError } from "@seen/core";
 const MIB = 1024 * 1024;
 export const MAX_LINE_BYTES = 16 * MIB;
 export const MAX_DOCUMENT_BYTES = 256 * MIB;
+/** A line that `seen filter` printed: escapes make text up to six times as long, and `_seen` is added. */
+export const MAX_STAMPED_LINE_BYTES = 6 * MAX_LINE_BYTES + 2 * MIB;
 /** Far beyond real data, and well within what recursive code can follow. */
 export const MAX_DEPTH = 500;
 
@@ -16,6 +18,10 @@ export function overLimit(message: string): SeenError {
 
 export function cutOff(what: string): SeenError {
   return invalidInput(`${what}, so the input was cut off. Fetch it again, and check that the download finishes.`);
+}
+
+export function documentTooLarge(): SeenError {
+  return overLimit("the document is larger than 256 MiB. Split it, or convert it to JSON Lines, which streams.");
 }
 
 export function tooDeep(): SeenError {

@@ -8,6 +8,8 @@ export type JsonObject = Record<string, unknown>;
 
 export const ROLES = Object.keys(DEFAULT_FIELDS) as Role[];
 export const IDENTITY = ["key", "url", "id"] as const;
+/** What tells an item from a wrapper, which may well have a date. */
+export const DESCRIBING = [...IDENTITY, "title", "content"] as const;
 
 export function isObject(value: unknown): value is JsonObject {
   // The prototype tells parsed objects from arrays and from exact decimals.

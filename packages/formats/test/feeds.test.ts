@@ -36,10 +36,33 @@ describe("feed entries", () => {
     ]);
   });
 
-  it("use the title as content only without id and body", async () => {
-    expect(await values(rss("<item><title>T</title></item><item><title>T</title><guid>1</guid></item>"))).toEqual([
+  it("use the title as content only without id, link and body", async () => {
+    const items = ["", "<guid>1</guid>", "<link>/1</link>"].map((more) => `<item><title>T</title>${more}</item>`);
+    expect(await values(rss(items.join("")))).toEqual([
       { title: "T", content: "T", source_id },
       { title: "T", id: "1", source_id },
+      { title: "T", url: `${source_id}1`, source_id },
+    ]);
+  });
+
+  it.each([
+    rss('<item><pubDate>P</pubDate><atom:updated>U</atom:updated><enclosure url="/1.mp3"/></item>'),
+    atom('<entry><published>P</published><updated>U</updated><link rel="enclosure" href="/1.mp3"/></entry>'),
+    `<rdf:RDF><channel><link>${source_id}</link></channel><item><dc:date>P</dc:date>
+      <dcterms:modified>U</dcterms:modified><enc:enclosure rdf:resource="/1.mp3"/></item></rdf:RDF>`,
+    `{"version":"https://jsonfeed.org/version/1","home_page_url":"${source_id}",
+      "items":[{"id":"1","date_published":"P","date_modified":"U","attachments":[{"url":"/1.mp3"}]}]}`,
+  ])("keep both dates and the enclosure: %s", async (feed) => {
+    expect(await values(feed)).toMatchObject([
+      { published: "P", updated: "U", enclosure: { url: `${source_id}1.mp3` } },
+    ]);
+  });
+
+  it("come from an Atom entry document, whose own link is no source", async () => {
+    const entry = (more: string): string => `<entry><id>urn:1</id><link href="${source_id}1"/>${more}</entry>`;
+    expect(await values(entry("") + entry(`<source><link href="${source_id}"/></source>`))).toEqual([
+      { id: "urn:1", url: `${source_id}1` },
+      { id: "urn:1", url: `${source_id}1`, source_id },
     ]);
   });
 
@@ -88,6 +111,29 @@ describe("feed entries", () => {
   });
 });
 
+describe("a sitemap", () => {
+  const page = (path: string, more = ""): string => `<url><loc>${source_id}${path}</loc>${more}</url>`;
+
+  it("gives each page once, with a date and no content", async () => {
+    const image = `<image:image><image:loc>${source_id}a.png</image:loc></image:image>`;
+    const text = `<urlset>${page("a", `${image}<lastmod>2026-06-01</lastmod>`)}${page("b")}${page("a")}</urlset>`;
+    expect(await values(text)).toEqual([
+      { url: `${source_id}a`, updated: "2026-06-01", source_id: "sitemap:a.example" },
+      { url: `${source_id}b`, source_id: "sitemap:a.example" },
+    ]);
+  });
+
+  it("loses no page to a missing end tag, and may be empty", async () => {
+    expect(await values(`<urlset>${page("a").replace("</url>", "")}${page("b")}</urlset>`)).toHaveLength(2);
+    expect(await chunks("<urlset></urlset>")).toMatchObject([{ kind: "feed", items: [] }]);
+  });
+
+  it("is refused when it is an index, with the sitemaps to fetch", async () => {
+    const index = `<sitemapindex><sitemap><loc>${source_id}posts.xml</loc></sitemap></sitemapindex>`;
+    await expect(values(index)).rejects.toThrow(/sitemap index.*a\.example\/posts\.xml/);
+  });
+});
+
 describe("a slightly broken feed", () => {
   it.each([
     ["a bare ampersand", "AT&T & co", "AT&T & co"],
@@ -95,6 +141,16 @@ describe("a slightly broken feed", () => {
     ["a bare less-than sign", "I <3 x < y", "I <3 x < y"],
     ["unclosed HTML", "a<br>b<p>c", "a<br>b<p>c</p>"],
     ["an unclosed script", "a<script>b", "a<script>b</script>"],
+    ["a cut-off link", 'Read <a href="https://x.exa', 'Read <a href="https://x.exa'],
+    ["a cut-off comment", "Intro <!-- mo", "Intro <!-- mo"],
+    ["a cut-off CDATA section", "<![CDATA[<p>Intro", "<p>Intro"],
+    ["600 line breaks", "a<br>".repeat(600), "a<br>".repeat(600)],
+    ["a feed's tags in its text", "a </item> b </rss> <item> c", "a  b  <item> c</item>"],
+    [
+      "a whole feed in CDATA",
+      `<![CDATA[${rss("<item><description>a</description></item>")}]]>`,
+      rss("<item><description>a</description></item>"),
+    ],
     ["entities in CDATA", "<![CDATA[&eacute; <script>]]>", "&eacute; <script>"],
   ])("is read despite %s", async (_, written, content) => {
     const items = `<item><description>${written}</description><guid>1</guid></item><item><guid>2</guid></item>`;
@@ -108,6 +164,16 @@ describe("a slightly broken feed", () => {
     expect(await values(rss("<item><guid>1</guid><item><guid>2</guid></item>"))).toMatchObject([
       { id: "1" },
       { id: "2" },
+    ]);
+  });
+
+  it("names the entry that it cannot read, and keeps the others", async () => {
+    const deep = `<item><title>Deep</title><link>/2</link><description>${"<a>".repeat(9000)}${"</a>".repeat(9000)}</description></item>`;
+    const [chunk] = await chunks(rss(`<guid>0</guid></item><item><guid>1</guid></item>${deep}<guid>3</guid></item>`));
+    expect(chunk?.items).toMatchObject([{ value: { id: "1" } }, { value: { id: "3" }, position: 4 }]);
+    expect(chunk?.invalid).toEqual([
+      { position: 1, reason: "the entry has no start tag" },
+      { position: 3, reason: "the entry (Deep, https://a.example/2) is nested more than 500 levels deep" },
     ]);
   });
 

@@ -1,8 +1,6 @@
 import { SeenError } from "@seen/core";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { xmlFeed } from "../src/feed/xml-feed.ts";
-import { parseLeniently } from "../src/feed/xml-lenient.ts";
 import { FORMATS, itemJson } from "../src/index.ts";
 import { chunks, inPieces, records, rss, values } from "./read.ts";
 
@@ -65,16 +63,47 @@ it("prints any JSON item back intact, and again after a second pass", async () =
   );
 });
 
-it("reads any titles back from a feed, with either XML parser", async () => {
+it("reads any titles back from a feed", async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(words), async (titles) => {
       const escaped = titles.map((title) => title.replaceAll("&", "&amp;").replaceAll("<", "&#60;"));
       const feed = rss(escaped.map((title) => `<item><title>${title}</title></item>`).join(""));
       const entries = await values(feed);
       expect(entries).toMatchObject(titles.map((title) => ({ title })));
-      expect(parseLeniently(feed).roots.flatMap((root) => xmlFeed(root).entries)).toEqual(entries);
     }),
     settings,
+  );
+});
+
+it("gives every entry of a feed, each as it reads alone, wherever descriptions are cut", async () => {
+  const markup = fc.constantFrom(
+    ...`text |<a href="https://x.example/?a=1&amp;b=2" title='a > b'>link</a>|<!-- a note -->|<![CDATA[<p>raw & "so"</p>]]>|<?php echo "a"; ?>|<?x a="b"?>|<br>|<p>|</p>|</div>|<img src=a.png alt="<3">|<script>a<b</script>|<style>|&eacute;|&#xD83D;&#xDE00;|&#146;|-->|]]>|?>|"|'|<!DOCTYPE html>|<!ENTITY eacute "x">`.split(
+      "|",
+    ),
+  );
+  const cut = fc
+    .tuple(fc.array(markup, { maxLength: 5 }), fc.nat(30))
+    .map(([parts, less]) => parts.join("").slice(0, -less || undefined));
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.oneof(fc.tuple(cut, fc.constant("Body")), fc.tuple(fc.constant("Title"), cut)), {
+        minLength: 1,
+        maxLength: 6,
+      }),
+      cut,
+      async (bodies, about) => {
+        const items = bodies.map(
+          ([title, body], n) =>
+            `<item><title>${title}</title><description>${body}</description><guid isPermaLink="false">${n}</guid></item>`,
+        );
+        const channel = `<link>https://a.example/</link><description>${about}</description>`;
+        const together = await values(rss(items.join("\n"), channel));
+        expect(together).toHaveLength(items.length);
+        expect(together).toEqual((await Promise.all(items.map((item) => values(rss(item))))).flat());
+        expect(together).toMatchObject(items.map((_, n) => ({ id: String(n) })));
+      },
+    ),
+    { ...settings, numRuns: 500 },
   );
 });
 

@@ -60,6 +60,19 @@ describe("a JSON document", () => {
     await expect(values(json(reply), { items: "items" })).rejects.toThrow("API error");
   });
 
+  it.each([
+    [{ data: [], meta: { status: 401, msg: "Unauthorized" } }, "data"],
+    [{ response: { status: "error", results: [] } }, "response.results"],
+    [{ search: { ok: false, hits: [] } }, ".search.hits[]"],
+  ])("is an error when an empty list has one a level down: %j", async (reply, items) => {
+    await expect(values(json(reply))).rejects.toThrow("API error");
+    await expect(values(json(reply), { items })).rejects.toThrow("API error");
+  });
+
+  it("is no error for echoing a query about failures", async () => {
+    expect(await values(json({ data: [], query: { status: "failed" }, meta: { status: 200 } }))).toEqual([]);
+  });
+
   it("gives one empty chunk for an empty list, and zero bytes give none", async () => {
     for (const text of ["[]", '{"items":[]}']) expect(await chunks(text)).toMatchObject([{ items: [] }]);
     expect(await chunks("")).toEqual([]);

@@ -172,3 +172,11 @@ describe("hashed keys", () => {
     await expect(records("a".repeat(40), options)).rejects.toThrow(message);
   });
 });
+
+it("keeps the first of a column of words, and drops a heading", async () => {
+  const keys = async (text: string): Promise<unknown[]> =>
+    (await records(text, { name: "posted.csv" })).map((record) => (record as { key: string }).key);
+  expect(await keys("apples\nbridges\ncanals\n")).toEqual(["apples", "bridges", "canals"]);
+  expect(await keys("key\napples\n")).toEqual(["apples"]);
+  expect(await keys("Tweets\n1001\n1002\n")).toEqual(["1001", "1002"]);
+});

@@ -66,6 +66,17 @@ describe("a table", () => {
     await expect(values(text, csv)).rejects.toThrow(message);
   });
 
+  it("pads a short row, but not to the width of thousands of headings", async () => {
+    expect(await values("id,title\n1\n2\n", csv)).toEqual([
+      { id: "1", title: "" },
+      { id: "2", title: "" },
+    ]);
+    const headings = Array.from({ length: 5000 }, (_, n) => `h${n}`);
+    const [row] = await values(`id,${headings},content\n1\n2\n`, csv);
+    expect(row).toMatchObject({ id: "1", content: "" });
+    expect(Object.keys(row as object).length).toBeLessThan(200);
+  });
+
   it("is not mistaken for lines", async () => {
     await expect(values(table)).rejects.toThrow("--format csv");
   });

@@ -100,13 +100,18 @@ describe("limits", () => {
     ["an endless document", () => endless('["', "x"), "256 MiB"],
     ["endless blanks", () => endless("", " "), "16 MiB"],
     ["deep JSON", () => "[".repeat(100_000), "nested"],
-    ["deep XML", () => rss(`<item>${"<a>".repeat(100_000)}`), "nested"],
-    ["deep, closed XML", () => rss(`<item><title>${"<a>".repeat(600)}${"</a>".repeat(600)}</title></item>`), "nested"],
+    ["deep XML", () => rss(`${"<a>".repeat(100_000)}${"</a>".repeat(100_000)}`), "nested"],
   ])("refuse %s", async (_, input, message) => {
     await expect(values(input())).rejects.toMatchObject({
       code: "limit_exceeded",
       message: expect.stringContaining(message),
     });
+  });
+
+  it("refuse a document of known size at its first lines, and let lines stream", async () => {
+    const size = 257 << 20;
+    await expect(values("[\n1,\n2]", { size })).rejects.toThrow("256 MiB");
+    expect(await values("a\nb\n", { size })).toEqual(["a", "b"]);
   });
 
   it("let a one-line document be longer than a line", async () => {

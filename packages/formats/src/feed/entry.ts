@@ -11,16 +11,17 @@ export function resolveLink(link: string | undefined, base: string | undefined):
   return base !== undefined && URL.canParse(link, base) ? new URL(link, base).href : link;
 }
 
-/** Leaves absent fields out. With neither id nor body, an edited title is the only sign of an update. */
+/** Leaves absent fields out. An entry with no id, URL or body is stored under the hash of its title as content. */
 export function entryOf(fields: JsonObject): JsonObject {
   const entry: JsonObject = {};
   for (const name in fields) {
     const value = fields[name];
     if (isPresent(value)) entry[name] = value;
   }
+  if (entry.id !== undefined || entry.url !== undefined) return entry;
   // Episodes may have nothing else to tell them apart.
   const media = (entry.enclosure as { url?: string } | undefined)?.url;
-  if (media && entry.id === undefined && entry.url === undefined) entry.id = media;
-  if (entry.id === undefined && entry.content === undefined && entry.title !== undefined) entry.content = entry.title;
+  if (media) entry.id = media;
+  else if (entry.content === undefined && entry.title !== undefined) entry.content = entry.title;
   return entry;
 }

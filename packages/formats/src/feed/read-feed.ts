@@ -1,11 +1,12 @@
 import { emptyChunk, type ReadChunk } from "../input.ts";
 import { cutOff, excerpt, htmlPage, invalidInput } from "../refusals.ts";
 import type { JsonObject } from "../roles.ts";
+import { refuseSitemapIndex, sitemap } from "./sitemap.ts";
 import { xmlFeed } from "./xml-feed.ts";
 import { parseXml } from "./xml-parse.ts";
 import { elementsIn, type XmlElement } from "./xml-tree.ts";
 
-const FEED_ROOT = /^(?:[\w.-]+:)?(?:rss|feed|rdf)$/i;
+const FEED_ROOT = /^(?:[\w.-]+:)?(?:rss|feed|rdf|entry|urlset|sitemapindex)$/i;
 const HTML_ROOT = /^(?:html|head|body|title|h1|center)$/i;
 
 /** One chunk for each feed: `curl A B` prints two. */
@@ -16,22 +17,33 @@ export async function readFeeds(text: string): Promise<ReadChunk[]> {
   if (feeds.length === 0) {
     const found = roots[0] ? `its root element is <${excerpt(roots[0].tagName)}>` : "it has no root element";
     throw invalidInput(
-      `this is not an RSS, Atom or RDF feed: ${found}. Check the source, or pass --format lines if each line is an item.`,
+      `this is not an RSS, Atom or RDF feed, or a sitemap: ${found}. Check the source, or pass --format lines if each line is an item.`,
     );
   }
-  if (unclosed) throw cutOff(`the XML ends before </${excerpt(unclosed.tagName)}>`);
+  if (unclosed) throw cutOff(`the XML ends before </${excerpt(unclosed)}>`);
+  // A script that appends to a feed may do so after its end tag.
+  let last: XmlElement | undefined;
+  for (const root of roots) {
+    if (FEED_ROOT.test(root.tagName)) last = root;
+    else if (root.tagName === "item") last?.children.push(root);
+  }
   return Promise.all(feeds.map(chunkOf));
 }
 
 async function chunkOf(root: XmlElement): Promise<ReadChunk> {
-  const { entries, source, htmlTitled } = xmlFeed(root);
+  if (/sitemapindex$/i.test(root.tagName)) refuseSitemapIndex(root);
+  const { entries, source, htmlTitled } = /urlset$/i.test(root.tagName) ? sitemap(root) : xmlFeed(root);
   const hasChannel = elementsIn(root.children).some((child) => /channel$/i.test(child.tagName));
-  if (entries.length === 0 && !hasChannel && !/feed$/i.test(root.tagName)) {
+  if (entries.length === 0 && !hasChannel && /(?:rss|rdf)$/i.test(root.tagName)) {
     throw invalidInput("the feed has no <channel>, so it is an error reply or no feed at all. Check the source.");
   }
   await makeTitlesPlain(htmlTitled.filter((entry) => /[<&]/.test(entry.title as string)));
-  const items = entries.map((value, index) => ({ value, position: index + 1 }));
-  return { ...emptyChunk("feed", "item"), items, ...(source === undefined ? {} : { source }) };
+  const chunk = emptyChunk("feed", "item");
+  entries.forEach((value, index) => {
+    if (typeof value === "string") chunk.invalid.push({ position: index + 1, reason: value });
+    else if (value) chunk.items.push({ value, position: index + 1 });
+  });
+  return source === undefined ? chunk : { ...chunk, source };
 }
 
 async function makeTitlesPlain(entries: JsonObject[]): Promise<void> {

@@ -28,7 +28,7 @@ export function namerFor(root: XmlElement): Namer {
     const usual = PREFIXES.find(([ending]) => namespace.endsWith(ending));
     if (usual) prefixes.set(`${name.slice(6)}:`, usual[1]);
   }
-  if (root.tagName.endsWith(":feed")) prefixes.set(root.tagName.slice(0, -4), "");
+  if (/:(?:feed|entry|urlset|sitemapindex)$/.test(root.tagName)) prefixes.set(root.tagName.replace(/\w+$/, ""), "");
   const names = new Map<string, string>();
   return ({ tagName }) => {
     let name = names.get(tagName);

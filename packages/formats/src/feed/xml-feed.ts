@@ -1,10 +1,11 @@
-import { MAX_DEPTH, tooDeep } from "../refusals.ts";
+import { excerpt, tooDeep } from "../refusals.ts";
 import { isUrl, type JsonObject } from "../roles.ts";
 import { entryOf, type Feed, resolveLink } from "./entry.ts";
 import { type Children, childrenOf, type Namer, namerFor } from "./xml-children.ts";
-import { textOf, type XmlElement } from "./xml-tree.ts";
+import { elementsIn, FAULT, MAX_TREE_DEPTH, textOf, type XmlElement } from "./xml-tree.ts";
 
-export interface XmlFeed extends Feed {
+/** In an entry's place is a string if it is unreadable, saying why, and nothing if it repeats another. */
+export interface XmlFeed extends Feed<JsonObject | string | undefined> {
   /** Entries whose title is declared to be HTML. */
   readonly htmlTitled: JsonObject[];
 }
@@ -12,7 +13,10 @@ export interface XmlFeed extends Feed {
 /** RSS, RDF and Atom differ in little but names, and real feeds mix them, so one reader takes all three. */
 export function xmlFeed(root: XmlElement): XmlFeed {
   const nameOf = namerFor(root);
-  const channel = childrenOf(root, nameOf).named.channel ?? root;
+  const isEntry = nameOf(root) === "entry";
+  // A lone entry's own link and id say nothing about its source.
+  const { named } = childrenOf(root, nameOf);
+  const channel = isEntry ? (named.source ?? { ...root, children: [] }) : (named.channel ?? root);
   const about = childrenOf(channel, nameOf);
   const declaredBase = baseOf(channel, channel === root ? undefined : baseOf(root, undefined));
   const self = hrefOf(linkFor(about, "self"), declaredBase);
@@ -22,25 +26,40 @@ export function xmlFeed(root: XmlElement): XmlFeed {
   // Ids mean something only within a source, so a feed without a site link still needs a name.
   const source = site ?? self ?? textOf(about.named.id ?? about.named.title);
   const htmlTitled: JsonObject[] = [];
-  const entries = entryElements(root, nameOf, 0, []).map((element) => {
+  const entries = (isEntry ? [root] : entryElements(root, nameOf, 0, false, [])).map((element) => {
     const children = childrenOf(element, nameOf);
     const entry = readEntry(element, children, nameOf, baseOf(element, base), source);
     if (entry.title && children.named.title?.attributes.type?.endsWith("html")) htmlTitled.push(entry);
-    return entry;
+    return faultOf(element, entry) ?? entry;
   });
   return { entries, source, htmlTitled };
 }
 
-/** Looks at any depth: RDF keeps entries beside the channel, and a missing end tag puts them inside each other. */
-function entryElements({ children }: XmlElement, nameOf: Namer, depth: number, found: XmlElement[]): XmlElement[] {
-  if (depth > MAX_DEPTH) throw tooDeep();
+export function faultOf({ attributes }: XmlElement, { title, url, id }: JsonObject): string | undefined {
+  const fault = attributes[FAULT];
+  if (!fault) return undefined;
+  const names = [title, url ?? id].flatMap((name) => (typeof name === "string" ? excerpt(name, 200) : []));
+  return `the entry ${names.length > 0 ? `(${names.join(", ")}) ` : ""}${excerpt(fault)}`;
+}
+
+/** Looks at any depth: RDF keeps entries beside the channel, and a misplaced end tag puts them inside each other. */
+function entryElements(
+  { children }: XmlElement,
+  nameOf: Namer,
+  depth: number,
+  inEntry: boolean,
+  found: XmlElement[],
+): XmlElement[] {
+  if (depth > MAX_TREE_DEPTH) throw tooDeep();
   for (let index = 0; index < children.length; index++) {
     const child = children[index];
     if (typeof child !== "object") continue;
     const name = nameOf(child);
-    if (name === "item" || name === "entry") found.push(child);
+    // Without fields, it is a word in another entry's text.
+    const isEntry = (name === "item" || name === "entry") && (!inEntry || elementsIn(child.children).length > 0);
+    if (isEntry) found.push(child);
     if (child.children.length > 1 || typeof child.children[0] === "object") {
-      entryElements(child, nameOf, depth + 1, found);
+      entryElements(child, nameOf, depth + 1, inEntry || isEntry, found);
     }
   }
   return found;
@@ -68,11 +87,19 @@ function readEntry(
     title: textOf(named.title ?? named["dc:title"] ?? named["itunes:title"] ?? media["media:title"]),
     content: body ?? summary,
     summary: body === undefined ? undefined : summary,
-    published: textOf(named.pubdate ?? named.published ?? named["dc:date"] ?? named.issued ?? named.updated),
-    updated: textOf(named.updated ?? named["atom:updated"] ?? named.modified),
+    published: textOf(
+      named.pubdate ??
+        named.published ??
+        named["dc:date"] ??
+        named.issued ??
+        named.updated ??
+        named["atom:published"] ??
+        named["dcterms:issued"],
+    ),
+    updated: textOf(named.updated ?? named["atom:updated"] ?? named.modified ?? named["dcterms:modified"]),
     author: authorOf(named.author ?? named["dc:creator"] ?? named["itunes:author"], nameOf),
     categories: categoriesOf(children),
-    enclosure: enclosureOf(named.enclosure ?? linkFor(children, "enclosure"), base),
+    enclosure: enclosureOf(named.enclosure ?? linkFor(children, "enclosure") ?? named["enc:enclosure"], base),
     image: image && resolveLink(image, base),
     comments: named.comments && resolveLink(textOf(named.comments), base),
     source_id: source,
@@ -118,7 +145,7 @@ function categoriesOf({ categories }: Children): string[] | undefined {
 function enclosureOf(element: XmlElement | undefined, base: string | undefined): JsonObject | undefined {
   if (!element) return undefined;
   const { url, href, type, length } = element.attributes;
-  const link = resolveLink((url ?? href)?.trim(), base);
+  const link = resolveLink((url ?? href ?? element.attributes["rdf:resource"])?.trim(), base);
   const bytes = /^\d{1,15}$/.test(length ?? "") ? Number(length) : undefined;
   return link ? entryOf({ url: link, type, length: bytes }) : undefined;
 }

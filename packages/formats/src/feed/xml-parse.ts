@@ -1,34 +1,35 @@
 import { parse } from "txml/txml";
-import { repaired } from "./xml-repair.ts";
+import { invalidInput, tooDeep } from "../refusals.ts";
+import { withXmlEntities } from "./xml-entities.ts";
+import { mended } from "./xml-mend.ts";
 import { elementsIn, type XmlElement, type XmlNode } from "./xml-tree.ts";
 
 export interface XmlDocument {
   /** More than one where feeds were concatenated, or a server added something. */
   readonly roots: XmlElement[];
-  /** The root that the text ended in. */
-  readonly unclosed?: XmlElement | undefined;
+  /** The name of the root that the text ended in. */
+  readonly unclosed: string | undefined;
 }
 
-const RAW_TEXT_TAG = /<(?:script|style)[\s>/=]/;
-const CDATA = /<!\[CDATA\[[\s\S]*?(?:\]\]>|$)/g;
 const END = "seen-end-of-input";
 
-/** txml is several times faster from a cold start; htmlparser2 takes whatever txml cannot finish. */
 export async function parseXml(text: string): Promise<XmlDocument> {
-  const xml = await repaired(text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text);
-  const roots = wellFormedRoots(xml);
-  return roots ? { roots } : (await import("./xml-lenient.ts")).parseLeniently(xml);
+  const { xml, doctypes, unclosed } = mended(text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text);
+  const expanded = await withXmlEntities(xml, doctypes);
+  // A declared entity may stand for markup.
+  return { roots: rootsOf(doctypes.includes("<!ENTITY") ? mended(expanded).xml : expanded), unclosed };
 }
 
-function wellFormedRoots(xml: string): XmlElement[] | undefined {
-  // txml reads these two as HTML does, and starts over when one is not closed.
-  if (RAW_TEXT_TAG.test(xml) && RAW_TEXT_TAG.test(xml.replace(CDATA, ""))) return undefined;
+function rootsOf(xml: string): XmlElement[] {
+  let cause: unknown;
   try {
     // txml accepts text that stops anywhere. The marker is at the top level only if everything before it was closed.
     const nodes = parse(`${xml}<${END}/>`, { selfClosingTags: [], keepWhitespace: true, decodeEntities: true });
     const roots = elementsIn(nodes as XmlNode[]).filter((root) => root.tagName[0] !== "?");
-    return roots.pop()?.tagName === END ? roots : undefined;
-  } catch {
-    return undefined;
+    if (roots.pop()?.tagName === END) return roots;
+  } catch (error) {
+    if (error instanceof RangeError) throw tooDeep();
+    cause = error;
   }
+  throw invalidInput("the XML is broken beyond repair. Check the source.", cause);
 }

@@ -7,6 +7,14 @@ export interface XmlElement {
 }
 export type XmlNode = XmlElement | string;
 
+/** The attribute that says why an entry could not be mended. */
+export const FAULT = "seen-fault";
+/** Ends the names `script` and `style` while parsing, as txml would read those elements by HTML's rules. */
+export const PLAIN_SUFFIX = "\0";
+
+/** An entry may be as deep as the limit, and so may what holds it. */
+export const MAX_TREE_DEPTH = 2 * MAX_DEPTH + 2;
+
 const VOID_TAG = /^(?:br|hr|img|input|meta|source|wbr)$/i;
 
 export function elementsIn(nodes: readonly XmlNode[]): XmlElement[] {
@@ -24,15 +32,16 @@ export function textOf(element: XmlElement | undefined): string | undefined {
 }
 
 function markupOf(nodes: readonly XmlNode[], depth: number): string {
-  if (depth > MAX_DEPTH) throw tooDeep();
+  if (depth > MAX_TREE_DEPTH) throw tooDeep();
   return nodes
     .map((node) => {
       if (typeof node === "string") return escaped(node);
       const attributes = Object.entries(node.attributes).map(
         ([name, value]) => ` ${name}="${escaped(value ?? "").replaceAll('"', "&quot;")}"`,
       );
-      const end = VOID_TAG.test(node.tagName) ? "" : `</${node.tagName}>`;
-      return `<${node.tagName}${attributes.join("")}>${markupOf(node.children, depth + 1)}${end}`;
+      const name = node.tagName.replace(PLAIN_SUFFIX, "");
+      const end = VOID_TAG.test(name) ? "" : `</${name}>`;
+      return `<${name}${attributes.join("")}>${markupOf(node.children, depth + 1)}${end}`;
     })
     .join("");
 }

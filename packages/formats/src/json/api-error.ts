@@ -1,12 +1,15 @@
 import type { Fields, SeenError } from "@seen/core";
 import { valueAt } from "@seen/core/app";
 import { excerpt, invalidInput } from "../refusals.ts";
-import { hasRole, isObject, isUrl, type JsonObject, pathsFor, ROLES } from "../roles.ts";
+import { DESCRIBING, hasRole, isObject, isUrl, type JsonObject, pathsFor } from "../roles.ts";
 import { exactJson } from "./exact.ts";
 
 const ERROR_FIELD = /^(?:errors?|error_?(?:message|code)|fault)$/i;
 const SUCCESS_FIELD = /^(?:ok|(?:is_?)?success)$/i;
 const STATUS_FIELD = /^(?:status|status_?code|code|stat)$/i;
+/** Objects that speak of the reply itself. Others may echo a query for failed builds, or count errors. */
+const ENVELOPE_FIELD =
+  /^_?(?:meta(?:data)?|status|info|head(?:er)?|result|response(?:_?(?:header|metadata|status))?)$/i;
 const MESSAGE_FIELD = /^(?:message|detail|msg)$/i;
 
 /** A failed request is no item. An item may well be about a failure, though: a broken link, a failed build. */
@@ -19,6 +22,16 @@ export function refuseErrorAsItem(reply: JsonObject, fields: Fields | undefined)
 /** A failed request often comes with an empty or partial list, which must not pass for "nothing new". */
 export function refuseErrorAsList(reply: JsonObject): void {
   if (reportsFailure(reply) || isBareMessage(reply, undefined)) throw apiError(reply, "Fix the request, or try again.");
+}
+
+/** For a reply whose list at `path` is empty: the failure may be reported one level down, as in `meta.status`. */
+export function refuseNestedError(reply: JsonObject, path: string): void {
+  const holder = /[^$.[]+/.exec(path)?.[0];
+  for (const [name, value] of Object.entries(reply)) {
+    if (isObject(value) && (name === holder || ENVELOPE_FIELD.test(name)) && reportsFailure(value)) {
+      throw apiError({ [name]: value }, "Fix the request, or try again.");
+    }
+  }
 }
 
 function apiError(reply: JsonObject, advice: string): SeenError {
@@ -44,7 +57,7 @@ function reportsFailure(reply: JsonObject): boolean {
 function isBareMessage(reply: JsonObject, fields: Fields | undefined): boolean {
   return (
     has(reply, MESSAGE_FIELD, (value) => typeof value === "string") &&
-    !hasRole(reply, ROLES, fields) &&
+    !hasRole(reply, DESCRIBING, fields) &&
     Object.values(reply).every((value) => typeof value !== "object" || value === null)
   );
 }

@@ -2,9 +2,15 @@ import type { Fields, SeenError } from "@seen/core";
 import { pathsOf, valueAt } from "@seen/core/app";
 import type { ReadOptions } from "../input.ts";
 import { excerpt, invalidInput, listed } from "../refusals.ts";
-import { carriesSeen, hasRole, IDENTITY, isObject, isUrl, type JsonObject, ROLES } from "../roles.ts";
+import { carriesSeen, DESCRIBING, hasRole, IDENTITY, isObject, isUrl, type JsonObject } from "../roles.ts";
 import { respelled } from "../spelling.ts";
-import { refuseErrorAsItem, refuseErrorAsList } from "./api-error.ts";
+import { refuseErrorAsItem, refuseErrorAsList, refuseNestedError } from "./api-error.ts";
+
+export interface Located {
+  /** Absent when the value is itself the list or the item. */
+  readonly path?: string;
+  readonly values: unknown[];
+}
 
 interface List {
   readonly path: string;
@@ -23,7 +29,7 @@ const PAGE_FIELD = /^(?:items|data|results?|hits|entries|records)$/i;
 const SEARCH_DEPTH = 8;
 
 /** The items in a document. Where its shape leaves a doubt it is refused, because a wrong guess hides items. */
-export function itemsOfDocument(value: unknown, options: ReadOptions): unknown[] {
+export function itemsOfDocument(value: unknown, options: ReadOptions): Located {
   const settled = settledItems(value, options);
   if (settled) return settled;
   const reply = value as JsonObject;
@@ -31,26 +37,28 @@ export function itemsOfDocument(value: unknown, options: ReadOptions): unknown[]
   refuseErrorAsItem(reply, fields);
   const all = listsIn(reply);
   const identified = hasRole(reply, IDENTITY, fields);
-  const described = identified || hasRole(reply, ROLES, fields);
+  const described = identified || hasRole(reply, DESCRIBING, fields);
   const lists = described ? all.filter((list) => (identified ? rivalsOwner : mayHoldItems)(list, fields)) : all;
-  if (lists.length === 0) return [reply];
+  if (lists.length === 0) return { values: [reply] };
   const chosen = identified ? undefined : (resultsAmong(lists, fields) ?? (described ? undefined : onlyList(lists)));
-  if (chosen) return chosen.values;
+  if (chosen) return unlessFailed(reply, chosen);
   throw chooseAmong(lists, "it is not clear where the items are", ", or --items . if the whole object is one item");
 }
 
 /** The items in a line of JSON Lines: the line itself, unless it is plainly one page of an API's results. */
-export function itemsOfLine(value: unknown, options: ReadOptions): unknown[] {
+export function itemsOfLine(value: unknown, options: ReadOptions): Located {
   const settled = settledItems(value, options);
   if (settled) return settled;
   const line = value as JsonObject;
   const identified = hasRole(line, IDENTITY, options.fields);
   const fields = identified ? options.fields : respelled([line], options.fields);
   if (identified || fields !== options.fields) {
-    return holdsPage(line) && !hasRole(line, ["title", "content"], fields) ? itemsOfDocument(line, options) : [line];
+    return holdsPage(line) && !hasRole(line, ["title", "content"], fields)
+      ? itemsOfDocument(line, options)
+      : { values: [line] };
   }
   refuseErrorAsItem(line, fields);
-  return listsIn(line).some(isResults) ? itemsOfDocument(line, options) : [line];
+  return listsIn(line).some(isResults) ? itemsOfDocument(line, options) : { values: [line] };
 }
 
 function holdsPage(line: JsonObject): boolean {
@@ -66,15 +74,20 @@ export function isTrusted(value: unknown, options: ReadOptions): boolean {
 }
 
 /** The cases that need no judgement. Anything else is an object. */
-function settledItems(value: unknown, options: ReadOptions): unknown[] | undefined {
+function settledItems(value: unknown, options: ReadOptions): Located | undefined {
   if (isTrusted(value, options)) {
-    if (isBuckets(value)) return [...value.new, ...value.updated];
+    if (isBuckets(value)) return { values: [...value.new, ...value.updated] };
   } else if (options.items) {
-    return itemsAt(value, options.items, options.fields);
+    return unlessFailed(value, { path: options.items, values: itemsAt(value, options.items, options.fields) });
   } else if (isObject(value) && !carriesSeen(value)) {
     return undefined;
   }
-  return Array.isArray(value) ? value : [value];
+  return { values: Array.isArray(value) ? value : [value] };
+}
+
+function unlessFailed(reply: unknown, list: Required<Located>): Located {
+  if (list.values.length === 0 && isObject(reply)) refuseNestedError(reply, list.path);
+  return list;
 }
 
 function isBuckets(value: unknown): value is { new: unknown[]; updated: unknown[] } {
@@ -127,7 +140,7 @@ function isResults(list: List): boolean {
 }
 
 function holdsItems({ values }: List, fields: Fields | undefined): boolean {
-  return values.slice(0, 20).some((value) => isUrl(value) || hasRole(value, ROLES, fields) || hasIdField(value));
+  return values.slice(0, 20).some((value) => isUrl(value) || hasRole(value, DESCRIBING, fields) || hasIdField(value));
 }
 
 function hasIdField(value: unknown): boolean {

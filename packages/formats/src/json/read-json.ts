@@ -1,4 +1,5 @@
 import { SeenError } from "@seen/core";
+import { isLosslessNumber } from "lossless-json";
 import type { Feed } from "../feed/entry.ts";
 import { isJsonFeed, jsonFeedEntries } from "../feed/json-feed.ts";
 import { emptyChunk, type ReadChunk, type ReadOptions } from "../input.ts";
@@ -6,12 +7,12 @@ import { invalidInput } from "../refusals.ts";
 import { isObject } from "../roles.ts";
 import { respelled } from "../spelling.ts";
 import { lineBatches } from "../text/split.ts";
-import { exactJson, LongDecimal, withPlainDecimals } from "./exact.ts";
+import { exactJson, withPlainDecimals } from "./exact.ts";
 import { isTrusted, itemsOfDocument, itemsOfLine } from "./locate.ts";
 import { parseDocuments, parseLines } from "./values.ts";
 
-export async function readJson(text: string, options: ReadOptions): Promise<ReadChunk> {
-  const documents = await parseDocuments(text);
+export function readJson(text: string, options: ReadOptions): ReadChunk {
+  const documents = parseDocuments(text);
   const chunk = emptyChunk("json", "item");
   const locate = documents.length === 1 ? itemsOfDocument : itemsOfLine;
   let position = 0;
@@ -21,22 +22,26 @@ export async function readJson(text: string, options: ReadOptions): Promise<Read
     }
     const feed = feedIn(value, options);
     if (feed) noteFeed(chunk, feed, documents.length === 1);
-    for (const item of feed?.entries ?? locate(value, options)) add(chunk, item, ++position, exact);
+    const { path, values } = feed ? { path: "items", values: feed.entries } : locate(value, options);
+    if (path !== undefined) chunk.list = path;
+    for (const item of values) add(chunk, item, ++position, exact);
   }
   chunk.single = documents.length === 1 && chunk.items[0]?.value === documents[0]?.value;
   return withSpelling(chunk, options);
 }
 
 export async function* readJsonLines(text: AsyncIterable<string>, options: ReadOptions): AsyncGenerator<ReadChunk> {
-  for await (const batch of lineBatches(text)) {
+  for await (const batch of lineBatches(text, options.trustSeen)) {
     const chunk = emptyChunk("json", "line");
-    const parsed = await parseLines(batch, chunk.invalid);
+    const parsed = parseLines(batch, chunk.invalid);
     const alone = batch.first === 1 && parsed.length === 1 && chunk.invalid.length === 0;
     for (const { value, exact, position, line } of parsed) {
       try {
         const feed = feedIn(value, options);
         if (feed) noteFeed(chunk, feed, alone);
-        for (const item of feed?.entries ?? itemsOfLine(value, options)) {
+        const { path, values } = feed ? { path: "items", values: feed.entries } : itemsOfLine(value, options);
+        if (path !== undefined) chunk.list = path;
+        for (const item of values) {
           add(chunk, item, position, exact, item === value ? line.trim() : undefined);
         }
       } catch (error) {
@@ -72,7 +77,7 @@ function add(chunk: ReadChunk, value: unknown, position: number, exact: boolean,
     const json = text ?? (exact ? exactJson(value) : undefined);
     if (exact) withPlainDecimals(value);
     chunk.items.push(json === undefined ? { value, position } : { value, position, json });
-  } else if (["string", "number", "bigint"].includes(typeof value) || value instanceof LongDecimal) {
+  } else if (["string", "number", "bigint"].includes(typeof value) || isLosslessNumber(value)) {
     chunk.items.push({ value: String(value), position });
   } else {
     const kind = Array.isArray(value) ? "a list" : String(value);

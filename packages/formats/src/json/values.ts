@@ -17,7 +17,7 @@ export interface ParsedLine extends Parsed {
 }
 
 /** A document's value, or several where they follow each other, as from `jq '.[]'` or a paginated API. */
-export async function parseDocuments(whole: string): Promise<Parsed[]> {
+export function parseDocuments(whole: string): Parsed[] {
   const text = whole.trim();
   const { ends, unfinished } = outline(text);
   if (unfinished && /^[[{]/.test(text)) throw cutOff("the JSON ends before its brackets or quotes are closed");
@@ -36,13 +36,13 @@ export async function parseDocuments(whole: string): Promise<Parsed[]> {
       );
     }
     const exact = mayLoseDigits(part);
-    documents.push({ value: exact ? await parseExact(part) : value, exact });
+    documents.push({ value: exact ? parseExact(part) : value, exact });
   }
   return documents;
 }
 
 /** Bad lines go to `invalid`. A broken last line without a line break is where the input was cut. */
-export async function parseLines(batch: LineBatch, invalid: InvalidEntry[]): Promise<ParsedLine[]> {
+export function parseLines(batch: LineBatch, invalid: InvalidEntry[]): ParsedLine[] {
   const parsed: ParsedLine[] = [];
   for (let index = 0; index < batch.lines.length; index++) {
     const line = batch.lines[index] as string;
@@ -53,7 +53,7 @@ export async function parseLines(batch: LineBatch, invalid: InvalidEntry[]): Pro
       if (text.length > 2 * MAX_DEPTH) outline(text);
       const value: unknown = JSON.parse(text);
       const exact = mayLoseDigits(text);
-      parsed.push({ value: exact ? await parseExact(text) : value, exact, position, line });
+      parsed.push({ value: exact ? parseExact(text) : value, exact, position, line });
     } catch (error) {
       const syntax = error instanceof SyntaxError;
       if (syntax && batch.unterminated && index === batch.lines.length - 1 && /^[[{"]/.test(text)) {

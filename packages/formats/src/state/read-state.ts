@@ -62,7 +62,7 @@ async function* batchesOf({ format, head, text }: OpenInput, options: StateOptio
     );
   }
   if (format === "jsonl") yield* jsonLineBatches(text, options);
-  else if (format === "json") yield await documentBatch(await wholeText(text), options);
+  else if (format === "json") yield documentBatch(await wholeText(text), options);
   else if (format !== "lines" || (options.format === undefined && startsWithHeader(head))) {
     yield await tableBatch(await wholeText(text), format === "tsv" ? "tsv" : "csv", options);
   } else {
@@ -84,7 +84,7 @@ function isOwn(value: unknown, options: StateOptions): boolean {
 async function* jsonLineBatches(text: AsyncIterable<string>, options: StateOptions): AsyncGenerator<Batch> {
   for await (const lines of lineBatches(text)) {
     const batch: Batch = { own: [], entries: [], invalid: [] };
-    for (const { value, line, position } of await parseLines(lines, batch.invalid)) {
+    for (const { value, line, position } of parseLines(lines, batch.invalid)) {
       if (isOwn(value, options)) batch.own.push(line);
       else if (!options.items) batch.entries.push({ value, position });
       else for (const found of entriesOfDocument(value, options)) batch.entries.push({ ...found, position });
@@ -93,8 +93,8 @@ async function* jsonLineBatches(text: AsyncIterable<string>, options: StateOptio
   }
 }
 
-async function documentBatch(text: string, options: StateOptions): Promise<Batch> {
-  const values = (await parseDocuments(text)).map((document) => document.value);
+function documentBatch(text: string, options: StateOptions): Batch {
+  const values = parseDocuments(text).map((document) => document.value);
   const [value] = values;
   // One line of JSON Lines cannot be told from a document.
   if (values.length === 1 && isOwn(value, options) && !LINE_BREAK.test(text.trim())) {
@@ -114,7 +114,9 @@ async function documentBatch(text: string, options: StateOptions): Promise<Batch
 
 async function tableBatch(text: string, format: "csv" | "tsv", options: StateOptions): Promise<Batch> {
   const { readTable } = await import("../table/read-table.ts");
-  const { chunk, hasHeader } = readTable(text, format, options.fields, Object.values(STATE_FIELDS).flat());
+  const { chunk, hasHeader } = readTable(text, format, options.fields, {
+    headings: Object.values(STATE_FIELDS).flat(),
+  });
   const entries = chunk.items.map(({ value, position }) => {
     const cells = Object.values(value);
     return { position, value: hasHeader && cells.length > 1 ? value : cells };

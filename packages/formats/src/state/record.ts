@@ -1,5 +1,6 @@
 import { pathsOf, valueAt } from "@seen/core/app";
-import { exactJson, LongDecimal } from "../json/exact.ts";
+import { isLosslessNumber } from "lossless-json";
+import { exactJson } from "../json/exact.ts";
 import { listed } from "../refusals.ts";
 import { foldName, isObject, isPresent, isUrl, type JsonObject } from "../roles.ts";
 import { isDigest, wantsHash } from "./hashes.ts";
@@ -54,9 +55,7 @@ function isShallow(value: unknown, levels: number): boolean {
 
 function textOf(value: unknown): string | undefined {
   if (typeof value === "string") return value.trim() === "" ? undefined : value;
-  return typeof value === "number" || typeof value === "bigint" || value instanceof LongDecimal
-    ? String(value)
-    : undefined;
+  return typeof value === "number" || typeof value === "bigint" || isLosslessNumber(value) ? String(value) : undefined;
 }
 
 function fromMapValue(key: string, value: unknown): ImportedRecord {

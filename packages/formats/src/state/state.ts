@@ -1,7 +1,7 @@
 import type { InvalidEntry, ReadOptions } from "../input.ts";
 import type { JsonObject } from "../roles.ts";
 
-export interface StateOptions extends Pick<ReadOptions, "name" | "encoding" | "format" | "items" | "fields"> {
+export interface StateOptions extends Pick<ReadOptions, "name" | "size" | "encoding" | "format" | "items" | "fields"> {
   /** md5, sha1, sha256 or sha512; or `none`, to say that hex keys are plain ids. */
   readonly hash?: string | undefined;
   /** What was hashed, such as `{title:lower}|{url}`. */

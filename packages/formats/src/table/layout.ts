@@ -12,7 +12,12 @@ const SAMPLE_ROWS = 40;
 const NO_DELIMITER = "\u001f";
 
 /** Papa Parse's own guess is misled by a title above the header, so each delimiter is judged by the header it gives. */
-export function layoutOf(text: string, delimiters: readonly string[], known: ReadonlySet<string>): Layout {
+export function layoutOf(
+  text: string,
+  delimiters: readonly string[],
+  known: ReadonlySet<string>,
+  wordsAreKeys: boolean,
+): Layout {
   let best = { delimiter: NO_DELIMITER, header: 0, score: -1 };
   for (const delimiter of delimiters) {
     const { data } = Papa.parse<string[]>(text.slice(0, 1 << 20), { delimiter, newline: "\n", preview: SAMPLE_ROWS });
@@ -23,7 +28,9 @@ export function layoutOf(text: string, delimiters: readonly string[], known: Rea
     const matching = data.slice(index).filter((row) => row.length === width).length;
     const score = (named < 0 ? 0 : 1e6) + (width > 1 ? matching * 1e3 + width : 0);
     if (score <= best.score) continue;
-    const isData = named < 0 && filled[index]?.some(isValue);
+    // A word heads a column of addresses or ids, but above other words it is one of them.
+    const amongWords = wordsAreKeys && width === 1 && !isColumnOfValues(filled.slice(index + 1).flat());
+    const isData = named < 0 && (amongWords || filled[index]?.some(isValue));
     best = { delimiter: width > 1 ? delimiter : NO_DELIMITER, header: isData ? -1 : index, score };
   }
   return best;
@@ -49,6 +56,10 @@ function firstFullRow(rows: readonly string[][]): number {
     0,
     rows.findIndex((row) => row.length >= median || row.some(isUrl)),
   );
+}
+
+function isColumnOfValues(cells: readonly string[]): boolean {
+  return cells.length > 0 && cells.every(isValue);
 }
 
 /** No heading is an address, a date, an id or a digest. */

@@ -2,7 +2,7 @@ import type { Fields } from "@seen/core";
 import Papa from "papaparse";
 import { emptyChunk, type ReadChunk } from "../input.ts";
 import { cutOff, invalidInput } from "../refusals.ts";
-import { foldName, IDENTITY, isUrl, pathsFor, ROLES } from "../roles.ts";
+import { foldName, IDENTITY, isUrl, pathsFor, ROLES, type Role } from "../roles.ts";
 import { lettersOf, mappingFor } from "../spelling.ts";
 import { layoutOf } from "./layout.ts";
 
@@ -15,22 +15,31 @@ interface Row {
 /** What a spreadsheet makes of a number with many digits. */
 const ROUNDED = /^\d(?:[.,]\d+)?E\+\d\d$/;
 const DELIMITERS = { csv: [",", ";", "\t", "|"], tsv: ["\t", ",", ";"] };
+/** A short row gets empty cells only this far, and for its roles: wide tables would take quadratic space. */
+const PADDED_COLUMNS = 100;
 /** Read by these exact names, as no mapping covers them. */
 const FIXED_NAMES = ["source_id", "content_hash"];
 
-/** `otherHeadings` help to find the header. */
+/** A state file has headings of its own, and may be a bare column of words. */
 export function readTable(
   whole: string,
   format: "csv" | "tsv",
   fields: Fields | undefined,
-  otherHeadings: readonly string[] = [],
+  state?: { readonly headings: readonly string[] },
 ): { chunk: ReadChunk; hasHeader: boolean } {
   const separator = /^"?sep=(.)"?[,;\t]*(?=[\r\n])/i.exec(whole);
   // A file that was joined on brings its own byte order mark.
   const text = whole.slice(separator?.[0].length).replace(/\r\n?/g, "\n").replaceAll("\n\ufeff", "\n");
   const roleNames = ROLES.flatMap((role) => [...pathsFor(role, fields), ...pathsFor(role, {})]);
-  const known = new Set([...roleNames, ...otherHeadings].flatMap((name) => [name.toLowerCase(), foldName(name)]));
-  const { delimiter, header } = layoutOf(text, separator?.[1] ? [separator[1]] : DELIMITERS[format], known);
+  const known = new Set(
+    [...roleNames, ...(state?.headings ?? [])].flatMap((name) => [name.toLowerCase(), foldName(name)]),
+  );
+  const { delimiter, header } = layoutOf(
+    text,
+    separator?.[1] ? [separator[1]] : DELIMITERS[format],
+    known,
+    state !== undefined,
+  );
   const { rows, count } = rowsOf(text, delimiter);
   const headings = rows.find(({ position }) => position === header + 1)?.cells ?? [];
   const names = header < 0 ? namesByPosition(rows) : namesIn(headings);
@@ -42,9 +51,13 @@ export function readTable(
   if (short.length === 1 && short[0]?.position === count) {
     throw cutOff(`row ${count}, the last, has too few cells and no line break`);
   }
-  const identities = IDENTITY.flatMap((role) => pathsFor(role, chunk.fields))
-    .map((name) => names.indexOf(name))
-    .filter((column) => column >= 0);
+  const columnsOf = (roles: readonly Role[]): number[] =>
+    roles
+      .flatMap((role) => pathsFor(role, chunk.fields))
+      .map((name) => names.indexOf(name))
+      .filter((column) => column >= 0);
+  const identities = columnsOf(IDENTITY);
+  const farRoles = columnsOf(ROLES).filter((column) => column >= PADDED_COLUMNS);
   for (const { cells, position } of body) {
     const identity = cells[identities.find((column) => cells[column]) ?? -1] ?? "";
     if (cells.slice(names.length).some(Boolean)) {
@@ -54,8 +67,9 @@ export function readTable(
       const reason = `a spreadsheet rounded its id to ${identity}, which other rows may share: export that column as text`;
       chunk.invalid.push({ position, reason });
     } else {
-      const members = names.map((name, column) => [name, cells[column] ?? ""] as const);
-      const value = Object.fromEntries(members.filter(([, cell], column) => cell !== "" || headings[column]));
+      const near = names.slice(0, Math.max(cells.length, PADDED_COLUMNS)).keys();
+      const kept = [...near, ...farRoles].filter((column) => cells[column] || headings[column]);
+      const value = Object.fromEntries(kept.map((column) => [names[column], cells[column] ?? ""]));
       chunk.items.push({ value, position });
     }
   }

@@ -1,3 +1,4 @@
+import { isAscii, isUtf8 } from "node:buffer";
 import type { Bytes, ReadOptions } from "../input.ts";
 import { cutOff, excerpt, invalidInput, MAX_LINE_BYTES } from "../refusals.ts";
 import { Lookahead } from "./lookahead.ts";
@@ -33,19 +34,32 @@ async function* inPieces(bytes: Bytes): AsyncGenerator<Uint8Array> {
 }
 
 async function headOf(pieces: Lookahead<Uint8Array>, options: ReadOptions): Promise<Buffer> {
-  // `_seen` comes last in its line, and overrules --encoding.
-  const wholeLine = options.trustSeen && options.encoding !== undefined;
+  const wanted = options.trustSeen && options.encoding !== undefined ? MAX_LINE_BYTES : DECLARATION_BYTES;
   let size = 0;
   await pieces.holdUntil((piece) => {
     size += piece.length;
-    return size > MAX_LINE_BYTES || (size >= DECLARATION_BYTES && (!wholeLine || piece.includes(10)));
+    return size >= wanted;
   });
   return Buffer.concat(pieces.held);
 }
 
+/** `seen filter` prints UTF-8 whatever it read, and text in another encoding is almost never valid as that. */
+function mayBePrinted(head: Buffer): boolean {
+  if (/^[[{]/.test(head.toString("latin1", 0, 1)) && head.includes('"_seen":')) return true;
+  // The head may end inside a character.
+  const whole =
+    head.length < MAX_LINE_BYTES
+      ? head
+      : head.subarray(
+          0,
+          head.findLastIndex((byte) => byte < 0x80 || byte >= 0xc0),
+        );
+  return !isAscii(whole) && isUtf8(whole) && !whole.includes(0);
+}
+
 async function decoderFor(head: Buffer, options: ReadOptions): Promise<Decoder> {
   const start = head.toString("latin1", 0, DECLARATION_BYTES);
-  const ours = options.trustSeen && /^[[{]/.test(start) && head.includes('"_seen":');
+  const ours = options.trustSeen && options.encoding !== undefined && mayBePrinted(head);
   // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
   const declared = /^\s*<\?xml[^>]*\sencoding\s*=\s*["'](?!utf-?16)([^"']+)/i.exec(start)?.[1];
   const label = ours ? "utf-8" : (options.encoding ?? declared ?? "utf-8");

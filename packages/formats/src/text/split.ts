@@ -1,4 +1,10 @@
-import { MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, overLimit } from "../refusals.ts";
+import {
+  documentTooLarge,
+  MAX_DOCUMENT_BYTES,
+  MAX_LINE_BYTES,
+  MAX_STAMPED_LINE_BYTES,
+  overLimit,
+} from "../refusals.ts";
 
 export interface LineBatch {
   readonly lines: string[];
@@ -12,21 +18,22 @@ export const LINE_BREAK = /\r\n?|\n/;
 const BATCH_LINES = 10_000;
 const BATCH_CHARACTERS = 2 * 1024 * 1024;
 
+/** The text waits as bytes, outside the heap, which may be smaller than the limit. */
 export async function wholeText(pieces: AsyncIterable<string>): Promise<string> {
-  const held: string[] = [];
+  const held: Buffer[] = [];
   let size = 0;
   for await (const piece of pieces) {
-    size += Buffer.byteLength(piece);
-    if (size > MAX_DOCUMENT_BYTES) {
-      throw overLimit("the document is larger than 256 MiB. Split it, or convert it to JSON Lines, which streams.");
-    }
-    held.push(piece);
+    const bytes = Buffer.from(piece);
+    size += bytes.length;
+    if (size > MAX_DOCUMENT_BYTES) throw documentTooLarge();
+    held.push(bytes);
   }
-  return held.join("");
+  return held.map((bytes) => bytes.toString()).join("");
 }
 
-/** Lines in bounded batches, whose edges do not depend on how the bytes arrived. */
-export async function* lineBatches(pieces: AsyncIterable<string>): AsyncGenerator<LineBatch> {
+/** Lines in bounded batches, whose edges do not depend on how the bytes arrived. `stamped` ones may be longer. */
+export async function* lineBatches(pieces: AsyncIterable<string>, stamped = false): AsyncGenerator<LineBatch> {
+  const longest = stamped ? MAX_STAMPED_LINE_BYTES : MAX_LINE_BYTES;
   let lines: string[] = [];
   let first = 1;
   let characters = 0;
@@ -40,7 +47,7 @@ export async function* lineBatches(pieces: AsyncIterable<string>): AsyncGenerato
     parts[0] = open + parts[0];
     open = parts.pop() ?? "";
     for (const line of parts) {
-      checkLength(line, first + lines.length);
+      checkLength(line, first + lines.length, longest);
       lines.push(line);
       characters += line.length;
       if (lines.length < BATCH_LINES && characters < BATCH_CHARACTERS) continue;
@@ -50,14 +57,19 @@ export async function* lineBatches(pieces: AsyncIterable<string>): AsyncGenerato
       characters = 0;
     }
     // Counting an unfinished line's bytes after every piece would take quadratic time.
-    if (open.length > MAX_LINE_BYTES) checkLength(open, first + lines.length);
+    if (open.length > longest) throw tooLong(first + lines.length);
   }
-  checkLength(open, first + lines.length);
+  checkLength(open, first + lines.length, longest);
   if (open !== "") lines.push(open);
   if (lines.length > 0) yield { lines, first, unterminated: open !== "" };
 }
 
-function checkLength(line: string, number: number): void {
-  if (line.length * 3 <= MAX_LINE_BYTES || Buffer.byteLength(line) <= MAX_LINE_BYTES) return;
-  throw overLimit(`line ${number} is longer than 16 MiB. Shorten it, or pass --format json if it is one document.`);
+function checkLength(line: string, number: number, longest: number): void {
+  if (line.length * 3 <= MAX_LINE_BYTES) return;
+  const size = Buffer.byteLength(line);
+  if (size > MAX_LINE_BYTES && (size > longest || !line.includes('"_seen":'))) throw tooLong(number);
+}
+
+function tooLong(number: number): Error {
+  return overLimit(`line ${number} is longer than 16 MiB. Shorten it, or pass --format json if it is one document.`);
 }

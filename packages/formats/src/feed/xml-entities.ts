@@ -3,30 +3,28 @@ import { overLimit } from "../refusals.ts";
 const MAX_EXPANSION = 1024 * 1024;
 const MAX_ENTITY_DEPTH = 16;
 
-// Sections to step over; then entities that XML does not predefine, and a "<" that starts no tag.
+// Sections to step over, and entities that XML does not predefine.
 const FAULTS =
-  /<!\[CDATA\[[\s\S]*?(?:\]\]>|$)|<!--[\s\S]*?(?:-->|$)|&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z_][\w.-]{0,63});|<(?![A-Za-z_/!?\u00c0-\uffff])/g;
+  /<!\[CDATA\[[\s\S]*?(?:\]\]>|$)|<!--[\s\S]*?(?:-->|$)|&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z_][\w.-]{0,63});/g;
 const DECLARATION = /<!ENTITY\s+([\w.-]+)\s+(?:"([^"]*)"|'([^']*)')/g;
 
-/**
- * Rewrites what real feeds hold and XML parsers disagree on: HTML's entities, the document's own entities and a
- * bare "<". External entities are never fetched; they stay as written.
- */
-export async function repaired(xml: string): Promise<string> {
+/** Rewrites HTML's entities and those that `doctypes` declare. External ones are never fetched; they stay as written. */
+export async function withXmlEntities(xml: string, doctypes: string): Promise<string> {
   let faulty = false;
   for (const [match] of xml.matchAll(FAULTS)) {
-    faulty = match[0] === "&" || match === "<";
+    faulty = match[0] === "&";
     if (faulty) break;
   }
   if (!faulty) return xml;
 
   const { decodeHTMLStrict, escapeUTF8 } = await import("entities");
   const declared = new Map<string, string>();
-  for (const [, name = "", double, single] of xml.matchAll(DECLARATION)) declared.set(name, double ?? single ?? "");
+  for (const [, name = "", double, single] of doctypes.matchAll(DECLARATION))
+    declared.set(name, double ?? single ?? "");
   let budget = MAX_EXPANSION;
   const repair = (text: string, depth: number): string =>
     text.replace(FAULTS, (match, name: string | undefined) => {
-      if (name === undefined) return match === "<" ? "&lt;" : match;
+      if (name === undefined) return match;
       const value = declared.get(name);
       if (value === undefined) return escapeUTF8(decodeHTMLStrict(match));
       budget -= value.length + 1;
