@@ -167,6 +167,14 @@ describe("a slightly broken feed", () => {
     ]);
   });
 
+  it("loses no entry to one that stops dead inside CDATA", async () => {
+    const entry = (n: number): string => `<item><guid>${n}</guid><title><![CDATA[On ${n}]]></title></item>`;
+    expect(await values(rss(entry(1).slice(0, entry(1).indexOf("]]>")) + entry(2)))).toEqual([
+      { id: "1", title: "On 1", source_id },
+      { id: "2", title: "On 2", source_id },
+    ]);
+  });
+
   it("names the entry that it cannot read, and keeps the others", async () => {
     const deep = `<item><title>Deep</title><link>/2</link><description>${"<a>".repeat(9000)}${"</a>".repeat(9000)}</description></item>`;
     const [chunk] = await chunks(rss(`<guid>0</guid></item><item><guid>1</guid></item>${deep}<guid>3</guid></item>`));

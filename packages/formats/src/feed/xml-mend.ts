@@ -23,6 +23,7 @@ interface Section {
 const DOCTYPE = /<!DOCTYPE[^[>]*(?:\[[\s\S]*?\]\s*)?>/iy;
 const ENTRY_OR_CDATA = /<(?:(?:[\w.-]{1,40}:)?(?:item|entry|url)[\s>]|!\[CDATA\[)/i;
 const ENTRY_OR_COMMENT = /<(?:(?:[\w.-]{1,40}:)?(?:item|entry|url)[\s>]|!--)/i;
+const END_TAG = /\s*<\//y;
 const ANY_TAG = /<(\/?)([A-Za-z_][\w:.-]*)(?=(>\s*<)?)/g;
 
 /**
@@ -48,7 +49,11 @@ export function mended(xml: string): Mended {
     if (at < section.cutUntil) return undefined;
     const start = at + section.opener.length;
     const closer = section.nextCloser(start)?.index;
-    const cut = cutIn(xml.slice(start, closer), closer !== undefined, section.overrun, nesting);
+    const body = xml.slice(start, closer);
+    const endsField = closer !== undefined && matchAt(END_TAG, xml, closer + 3) !== null;
+    const cut =
+      cutIn(body, closer !== undefined, section.overrun, nesting) ??
+      (endsField && section === cdata ? swallowedEntryIn(body, nesting) : undefined);
     if (cut === undefined) {
       if (closer === undefined) throw cutOff("the XML ends inside a comment or CDATA section");
       return closer + 3;
@@ -100,6 +105,14 @@ function cutIn(body: string, closed: boolean, overrun: RegExp, nesting: Nesting)
     else if (beforeTag && nesting.wouldEndEntryOrField(name)) return runsOn(body.slice(index)) ? index : undefined;
   }
   return undefined;
+}
+
+/** Where an entry stops dead inside CDATA, the closing mark is that of a section in the next entry, which is open. */
+function swallowedEntryIn(body: string, nesting: Nesting): number | undefined {
+  if (!body.includes("<![CDATA[")) return undefined;
+  const tags = [...body.matchAll(ANY_TAG)].filter((tag) => nesting.isEntryName(tag[2] as string));
+  const last = tags.at(-1);
+  return last && !last[1] && body.includes("<![CDATA[", last.index) ? tags.find((tag) => !tag[1])?.index : undefined;
 }
 
 interface Edit {
