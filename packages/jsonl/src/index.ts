@@ -2,9 +2,9 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { type Backend, SeenError } from "@seen/core";
 import { CONSUMER_NAME, messageOf } from "@seen/core/backend";
-import { type Layout, layoutOf } from "./layout.ts";
+import { consumerIn, type Layout, layoutOf } from "./layout.ts";
 import { signatureOf } from "./read-files.ts";
-import { jsonlStore } from "./store.ts";
+import { type JsonlStore, jsonlStore } from "./store.ts";
 
 export interface JsonlOptions {
   /** Each consumer gets a folder in it. Default: `.state`. */
@@ -20,12 +20,12 @@ function hasState({ folder, records, header }: Layout): boolean {
 export function jsonl({ dir = ".state" }: JsonlOptions = {}): Backend {
   if (typeof dir !== "string" || dir === "") throw new SeenError("invalid_settings", "jsonl({ dir }) needs a folder.");
   const root = resolve(dir);
-  const opened: ReturnType<typeof jsonlStore>[] = [];
+  const opened: JsonlStore[] = [];
   return {
     name: "jsonl",
     async open(consumer, context) {
       const layout = layoutOf(root, consumer);
-      const onDisk = existsSync(layout.folder) ? basename(realpathSync.native(layout.folder)) : consumer;
+      const onDisk = existsSync(layout.folder) ? consumerIn(basename(realpathSync.native(layout.folder))) : consumer;
       if (onDisk !== consumer && onDisk.toLowerCase() === consumer.toLowerCase()) {
         const message = `"${consumer}" would share its folder with "${onDisk}" on this file system. Use another name.`;
         throw new SeenError("invalid_consumer", message);
@@ -36,7 +36,9 @@ export function jsonl({ dir = ".state" }: JsonlOptions = {}): Backend {
     },
     async consumers() {
       try {
-        return readdirSync(root).filter((name) => CONSUMER_NAME.test(name) && hasState(layoutOf(root, name)));
+        return [...new Set(readdirSync(root).map(consumerIn))].filter(
+          (name) => CONSUMER_NAME.test(name) && hasState(layoutOf(root, name)),
+        );
       } catch (cause) {
         if ((cause as NodeJS.ErrnoException).code === "ENOENT") return [];
         const message = `Cannot read ${root}: ${messageOf(cause)}. Check the folder's permissions.`;
@@ -44,7 +46,8 @@ export function jsonl({ dir = ".state" }: JsonlOptions = {}): Backend {
       }
     },
     async close() {
-      for (const store of opened.splice(0)) await store.close();
+      // All is stored already, so a failure here loses nothing.
+      await Promise.allSettled(opened.splice(0).map((store) => store.tidy()));
     },
   };
 }

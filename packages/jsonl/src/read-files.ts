@@ -24,6 +24,15 @@ export function openIfPresent(path: string): number | undefined {
   }
 }
 
+export function withFile<T>(path: string, flags: string, work: (fd: number) => T): T {
+  const fd = openSync(path, flags);
+  try {
+    return work(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
 export function readRange(fd: number, start: number, end: number): Buffer {
   const bytes = Buffer.allocUnsafe(Math.max(end - start, 0));
   let filled = 0;
@@ -57,10 +66,43 @@ export function* pagesOf(path: string, start = 0): Generator<Buffer> {
 }
 
 /** Trimmed, which also takes off a BOM and the CR of a Windows checkout. Blank lines keep their place. */
-export function linesOf(page: Buffer): string[] {
+function linesOf(page: Buffer): string[] {
   const lines = page.toString().split("\n");
   if (lines.at(-1) === "") lines.pop();
   return lines.map((line) => line.trim());
+}
+
+/** Where a line lies in its file, with its newline. */
+export interface Span {
+  readonly start: number;
+  readonly length: number;
+}
+
+/** The lines of a page that starts at `offset` in its file, trimmed as by `linesOf`. */
+export function* linesIn(page: Buffer, offset: number): Generator<Span & { readonly text: string }> {
+  for (let at = 0, end = 0; at < page.length; at = end) {
+    end = page.indexOf(NEWLINE, at) + 1 || page.length;
+    yield { text: page.toString("utf8", at, end).trim(), start: offset + at, length: end - at };
+  }
+}
+
+export function* eachLine(path: string, start = 0): ReturnType<typeof linesIn> {
+  let offset = start;
+  for (const page of pagesOf(path, start)) {
+    yield* linesIn(page, offset);
+    offset += page.length;
+  }
+}
+
+export function linesAt(path: string, spans: readonly Span[]): string[] {
+  if (spans.length === 0) return [];
+  return withFile(path, "r", (fd) =>
+    spans.map(({ start, length }) =>
+      readRange(fd, start, start + length)
+        .toString()
+        .trim(),
+    ),
+  );
 }
 
 export interface Tail {

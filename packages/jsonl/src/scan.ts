@@ -6,7 +6,8 @@ import {
   type StoreContext,
 } from "@seen/core/backend";
 import type { Layout } from "./layout.ts";
-import { linesOf, pagesOf } from "./read-files.ts";
+import type { LineTable } from "./line-table.ts";
+import { linesIn, pagesOf } from "./read-files.ts";
 
 /** The numbers of the lines that could not be read. */
 export interface Malformed {
@@ -14,7 +15,7 @@ export interface Malformed {
   pruned: number[];
 }
 
-export function parsePruned(line: string): Fingerprint | undefined {
+function parsePruned(line: string): Fingerprint | undefined {
   const fingerprint = line.slice(1, -1);
   return line.startsWith('"') && line.endsWith('"') && isFingerprint(fingerprint) ? fingerprint : undefined;
 }
@@ -26,15 +27,17 @@ export function* scan(
   context: StoreContext,
   met: FingerprintIndex,
   malformed: Malformed,
+  lines?: LineTable,
 ): Generator<Required<Entry>[]> {
   const parse = file === "records" ? context.fingerprintOf : parsePruned;
   let number = 0;
   for (const page of pagesOf(layout[file])) {
     const entries: Required<Entry>[] = [];
-    for (const record of linesOf(page)) {
+    for (const { text: record, length } of linesIn(page, 0)) {
       number++;
+      const fingerprint = record === "" ? undefined : parse(record);
+      lines?.add(fingerprint, length);
       if (record === "") continue;
-      const fingerprint = parse(record);
       if (fingerprint === undefined) malformed[file].push(number);
       else if (met.addIfMissing(fingerprint)) entries.push({ fingerprint, record });
     }

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { type Finding, SeenError } from "@seen/core";
+import { SeenError } from "@seen/core";
 import {
   FingerprintIndex,
   messageOf,
@@ -12,28 +12,32 @@ import {
   type Table,
 } from "@seen/core/backend";
 import { applyChange } from "./apply-change.ts";
+import type { Cached, Index } from "./cached.ts";
 import { ClaimsFile } from "./claims-file.ts";
-import { IndexCache, type Loaded } from "./index-cache.ts";
+import { indexesOf } from "./indexes.ts";
 import type { Layout } from "./layout.ts";
 import { loadLock, withReadLock, withWriteLock } from "./lock.ts";
-import { signatureOf, tailOf } from "./read-files.ts";
+import { malformedFindings, malformedWarner } from "./malformed.ts";
+import { isBlank, signatureOf, tailOf } from "./read-files.ts";
+import type { RecordFiles } from "./record-files.ts";
 import { type Malformed, scan } from "./scan.ts";
-import { TableFile } from "./table-file.ts";
+import type { TableFile } from "./table-file.ts";
 
 const FILES = ["records", "pruned"] as const;
-const MAX_WARNINGS = 20;
 /** Above this many records, a fresh checkout spends about half a second reading them. */
 const COMFORTABLE_SIZE = 100_000;
 
-export function jsonlStore(layout: Layout, context: StoreContext): Store & { close(): Promise<void> } {
+export interface JsonlStore extends Store {
+  /** Takes dead lines out of the small tables that this store has changed. */
+  tidy(): Promise<void>;
+}
+
+export function jsonlStore(layout: Layout, context: StoreContext): JsonlStore {
   const location = layout.records;
-  const cache = new IndexCache(layout, context);
+  const indexes = indexesOf(layout, context);
   const claims = new ClaimsFile(layout);
-  const tables = {
-    pending: new TableFile(layout.pending, layout.local),
-    facts: new TableFile(layout.facts, layout.local),
-  };
-  const warned = new Set<string>();
+  const warnOf = malformedWarner(context);
+  const changed = new Set<Table>();
   let header = { signature: "", text: "" };
 
   const failure = (cause: unknown, writing: boolean): unknown => {
@@ -59,24 +63,13 @@ export function jsonlStore(layout: Layout, context: StoreContext): Store & { clo
     }
   }
 
-  const warnOf = (malformed: Partial<Record<keyof Malformed | Table, number[]>>): void => {
-    for (const file of [...FILES, ...TABLES]) {
-      const numbers = malformed[file] ?? [];
-      for (const [count, number] of numbers.slice(0, MAX_WARNINGS).entries()) {
-        const more = count === MAX_WARNINGS - 1 ? numbers.length - MAX_WARNINGS : 0;
-        const message = `Skipped malformed line ${number}${more > 0 ? ` and ${more} more` : ""} of ${layout[file]}.`;
-        if (!warned.has(message)) context.warn("malformed_line", message);
-        warned.add(message);
-      }
-    }
-  };
-
   /** A seen.jsonl that was made elsewhere has state and an empty header. */
   const readHeader = (): string | undefined => {
     const signature = signatureOf(layout.header);
-    const hasOthers = signature !== "" || existsSync(layout.pruned);
     if (signatureOf(layout.records) === "") {
-      if (!hasOthers) return undefined;
+      if (signature === "" && isBlank(layout.pruned) && isBlank(layout.pending)) return undefined;
+      // A first run elsewhere makes the records file before the others, and may have done so just now.
+      if (existsSync(layout.records)) return readHeader();
       const fix = `Restore it, or delete ${layout.folder} to start afresh`;
       throw new SeenError("store_damaged", `${location} is missing, but the files beside it are there. ${fix}.`);
     }
@@ -84,36 +77,35 @@ export function jsonlStore(layout: Layout, context: StoreContext): Store & { clo
     return header.text;
   };
 
-  const table = (name: Table): TableFile => {
-    warnOf({ [name]: tables[name].load().malformed });
-    return tables[name];
-  };
-
-  /** Takes the lock only if one of these tables has changed, before `work` or during it. */
-  const withTables = <T>(names: readonly Table[], work: () => T): Promise<T> =>
+  /** Takes the lock only if the index must be read from the tracked files, or they change during `work`. */
+  const viewing = <T extends Index, R>(cached: Cached<T>, work: (index: T) => R, isEmpty = false): Promise<R> =>
     reading(() => {
-      const areCurrent = (): boolean => names.every((name) => tables[name].isCurrent());
-      if (areCurrent()) {
-        const result = work();
-        if (areCurrent()) return result;
+      const index = isEmpty ? cached.load() : cached.current();
+      if (index) {
+        const result = work(index);
+        if (cached.isFresh()) return result;
       }
-      return withReadLock(layout, work);
+      return withReadLock(layout, () => work(cached.load()));
     });
 
-  const rowsOf = (query: Query): Pick<Snapshot, Table> => {
-    const [pending, facts] = TABLES.map((name) => (query[name]?.length ? table(name).texts(query[name]) : query[name]));
-    return { pending, facts };
+  const checked = (name: Table, file: TableFile): TableFile => {
+    warnOf(layout[name], file.summary.malformed);
+    return file;
   };
+  const viewingTable = <R>(name: Table, work: (file: TableFile) => R): Promise<R> =>
+    viewing(indexes[name], (file) => work(checked(name, file)), isBlank(layout[name]));
 
-  const snapshot = ({ slots = [], leases = [] }: Query, loaded: Loaded | undefined): Snapshot => {
+  /** All but the tables. */
+  const snapshot = ({ slots = [], leases = [] }: Query, files: RecordFiles | undefined): Snapshot => {
     const held = leases.length > 0 ? claims.current() : undefined;
-    const fingerprints = loaded?.index.find(slots) ?? "";
+    const fingerprints = files?.index.find(slots) ?? "";
     const result = { header: readHeader(), fingerprints, leases: leases.map((name) => held?.get(name)) };
-    if (loaded) warnOf(loaded.malformed);
+    if (files) for (const file of FILES) warnOf(layout[file], files.summary.malformed[file]);
     return result;
   };
 
-  const load = (): Loaded | Promise<Loaded> => cache.current() ?? withReadLock(layout, () => cache.load());
+  const load = (): RecordFiles | Promise<RecordFiles> =>
+    indexes.records.current() ?? withReadLock(layout, () => indexes.records.load());
 
   function* scanAll(wanted: keyof Malformed): ReturnType<typeof scan> {
     if (signatureOf(layout[wanted]) === "") return;
@@ -121,33 +113,37 @@ export function jsonlStore(layout: Layout, context: StoreContext): Store & { clo
     const malformed: Malformed = { records: [], pruned: [] };
     for (const file of FILES.slice(0, FILES.indexOf(wanted) + 1)) {
       for (const page of scan(layout, file, context, met, malformed)) if (file === wanted) yield page;
+      warnOf(layout[file], malformed[file]);
     }
-    warnOf(malformed);
   }
 
   return {
     location,
     batchSize: Number.POSITIVE_INFINITY,
+
     read: (query) =>
       reading(async () => {
+        const rows: Partial<Record<Table, Snapshot[Table]>> = {};
         // Before the fingerprints, so that an item which is being recorded shows as one or the other.
-        const rows = await withTables(
-          TABLES.filter((name) => query[name]?.length),
-          () => rowsOf(query),
-        );
-        return { ...rows, ...snapshot(query, query.slots?.length ? await load() : undefined) };
+        for (const table of TABLES) {
+          const names = query[table];
+          rows[table] = names?.length ? await viewingTable(table, (file) => file.texts(names)) : names;
+        }
+        return { ...snapshot(query, query.slots?.length ? await load() : undefined), ...rows };
       }),
 
     async update(query, decide) {
       try {
         await withWriteLock(layout, () => {
-          const change = decide({
-            ...rowsOf(query),
-            ...snapshot(query, query.slots?.length ? cache.load() : undefined),
-          });
-          if (change) applyChange(layout, context, cache, tables, change);
+          const [pending, facts] = TABLES.map((table) =>
+            query[table]?.length ? checked(table, indexes[table].load()).texts(query[table]) : query[table],
+          );
+          const files = query.slots?.length ? indexes.records.load() : undefined;
+          const change = decide({ ...snapshot(query, files), pending, facts });
+          if (change) applyChange(layout, context, indexes, change);
           if (change?.leases?.size) claims.write(change.leases);
-          cache.save();
+          for (const table of TABLES) if (change?.[table]?.size) changed.add(table);
+          for (const index of Object.values(indexes)) index.save();
         });
       } catch (error) {
         throw failure(error, true);
@@ -155,51 +151,48 @@ export function jsonlStore(layout: Layout, context: StoreContext): Store & { clo
     },
 
     async *records(only) {
-      const wanted = only && new Set(only);
-      for await (const page of paging(scanAll("records"))) {
-        yield wanted ? page.filter(({ fingerprint }) => wanted.has(fingerprint)) : page;
-      }
+      if (only) yield await viewing(indexes.records, (files) => files.records(only));
+      else yield* paging(scanAll("records"));
     },
     async *pruned() {
       for await (const page of paging(scanAll("pruned"))) yield page.map(({ fingerprint }) => fingerprint);
     },
     notes: (book, cursor) => paging(tailOf(layout[book], cursor)),
-    async *rows(name, prefix) {
+    async *rows(table, prefix) {
       for (let last: Row | undefined; ; ) {
-        const page = await withTables([name], () => table(name).page(prefix, last));
+        const page = await viewingTable(table, (file) => file.page(prefix, last));
         last = page.at(-1);
         if (!last) return;
         yield page;
       }
     },
     leases: () => reading(() => new Map(claims.current())),
-    totals: () =>
-      reading(async () => {
-        const { records, index, first } = await load();
-        return {
-          records,
-          fingerprints: index.size,
-          first,
-          pending: await withTables(["pending"], () => table("pending").count),
-        };
-      }),
+    async totals() {
+      const pending = await viewingTable("pending", ({ summary }) => summary.rows);
+      const { summary, index } = await reading(load);
+      return { records: summary.records, fingerprints: index.size, first: summary.first, pending };
+    },
 
-    async close() {
-      for (const file of Object.values(tables)) {
-        if (file.isUntidy && existsSync(layout.lock)) await withWriteLock(layout, () => file.compact()).catch(() => {});
+    async tidy() {
+      for (const table of changed) {
+        if (!indexes[table].current()?.isUntidy) continue;
+        await withWriteLock(layout, () => {
+          indexes[table].change((file) => file.tidy());
+          indexes[table].save();
+        });
       }
     },
 
     async diagnose() {
       await loadLock();
-      const { malformed, records } = await reading(load);
-      const findings = FILES.filter((file) => malformed[file].length > 0).map(
-        (file): Finding => ({
-          code: "malformed_line",
-          message: `${layout[file]} has ${malformed[file].length} malformed, at line ${malformed[file].slice(0, 10).join(", ")}.`,
-          fix: "Mend or delete those lines. Until then they are skipped, and their items count as new.",
-        }),
+      const { malformed, records } = (await reading(load)).summary;
+      const findings = FILES.flatMap((file) =>
+        malformedFindings(layout[file], malformed[file], "their items count as new"),
       );
+      for (const table of TABLES) {
+        const numbers = await viewing(indexes[table], ({ summary }) => summary.malformed);
+        findings.push(...malformedFindings(layout[table], numbers, "what they hold is not used"));
+      }
       if (records < COMFORTABLE_SIZE) return findings;
       const fix = "Run `seen migrate CONSUMER --to sqlite`, or set `keep`.";
       return [...findings, { code: "large_store", message: `${location} holds ${records} records.`, fix }];

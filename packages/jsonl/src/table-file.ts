@@ -1,215 +1,175 @@
-import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, openSync } from "node:fs";
-import { crc32 } from "node:zlib";
 import type { Row } from "@seen/core/backend";
-import { openIfPresent, pagesOf, readRange, signatureOf } from "./read-files.ts";
-import { formatRowLine, parseRowLine, textOf } from "./row-line.ts";
-import { appendLines, replaceFile } from "./write-files.ts";
+import type { Index } from "./cached.ts";
+import { eachLine, linesAt } from "./read-files.ts";
+import { formatRowLine, parseRowLine, type RowLine, textOf } from "./row-line.ts";
+import { type Place, RowPlaces } from "./row-places.ts";
+import { appendLines, replaceFile, truncateFile, without } from "./write-files.ts";
 
 const PAGE_ROWS = 1000;
 const PAGE_BYTES = 1 << 20;
+/** Dead lines may take this much more room than the others before the file is rewritten. */
 const SLACK_BYTES = 1 << 18;
-const TIDY_BYTES = 1 << 22;
+/** Up to this size, rewriting the file once a run costs nothing to speak of. */
+const SMALL_BYTES = 1 << 20;
 
-interface Place {
-  readonly name: string;
-  readonly rank: string;
-  readonly version: string;
-  readonly start: number;
-  readonly length: number;
+export type RowChange = readonly [name: string, row: Omit<Row, "name"> | undefined];
+
+interface Summary {
+  rows: number;
+  bytes: number;
+  /** In lines that must stay: the rows' present versions, and what cannot be read. */
+  liveBytes: number;
+  /** Line numbers. */
+  malformed: number[];
 }
 
-const compare = (a: Omit<Row, "text">, b: Omit<Row, "text">): number =>
-  a.rank < b.rank ? -1 : a.rank > b.rank ? 1 : a.name < b.name ? -1 : a.name > b.name ? 1 : 0;
+const empty = (): Summary => ({ rows: 0, bytes: 0, liveBytes: 0, malformed: [] });
 
 /** One table, as a journal of lines. Only their places are kept in memory. */
-export class TableFile {
+export class TableFile implements Index<Summary> {
   readonly #path: string;
-  readonly #local: string;
-  #signature = "";
-  #places = new Map<string, Place[]>();
-  #sorted: Place[] | undefined;
-  #stretches: { start: number; live: number }[] = [];
-  #size = 0;
-  #liveBytes = 0;
-  #written = false;
-  #kept = new Set<number>();
-  malformed: number[] = [];
+  readonly #scratch: string;
+  #summary = empty();
+  #places = new RowPlaces();
+  #isNew = true;
+  /**
+   * The end of the file, as far as we appended it, in stretches whose lines replace none before their start. When
+   * the last has no live line it can be cut off, so rows that come and go leave the file as it was.
+   */
+  #stretches: { readonly start: number; live: number }[] = [];
 
-  constructor(path: string, local: string) {
+  constructor(path: string, scratch: string) {
     this.#path = path;
-    this.#local = local;
+    this.#scratch = scratch;
   }
 
-  get count(): number {
-    return this.#places.size;
+  get summary(): Readonly<Summary> {
+    return this.#summary;
   }
 
-  get isUntidy(): boolean {
-    return this.#written && this.#liveBytes < this.#size && this.#liveBytes < TIDY_BYTES;
-  }
-
-  #sign(): string {
-    const fd = openIfPresent(this.#path);
-    if (fd === undefined) return "";
-    try {
-      const { size } = fstatSync(fd);
-      return size === 0 ? "" : `${signatureOf(this.#path)}:${crc32(readRange(fd, Math.max(size - 4096, 0), size))}`;
-    } finally {
-      closeSync(fd);
-    }
-  }
-
-  isCurrent(): boolean {
-    return this.#sign() === this.#signature;
-  }
-
-  load(): this {
-    if (this.isCurrent()) return this;
-    this.#places = new Map();
-    this.#sorted = undefined;
+  scan(): void {
+    this.#summary = empty();
+    this.#places = new RowPlaces();
+    this.#isNew = false;
     this.#stretches = [];
-    this.#kept = new Set();
-    this.malformed = [];
-    this.#size = this.#liveBytes = 0;
     this.#readOn();
-    return this;
   }
 
-  #readOn(): void {
-    const signature = this.#sign();
-    this.#signature = "unread";
-    let top = { start: this.#size, live: 0 };
-    this.#stretches.push(top);
-    let number = 0;
-    for (const page of pagesOf(this.#path, this.#size)) {
-      for (let at = 0, end = 0; at < page.length; at = end) {
-        end = page.indexOf(10, at) + 1 || page.length;
-        number++;
-        const text = page.toString("utf8", at, end).trim();
-        if (text === "") continue;
-        const [start, length] = [this.#size + at, end - at];
-        const line = parseRowLine(text);
-        if (!line) {
-          this.malformed.push(number);
-          this.#kept.add(start);
-          this.#liveBytes += length;
-          top.live++;
-          continue;
-        }
-        const { name, rank = "", version, replaces = [] } = line;
-        const places: Place[] = [];
-        for (const place of this.#places.get(name) ?? []) {
-          if (place.version !== version && !replaces.includes(place.version)) {
-            places.push(place);
-            continue;
-          }
-          while (top.start > place.start) {
-            const { live } = this.#stretches.pop() as typeof top;
-            top = this.#stretches.at(-1) as typeof top;
-            top.live += live;
-          }
-          top.live--;
-          this.#liveBytes -= place.length;
-        }
-        if (version) {
-          places.push({ name, rank, version, start, length });
-          places.sort((a, b) => (a.version < b.version ? 1 : -1));
-          this.#liveBytes += length;
-          top.live++;
-          this.#sorted = undefined;
-        }
-        if (places.length > 0) this.#places.set(name, places);
-        else this.#places.delete(name);
-      }
-      this.#size += page.length;
-    }
-    this.#signature = signature;
+  dump(whole: boolean): ReturnType<Index<Summary>["dump"]> {
+    return { summary: this.#summary, ...this.#places.dump(whole) };
   }
 
-  #textsAt(places: readonly (Place | undefined)[]): (string | undefined)[] {
-    if (!places.some(Boolean)) return places.map(() => undefined);
-    const fd = openSync(this.#path, "r");
-    try {
-      return places.map(
-        (at) =>
-          at &&
-          textOf(
-            readRange(fd, at.start, at.start + at.length)
-              .toString()
-              .trim(),
-          ),
-      );
-    } finally {
-      closeSync(fd);
-    }
+  restore(summary: Summary, body: Buffer): void {
+    if (this.#isNew) this.#places = new RowPlaces(body);
+    else this.#places.follow(body);
+    this.#summary = summary;
+    this.#isNew = false;
+    this.#stretches = [];
   }
 
   texts(names: readonly string[]): (string | undefined)[] {
-    return this.#textsAt(names.map((name) => this.#places.get(name)?.[0]));
+    const places = names.map((name) => this.#places.of(name)[0]);
+    const lines = linesAt(
+      this.#path,
+      places.filter((place) => place !== undefined),
+    ).values();
+    return places.map((place) => place && textOf(lines.next().value as string));
   }
 
-  page(prefix: string, after: Omit<Row, "text"> = { rank: prefix, name: "" }): Row[] {
-    this.#sorted ??= Array.from(this.#places.values(), ([newest]) => newest as Place).sort(compare);
+  /** The next rows whose rank starts with `prefix`. */
+  page(prefix: string, after?: Row): Row[] {
     const places: Place[] = [];
     let bytes = 0;
-    for (const place of this.#sorted) {
-      if (compare(place, after) <= 0 || this.#places.get(place.name)?.[0] !== place) continue;
-      if (!place.rank.startsWith(prefix) || places.length === PAGE_ROWS || bytes >= PAGE_BYTES) break;
-      places.push(place);
+    for (const place of this.#places.ranked(prefix, after)) {
       bytes += place.length;
+      if (places.push(place) === PAGE_ROWS || bytes >= PAGE_BYTES) break;
     }
-    const texts = this.#textsAt(places);
-    return places.map(({ name, rank }, at) => ({ name, rank, text: texts[at] as string }));
+    const lines = linesAt(this.#path, places);
+    return places.map(({ name, rank }, at) => ({ name, rank, text: textOf(lines[at] as string) }));
   }
 
-  /** Under the write lock. */
-  write(rows: Iterable<readonly [string, Omit<Row, "name"> | undefined]>, { durable = true } = {}): void {
-    const changes = [...rows];
-    if (changes.length === 0) return;
-    this.load();
+  write(changes: readonly RowChange[], { durable = true } = {}): void {
     const lines = changes.flatMap(([name, row]) => {
-      const replaced = this.#places.get(name)?.map(({ version }) => version) ?? [];
+      const replaced = this.#places.of(name).map(({ version }) => version);
       return row || replaced.length > 0 ? formatRowLine(name, replaced, row) : [];
     });
     if (lines.length === 0) return;
     appendLines(this.#path, lines, { durable });
-    this.#written = true;
+    this.#stretches.push({ start: this.#summary.bytes, live: 0 });
     this.#readOn();
-    let end = this.#size;
-    while (this.#stretches.at(-1)?.live === 0) end = this.#stretches.pop()?.start ?? 0;
-    if (end < this.#size) {
-      const fd = openSync(this.#path, "r+");
-      try {
-        ftruncateSync(fd, end);
-        if (durable) fdatasyncSync(fd);
-      } finally {
-        closeSync(fd);
-      }
-      this.#size = end;
-      this.#signature = this.#sign();
-    }
-    if (this.#size > 2 * this.#liveBytes + SLACK_BYTES) this.compact();
+
+    const summary = this.#summary;
+    let end = summary.bytes;
+    while (this.#stretches.at(-1)?.live === 0) end = this.#stretches.pop()?.start as number;
+    if (summary.liveBytes === 0) end = 0;
+    if (end < summary.bytes) truncateFile(this.#path, end, { durable });
+    summary.bytes = end;
+    if (end > 2 * summary.liveBytes + SLACK_BYTES) this.#compact();
   }
 
-  /** Under the write lock. Free to fail: it only saves space. */
-  compact(): void {
-    this.load();
-    const starts = new Set(this.#kept);
-    for (const places of this.#places.values()) for (const { start } of places) starts.add(start);
-    function* live(path: string): Generator<Buffer> {
-      let offset = 0;
-      for (const page of pagesOf(path)) {
-        const kept: Buffer[] = [];
-        for (let at = 0, end = 0; at < page.length; at = end) {
-          end = page.indexOf(10, at) + 1 || page.length;
-          if (starts.has(offset + at)) kept.push(page.subarray(at, end));
-        }
-        offset += page.length;
-        yield Buffer.concat(kept);
-      }
-    }
+  /** Whether the file is small and has dead lines. */
+  get isUntidy(): boolean {
+    const { bytes, liveBytes } = this.#summary;
+    return liveBytes < bytes && liveBytes <= SMALL_BYTES;
+  }
+
+  tidy(): void {
+    if (this.isUntidy) this.#compact();
+  }
+
+  /** The lines that stay keep their bytes and order, so git sees only deletions. */
+  #compact(): void {
+    const isDead = (text: string, start: number): boolean => {
+      const line = parseRowLine(text);
+      return line ? !this.#places.of(line.name).some((place) => place.start === start) : text === "";
+    };
     try {
-      replaceFile(this.#path, this.#local, live(this.#path));
-    } catch {}
+      replaceFile(this.#path, this.#scratch, without(this.#path, isDead));
+    } catch {
+      // It only saves room, and a full disk must not stop a queue from being worked off.
+    }
+    this.scan();
+  }
+
+  /** Takes in the lines after those that are known. */
+  #readOn(): void {
+    const summary = this.#summary;
+    let number = 0;
+    for (const { text, start, length } of eachLine(this.#path, summary.bytes)) {
+      number++;
+      summary.bytes = start + length;
+      if (text === "") continue;
+      const line = parseRowLine(text);
+      if (!line) summary.malformed.push(number);
+      if (!line || line.version) this.#keep(length);
+      if (line) this.#take(line, start, length);
+    }
+  }
+
+  #take({ name, rank = "", version, replaces = [] }: RowLine, start: number, length: number): void {
+    const before = this.#places.of(name);
+    const after: Place[] = version ? [{ name, rank, version, start, length }] : [];
+    for (const place of before) {
+      if (place.version === version || replaces.includes(place.version)) this.#release(place);
+      else after.push(place);
+    }
+    after.sort((a, b) => (a.version < b.version ? 1 : -1));
+    this.#places.replace(before, after);
+    this.#summary.rows += Math.sign(after.length) - Math.sign(before.length);
+  }
+
+  #keep(length: number): void {
+    this.#summary.liveBytes += length;
+    const last = this.#stretches.at(-1);
+    if (last) last.live++;
+  }
+
+  /** The stretches after this place join the one that it is in. */
+  #release({ start, length }: Place): void {
+    this.#summary.liveBytes -= length;
+    let live = -1;
+    while ((this.#stretches.at(-1)?.start ?? 0) > start) live += this.#stretches.pop()?.live as number;
+    const last = this.#stretches.at(-1);
+    if (last) last.live += live;
   }
 }
