@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -24,10 +24,10 @@ export function seeded(seed) {
   };
 }
 
-/** The consumer "job", without a tracker. */
-export function openStore(backend, warn = (_, message) => expect.unreachable(message)) {
+/** A store, without a tracker. */
+export function openStore(backend, { consumer = "job", warn = (_, message) => expect.unreachable(message) } = {}) {
   onTestFinished(() => backend.close());
-  return backend.open("job", { scheme: "", fingerprintOf: () => undefined, warn });
+  return backend.open(consumer, { scheme: "", fingerprintOf: () => undefined, warn });
 }
 
 export async function rowsOf(store, table = "pending", prefix = "") {
@@ -153,6 +153,35 @@ export function testFileFaults(backend, optionsIn, lock) {
       ];
       expect(await view(stores[random(2)])).toEqual(await view(model));
     }
+  });
+
+  test("pages of rows are bounded in bytes, and stay right while rows are deleted and moved", async () => {
+    const store = await openStore(backend(optionsIn(scratch())));
+    const set = (rows) => store.update({}, () => ({ header: "{}\n", pending: new Map(rows) }));
+    const text = JSON.stringify("x".repeat(600_000));
+    await set([..."abcdefgh"].map((name) => [name, { rank: `1${name}`, text }]));
+    const pages = [];
+    for await (const page of store.rows("pending", "1")) {
+      pages.push(page.map(({ name }) => name).join(""));
+      await set(page.map(({ name }) => [name, undefined]));
+      if (pages.length > 1) continue;
+      await set([
+        ["c", undefined],
+        ["d", { rank: "1z", text }],
+        ["e", { rank: "2", text }],
+      ]);
+    }
+    expect(pages).toEqual(["ab", "fg", "hd"]);
+  });
+
+  test("a store that a cache has restored over a later one answers as it did, and goes on", async () => {
+    const dir = await storeWith(["old"]);
+    const archive = join(scratch(), "cache.tar");
+    execFileSync("tar", ["-cf", archive, "-C", dir, "."]);
+    await child(dir, `await seen.markSurfaced("job", "later")`);
+    execFileSync("tar", ["-xf", archive, "-C", dir]);
+    await child(dir, `await seen.markSurfaced("job", "next")`);
+    expect(await newAmong(open(dir), ["old", "later", "next"])).toEqual(["later"]);
   });
 
   test("checking creates nothing", async () => {

@@ -3,6 +3,7 @@ import { tryLock } from "fs-native-extensions";
 import { expect, test } from "vitest";
 import { inChild } from "../../../test/support/child-tracker.ts";
 import { contentsOf, testFileFaults, withMode } from "../../../test/support/file-faults.ts";
+import { sandbox } from "../../../test/support/sandbox.ts";
 import { failure, keys, newAmong } from "../../../test/support/trackers.ts";
 import { jsonl } from "../src/index.ts";
 import { layoutOf } from "../src/layout.ts";
@@ -72,4 +73,25 @@ test("state can begin under a parent folder that may be entered but not listed",
     inChild("jsonl", { dir: store.dir }, `await seen.markSurfaced("job", "a")`, { unprivileged: true }),
   );
   expect(await newAmong(store.open(), ["a"])).toEqual([]);
+});
+
+test("consumers that are named like SQLite's files are not in its way", () => {
+  const box = sandbox();
+  const names = ["seen.db", "seen.db-journal", "seen.db-shm", "seen.db-wal"];
+  for (const name of names) box.ok(["mark", name], "a\n");
+  box.ok(["mark", "other", "--backend", "sqlite"], "a\n");
+  expect(box.ok(["filter", "seen.db-wal"], "a\nb\n")).toBe("b\n");
+  return expect(
+    jsonl({ dir: box.path(".state") })
+      .consumers()
+      .then((all) => all.sort()),
+  ).resolves.toEqual(names);
+});
+
+test("a folder that is named seen.db already stays in use, and other consumers can begin", () => {
+  const box = sandbox();
+  mkdirSync(box.path(".state/seen.db"));
+  writeFileSync(box.path(".state/seen.db/seen.jsonl"), line("a"));
+  for (const name of ["seen.db", "other"]) box.ok(["mark", name], "b\n");
+  expect(box.ok(["filter", "seen.db"], "a\nb\nc\n")).toBe("c\n");
 });

@@ -1,25 +1,18 @@
-import { execFileSync } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { memory } from "@seen/core";
 import { expect, test } from "vitest";
+import { gitIn } from "../../../test/support/git.ts";
 import { lines } from "../../../test/support/sandbox.ts";
-import { newAmong } from "../../../test/support/trackers.ts";
+import { keys, newAmong } from "../../../test/support/trackers.ts";
 import { folder } from "./folder.ts";
 
 /** A repository with "base" recorded and committed on main, and a tracker that stays open. */
 async function repository(settings) {
   const store = folder();
-  const env = { PATH: process.env.PATH, HOME: store.root, GIT_CONFIG_NOSYSTEM: "1" };
-  const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-  const git = (...args) =>
-    execFileSync("git", [...author, ...args], { cwd: store.root, env, stdio: "pipe" }).toString();
+  const git = gitIn(store.root);
+  const { commit } = git;
   const seen = store.open(settings);
-  const commit = async (change) => {
-    await change;
-    git("add", "-A");
-    git("commit", "-m", "state");
-  };
-  git("init", "-b", "main");
   await commit(seen.markSurfaced("job", "base"));
   return { store, seen, git, commit };
 }
@@ -89,4 +82,26 @@ test("a merge that brings back a forgotten line does not undo the forget", async
   await seen.markSurfaced("job", "base");
   rmSync(store.cache);
   expect(await store.open().isNew("job", "base")).toBe(false);
+});
+
+test("a merge that ends in conflict markers keeps what both sides recorded, pruned and forgot", async () => {
+  const { store, seen, git, commit } = await repository();
+  await commit(writeFileSync(store.attributes, "*.jsonl text\n"));
+  git("branch", "other");
+  for (const branch of ["other", "main"]) {
+    git("checkout", branch);
+    await seen.markSurfaced(
+      "job",
+      keys(4, branch).map((key) => ({ key, source_id: branch })),
+    );
+    await seen.forget("job", `${branch}-3`);
+    await commit(seen.prune("job", { keep: 1 }));
+  }
+  expect(() => git("merge", "other")).toThrow();
+  for (const file of ["records", "pruned", "sources"]) expect(readFileSync(store[file], "utf8")).toContain("<<<<<<<");
+  const items = [...keys(4, "main"), ...keys(4, "other")].map((key) => ({ key, source_id: key.slice(0, -2) }));
+  const merged = store.open();
+  expect((await newAmong(merged, items)).map(({ key }) => key)).toEqual(["main-3", "other-3"]);
+  expect(await merged.stats("job")).toMatchObject({ records: 2 });
+  expect(await merged.migrate("job", memory())).toMatchObject({ records: 2 });
 });

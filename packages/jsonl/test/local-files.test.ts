@@ -98,3 +98,26 @@ test("a torn claim does not swallow the next", async () => {
   await seen.claim("job", ["b"]);
   expect((await store.open().claim("job", ["a", "b", "c"])).busy).toEqual(["a", "b"]);
 });
+
+test("a record is found without parsing the others, whatever was done to the file before", async () => {
+  const store = folder(`\ufeff\n${line("é")}${line("b")}${line("b")}${line("c").trimEnd()}`);
+  const parsed = [];
+  const fingerprintFor = (key) => `${Buffer.from(key).toString("hex").padEnd(51, "0")}00---`;
+  const context = {
+    scheme: "",
+    fingerprintOf: (text) => (text && parsed.push(text) ? fingerprintFor(JSON.parse(text).key) : undefined),
+  };
+  const change = async (what) => (await jsonl({ dir: store.dir }).open("job", context)).update({}, () => what);
+  const entry = (key) => ({ fingerprint: fingerprintFor(key), record: line(key).trim() });
+  await change({ add: [entry("d"), entry("ü")] });
+  await change({ prune: [fingerprintFor("b")] });
+  await change({ remove: [fingerprintFor("d")] });
+  await change({ add: [entry("e")] });
+  parsed.length = 0;
+  const reader = await jsonl({ dir: store.dir }).open("job", context);
+  const found = [];
+  for await (const page of reader.records(["b", "d", "ü", "e"].map(fingerprintFor))) found.push(...page);
+  expect(found).toEqual([entry("ü"), entry("e")]);
+  expect(parsed).toHaveLength(2);
+  expect(await reader.totals()).toMatchObject({ records: 4, fingerprints: 5, first: fingerprintFor("é") });
+});

@@ -1,30 +1,46 @@
-import { closeSync, fsyncSync, linkSync, mkdirSync, openSync, rmSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  realpathSync,
+  rmSync,
+  statSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import { SeenError } from "@seen/core";
-import { BUSY, messageOf, whenFree } from "@seen/core/backend";
+import { BUSY, whenFree } from "@seen/core/backend";
 import type Driver from "better-sqlite3";
-
+import { Connection } from "./connection.ts";
 import { loadDriver } from "./driver.ts";
-import { APPLICATION_ID, SCHEMA_VERSION, upgradeFrom } from "./schema.ts";
+import { codeOf, failure, isBusy } from "./failures.ts";
+import { dropIfForeign, hasChangedSinceLog, logOf } from "./leftover-log.ts";
+import { upgradeFrom } from "./schema.ts";
 
-/** An open database, with each statement prepared once. */
-export interface Connection {
-  sql(text: string): Driver.Statement;
-  /** Takes the write lock at the start: a transaction that has read cannot wait for it. */
-  writing(work: () => void): void;
-  /** False for a file of an older version, which is read as it is. */
-  isCurrent(): boolean;
-  /** Within `writing`, so that it happens whole, once, and only along with a change. */
-  upgrade(): void;
+/** A database that is found in use this often has a live log. Once could be another process that is checking it. */
+const SIGNS_OF_LIFE = 3;
+
+/** A folder is no database: it can be a JSONL consumer's. */
+function inodeOf(path: string): number | undefined {
+  const stat = statSync(path, { throwIfNoEntry: false });
+  return stat?.isFile() ? stat.ino : undefined;
 }
 
-const inodeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
+function isInWorkTree(folder: string): boolean {
+  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isInWorkTree(dirname(folder)));
+}
 
-/** One database file, opened when it is first needed and created by the first write. */
+/**
+ * One database file, opened when it is first needed and created by the first write. Git commits that file alone, so
+ * in a work tree it keeps no write-ahead log.
+ */
 export class Database {
   readonly path: string;
   #driver: typeof Driver | undefined;
-  #open: { db: Driver.Database; connection: Connection; inode: number } | undefined;
+  #open: { connection: Connection; inode: number; inWorkTree: boolean } | undefined;
+  #timesInUse = 0;
 
   constructor(path: string) {
     this.path = path;
@@ -38,57 +54,53 @@ export class Database {
     });
   }
 
-  write(work: (connection: Connection) => void): Promise<void> {
-    return this.#attempt(true, () => {
+  /** `work` says whether it changed anything. */
+  async write(work: (connection: Connection) => boolean): Promise<void> {
+    const mustFold = await this.#attempt(true, () => {
       const connection = this.#current() ?? this.#connect(this.#create());
-      connection.writing(() => work(connection));
+      const hasChanged = connection.writing(() => work(connection));
+      if (!hasChanged || !this.#open?.inWorkTree) return false;
+      if (inodeOf(this.path) !== this.#open.inode) throw new Error("it was replaced during the write");
+      return connection.hasWal;
     });
+    if (mustFold) await this.#attempt(true, () => (this.#current()?.foldLog() === false ? BUSY : undefined));
   }
 
   close(): void {
-    this.#open?.db.close();
+    this.#open?.connection.close();
     this.#open = undefined;
   }
 
   /** Undefined while there is no state. */
   #current(): Connection | undefined {
     // Looked for first: a log only ever appears after its database, so a first run elsewhere is not taken for damage.
-    const hasLog = !this.#open && inodeOf(`${this.path}-wal`) !== undefined;
+    const log = !this.#open && logOf(this.path);
     const inode = inodeOf(this.path);
     if (this.#open) {
       if (inode === this.#open.inode) return this.#open.connection;
       // SQLite would go on using a deleted file: stale answers, and records that vanish with the process.
-      throw new SeenError("store_damaged", `${this.path} was deleted or replaced while in use. Restart the program.`);
+      if (inode === undefined || this.#open.connection.hasWal) {
+        throw new SeenError("store_damaged", `${this.path} was deleted or replaced while in use. Restart the program.`);
+      }
+      this.close();
     }
     if (inode !== undefined) return this.#connect(inode);
-    if (!hasLog) return undefined;
+    if (!log) return undefined;
     // SQLite would replay the old log into a new database.
-    const fix = "Restore it, or delete the -wal and -shm files too to start afresh";
-    throw new SeenError("store_damaged", `${this.path} is missing, but its -wal file is there. ${fix}.`);
+    const fix = `Restore it, or delete ${this.path}-* too to start afresh`;
+    throw new SeenError("store_damaged", `${this.path} is missing, but its ${log} file is there. ${fix}.`);
   }
 
-  async #attempt<T>(writing: boolean, work: () => T): Promise<T> {
+  async #attempt<T>(writing: boolean, work: () => T | typeof BUSY): Promise<T> {
     this.#driver ??= await loadDriver();
     return whenFree(this.path, () => {
       try {
         return work();
       } catch (error) {
-        const code = String((error as { code?: unknown }).code);
-        if (code.startsWith("SQLITE_BUSY")) return BUSY;
-        throw error instanceof SeenError ? error : this.#failure(error, code, writing);
+        if (isBusy(error)) return BUSY;
+        throw failure(this.path, error, writing);
       }
     });
-  }
-
-  #failure(cause: unknown, code: string, writing: boolean): SeenError {
-    if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) {
-      return new SeenError("store_damaged", `${this.path} is damaged: ${messageOf(cause)}. Restore a backup.`, {
-        cause,
-      });
-    }
-    const message = `Cannot ${writing ? "write to" : "read"} ${this.path}: ${messageOf(cause)}.`;
-    const advice = "Check the folder's permissions and free space.";
-    return new SeenError(writing ? "write_failed" : "store_unavailable", `${message} ${advice}`, { cause });
   }
 
   /** The file appears whole or not at all, so two first runs cannot clash and an empty file is always damage. */
@@ -99,13 +111,14 @@ export class Database {
     try {
       const db = new (this.#driver as typeof Driver)(temporary);
       try {
-        db.exec(`BEGIN; ${upgradeFrom(0)} COMMIT; PRAGMA journal_mode = WAL;`);
+        db.exec(`BEGIN; ${upgradeFrom(0)} COMMIT;`);
+        if (!isInWorkTree(realpathSync(folder))) db.exec("PRAGMA journal_mode = WAL");
       } finally {
         db.close();
       }
       linkSync(temporary, this.path);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+      if (codeOf(error) !== "EEXIST") throw error;
     } finally {
       rmSync(temporary, { force: true });
     }
@@ -114,44 +127,28 @@ export class Database {
       fsyncSync(fd);
       closeSync(fd);
     }
-    return statSync(this.path).ino;
+    const inode = inodeOf(this.path);
+    if (inode !== undefined) return inode;
+    throw new SeenError("write_failed", `${this.path} is a folder. Rename it, and the consumer of that name if any.`);
   }
 
   #connect(inode: number): Connection {
-    // No busy timeout: SQLite's blocks the event loop, and its long sleeps starve a waiter.
-    const db = new (this.#driver as typeof Driver)(this.path, { fileMustExist: true, timeout: 0 });
+    // SQLite follows a symbolic link, and keeps its logs beside the target.
+    const path = realpathSync(this.path);
+    const inWorkTree = isInWorkTree(dirname(path));
+    const log = logOf(path);
     try {
-      if (db.pragma("application_id", { simple: true }) !== APPLICATION_ID) {
-        const fix = "Restore a backup, or delete the file to start afresh";
-        throw new SeenError("store_damaged", `${this.path} is empty or not a seen database. ${fix}.`);
-      }
-      if ((db.pragma("user_version", { simple: true }) as number) > SCHEMA_VERSION) {
-        throw new SeenError(
-          "store_too_new",
-          `${this.path} was written by a newer version of seen. Upgrade seen to use it.`,
-        );
-      }
-      // WAL would otherwise choose NORMAL, which can lose commits in a power cut.
-      db.exec(
-        "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA cache_size = -48000; PRAGMA wal_autocheckpoint = 8000",
-      );
+      if (log && (inWorkTree || hasChangedSinceLog(path, log))) dropIfForeign(this.#driver as typeof Driver, path, log);
     } catch (error) {
-      db.close();
-      throw error;
+      // Whoever may not write here cannot apply a log either.
+      const isHarmless = isBusy(error)
+        ? ++this.#timesInUse >= SIGNS_OF_LIFE
+        : /^E(ACCES|ROFS|PERM)$/.test(codeOf(error));
+      if (!isHarmless) throw error;
     }
-    const statements = new Map<string, Driver.Statement>();
-    const sql: Connection["sql"] = (text) =>
-      statements.get(text) ?? (statements.set(text, db.prepare(text)).get(text) as Driver.Statement);
-    const version = (): number => sql("PRAGMA user_version").pluck().get() as number;
-    let current = false;
-    const isCurrent = (): boolean => (current ||= version() >= SCHEMA_VERSION);
-    const connection: Connection = {
-      sql,
-      isCurrent,
-      upgrade: () => void (isCurrent() || db.exec(upgradeFrom(version()))),
-      writing: db.transaction((work: () => void) => work()).immediate,
-    };
-    this.#open = { db, connection, inode };
+    this.#timesInUse = 0;
+    const connection = new Connection(this.#driver as typeof Driver, path);
+    this.#open = { connection, inode, inWorkTree };
     return connection;
   }
 }

@@ -9,7 +9,8 @@ import {
   slotsOf,
   TABLES,
 } from "@seen/core/backend";
-import type { Connection, Database } from "./database.ts";
+import type { Connection } from "./connection.ts";
+import type { Database } from "./database.ts";
 import { CONSUMER, ID_BITS } from "./schema.ts";
 import { pageOf, textsOf, writeRows } from "./tables.ts";
 
@@ -184,6 +185,7 @@ export function sqliteStore(database: Database, consumer: string): Store {
       database.write((connection) => {
         const change = decide(snapshot(connection, consumer, query));
         if (change) apply(connection, consumer, change);
+        return change !== undefined;
       }),
     async *records(only) {
       if (only) {
@@ -234,11 +236,6 @@ export function sqliteStore(database: Database, consumer: string): Store {
         string | null,
       ];
       return { records, fingerprints, first: first ?? undefined, pending };
-    },
-    async diagnose() {
-      const result = await database.read("ok", ({ sql }) => sql("PRAGMA quick_check(1)").pluck().get());
-      const message = `${database.path} is damaged: ${result}`;
-      return result === "ok" ? [] : [{ code: "store_damaged", message, fix: "Restore a backup." }];
     },
   };
 }

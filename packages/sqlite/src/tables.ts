@@ -1,5 +1,5 @@
 import type { Change, Row, Table } from "@seen/core/backend";
-import type { Connection } from "./database.ts";
+import type { Connection } from "./connection.ts";
 import { CONSUMER } from "./schema.ts";
 
 const PAGE_ROWS = 1000;

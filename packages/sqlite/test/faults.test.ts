@@ -1,9 +1,9 @@
 import { copyFileSync, readdirSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Driver from "better-sqlite3";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { inChild } from "../../../test/support/child-tracker.ts";
-import { contentsOf, testFileFaults } from "../../../test/support/file-faults.ts";
+import { contentsOf, openStore, testFileFaults } from "../../../test/support/file-faults.ts";
 import { scratch } from "../../../test/support/sandbox.ts";
 import { failure, keys, newAmong, track } from "../../../test/support/trackers.ts";
 import { Database } from "../src/database.ts";
@@ -101,10 +101,19 @@ test("a first write that does not fit leaves no file to be taken for damage", as
 test("commits go to a write-ahead log that is synced in full", async () => {
   const db = new Database((await database()).path);
   const pragma = (name) => db.read(undefined, ({ sql }) => sql(`PRAGMA ${name}`).pluck().get());
-  expect([await pragma("journal_mode"), await pragma("synchronous")]).toEqual(["wal", 2]);
+  expect([await pragma("journal_mode"), await pragma("synchronous")]).toEqual(["wal", 3]);
   db.close();
 });
 
 test.each(["", ":memory:"])("the path %j, which would keep nothing, is refused", (path) => {
   expect(() => sqlite({ path })).toThrow(expect.objectContaining({ code: "invalid_settings" }));
+});
+
+test("a round of consumers checks the file once, and the next round checks it again", async () => {
+  const backend = sqlite({ path: (await database()).path });
+  const stores = await Promise.all(keys(5).map((consumer) => openStore(backend, { consumer })));
+  const read = vi.spyOn(Database.prototype, "read");
+  for (const store of [...stores, ...stores]) expect(await store.diagnose()).toEqual([]);
+  expect(read).toHaveBeenCalledTimes(2);
+  read.mockRestore();
 });
