@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { SeenError } from "@seen/core";
 import {
+  type Change,
   FingerprintIndex,
   messageOf,
   type Query,
@@ -104,6 +105,15 @@ export function jsonlStore(layout: Layout, context: StoreContext): JsonlStore {
     return result;
   };
 
+  /** Records that were not looked up are being copied, and may come with fingerprints made under other rules. */
+  const reindexed = (change: Change): Change => ({
+    ...change,
+    add: change.add?.map(({ fingerprint, record }) => ({
+      fingerprint: (record && context.fingerprintOf(record)) || fingerprint,
+      record,
+    })),
+  });
+
   const load = (): RecordFiles | Promise<RecordFiles> =>
     indexes.records.current() ?? withReadLock(layout, () => indexes.records.load());
 
@@ -140,7 +150,7 @@ export function jsonlStore(layout: Layout, context: StoreContext): JsonlStore {
           );
           const files = query.slots?.length ? indexes.records.load() : undefined;
           const change = decide({ ...snapshot(query, files), pending, facts });
-          if (change) applyChange(layout, context, indexes, change);
+          if (change) applyChange(layout, context, indexes, files ? change : reindexed(change));
           if (change?.leases?.size) claims.write(change.leases);
           for (const table of TABLES) if (change?.[table]?.size) changed.add(table);
           for (const index of Object.values(indexes)) index.save();

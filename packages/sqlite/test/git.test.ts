@@ -138,7 +138,7 @@ test("outside git, a backup that is restored beside a leftover log is what it wa
   await mark(path, keys(100));
   const backup = alone(path);
   await mark(path, keys(3000));
-  const killed = await killedWithWal(path, ["a"]);
+  const killed = await killedWithWal(path, ["a", ...keys(300, "lost")]);
   // Longer than a tick of the file system's clock.
   await sleep(30);
   fs.copyFileSync(backup, killed);
