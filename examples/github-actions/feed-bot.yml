@@ -1,5 +1,5 @@
-# Copy this to .github/workflows/, and examples/cron/post-new.sh to the repository's root.
-# Set the variables SEEN_GIT_URL (git+https://… of seen's repository) and FEED_URL, and the secret WEBHOOK_URL.
+# Copy this to .github/workflows/, and put the owner of seen's repository for OWNER.
+# Set the variable FEED_URL and the secret WEBHOOK_URL.
 name: Feed bot
 
 on:
@@ -10,7 +10,7 @@ on:
 permissions:
   contents: write
 
-# Runners share no lock, so runs take turns. Cancelling one could lose the record of what it has posted.
+# Runners share no lock, so runs take turns.
 concurrency:
   group: feed-bot
   cancel-in-progress: false
@@ -18,46 +18,19 @@ concurrency:
 jobs:
   post:
     runs-on: ubuntu-latest
-    defaults:
-      run:
-        shell: bash # with -e and -o pipefail
+    timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
-        with:
-          # The branch as it is now. By default a queued run gets the state from before the run that it waited for.
-          ref: ${{ github.ref }}
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 20
-
-      - name: Install seen
-        env:
-          SEEN_GIT_URL: ${{ vars.SEEN_GIT_URL }}
-        run: |
-          npm install --no-audit --no-fund --prefix "$RUNNER_TEMP/seen" "${SEEN_GIT_URL:?}"
-          echo "$RUNNER_TEMP/seen/node_modules/.bin" >> "$GITHUB_PATH"
+      - uses: actions/checkout@v5
+      - uses: OWNER/seen@main
 
       - name: Post new entries
-        timeout-minutes: 20
         env:
           FEED_URL: ${{ vars.FEED_URL }}
           WEBHOOK_URL: ${{ secrets.WEBHOOK_URL }}
-        run: bash post-new.sh
-
-      - name: Commit the state
-        # Also after a failure: the entries that were posted before it must not be posted again.
-        if: always()
+        # An entry is recorded only if its command succeeds. The status is tested because --fail accepts a redirect.
         run: |
-          [ -d .state ] || exit 0
-          # Lock and claim files ignore themselves.
-          git add .state
-          git diff --cached --quiet && exit 0
-          git config user.name "github-actions[bot]"
-          git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
-          git commit --quiet --message "Record posted entries"
-          for attempt in 1 2 3; do
-            git pull --quiet --rebase && git push --quiet && exit 0
-            sleep "$attempt"
-          done
-          echo "Partial success: entries were posted, but the state was not pushed, so they will be posted again." >&2
-          exit 1
+          curl --fail --silent --show-error --location --max-time 60 --output "$RUNNER_TEMP/feed" "$FEED_URL"
+          seen run feed-bot "$RUNNER_TEMP/feed" --format feed --updates ignore --oldest-first --keep 1000 -- sh -c '
+            curl --silent --show-error --max-time 30 --output /dev/null --write-out "%{http_code}" \
+              --header "Content-Type: application/json" --header "Idempotency-Key: $SEEN_IDEMPOTENCY_KEY" \
+              --data-binary @- "$WEBHOOK_URL" | grep -q "^2"'

@@ -1,79 +1,205 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { expect, test } from "vitest";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, test, vi } from "vitest";
 import { parse } from "yaml";
-import { lines, sandbox, scratch } from "../../test/support/sandbox.ts";
-import { LAUNCHER, run } from "../../test/support/shell.ts";
+import { CLI, lines, ROOT, scratch } from "../../test/support/sandbox.ts";
+import { git, startGitHub } from "./github-runner.ts";
 import { example, feed, startSite } from "./site.ts";
 
-const { steps } = parse(readFileSync(example("github-actions/feed-bot.yml"), "utf8")).jobs.post;
-const GIT = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
-const git = (cwd, ...args) =>
-  execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], {
+const SAVED = "Record what was seen";
+const job = (run, inputs) => [{ uses: "actions/checkout@v5" }, { uses: "OWNER/seen@main", with: inputs }, { run }];
+const waitFor = (condition) => `for n in $(seq 600); do ${condition} && break; sleep 0.05; done`;
+const mark = (key) => `echo ${key} | seen mark c`;
+const markIn = (cwd, key) =>
+  execFileSync(process.execPath, [CLI, "mark", "c", "--state-dir", ".state"], {
     cwd,
-    env: { ...process.env, ...GIT },
-    encoding: "utf8",
+    input: `${key}\n`,
     stdio: "pipe",
   });
+const hook = (hub, name, script) =>
+  writeFileSync(join(hub.remote, "hooks", name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
 
-/** A bare repository with these files. */
-function repository(files) {
-  const [work, bare] = [scratch(), scratch()];
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(work, name), text, { mode: 0o755 });
-  git(work, "init");
-  git(work, "add", ".");
-  git(work, "commit", "-m", "Start");
-  git(bare, "clone", "--bare", work, ".");
-  return bare;
-}
+test("the recipe pushes what it posted despite a failed post, ignores edits, and commits nothing when idle", async () => {
+  const { steps } = parse(readFileSync(example("github-actions/feed-bot.yml"), "utf8")).jobs.post;
+  const described = (text) => feed("b", "a").replaceAll("</item>", `<description>${text}</description></item>`);
+  const [hub, site] = [await startGitHub(), await startSite({ "/feed": described("First") })];
+  const variables = { FEED_URL: site.url("/feed"), WEBHOOK_URL: site.url("/hook") };
+  const statuses = async () => (await hub.runJob(steps, { variables })).statuses;
 
-/** Runs the shell steps in a fresh clone as a runner would, and gives each one's status. */
-async function runWorkflow(remote, variables) {
-  const [cwd, temp] = [scratch(), scratch()];
-  git(cwd, "clone", "--depth=1", `file://${remote}`, ".");
-  const npm = { npm_config_cache: join(temp, "cache"), npm_config_update_notifier: "false" };
-  const base = sandbox({
-    ...GIT,
-    ...npm,
-    no_proxy: "127.0.0.1",
-    RUNNER_TEMP: temp,
-    GITHUB_PATH: join(temp, "path"),
-  }).env;
-  writeFileSync(base.GITHUB_PATH, "");
-  const statuses = [];
-  for (const step of steps.filter((one) => one.run)) {
-    if (statuses.some(Boolean) && step.if !== "always()") continue;
-    const own = Object.entries(step.env ?? {}).map(([name, text]) => [name, variables[text.split(/[. ]/)[2]]]);
-    const PATH = [...lines(readFileSync(base.GITHUB_PATH, "utf8")), base.PATH].join(delimiter);
-    const env = { ...base, ...Object.fromEntries(own), PATH };
-    statuses.push((await run(["bash", "-eo", "pipefail", "-c", step.run], { cwd, env })).status);
-  }
-  return statuses;
-}
-
-test("the bot pushes what it posted, despite a failed post and a push meanwhile, and nothing when idle", async () => {
-  // Building seen from its git URL takes minutes, so npm installs a package that starts the built command.
-  const manifest = JSON.stringify({ name: "seen", version: "0.0.0", bin: { seen: "seen" } });
-  const seen = repository({ "package.json": manifest, seen: LAUNCHER });
-  const remote = repository({ "post-new.sh": readFileSync(example("cron/post-new.sh")) });
-  const site = await startSite({ "/feed": feed("b", "a") });
-  const variables = { SEEN_GIT_URL: `git+file://${seen}`, FEED_URL: site.url("/feed"), WEBHOOK_URL: site.url("/hook") };
-
-  const other = scratch();
-  git(other, "clone", remote, ".");
-  git(other, "commit", "--allow-empty", "-m", "Meanwhile");
-  site.statusFor = ({ title }) => {
-    git(other, "push");
-    return title === "b" ? 500 : 200;
-  };
-  expect(await runWorkflow(remote, variables)).toEqual([0, 3, 0]);
+  site.statusFor = ({ title }) => (title === "b" ? 500 : 200);
+  expect(await statuses()).toEqual([0, 3, 0]);
   site.statusFor = () => 200;
-  expect(await runWorkflow(remote, variables)).toEqual([0, 0, 0]);
-  expect(await runWorkflow(remote, variables)).toEqual([0, 0, 0]);
+  expect(await statuses()).toEqual([0, 0, 0]);
+  expect(await statuses()).toEqual([0, 0, 0]);
+  expect(hub.subjects()).toEqual([SAVED, SAVED, "Start"]);
+  site.pages["/feed"] = described("Rewritten");
+  expect(await statuses()).toEqual([0, 0, 0]);
 
   expect(site.accepted().map(({ title }) => title)).toEqual(["a", "b"]);
-  const recorded = "Record posted entries";
-  expect(lines(git(remote, "log", "--format=%s"))).toEqual([recorded, recorded, "Meanwhile", "Start"]);
-  expect(git(remote, "ls-tree", "-r", "--name-only", "HEAD")).not.toContain(".local");
+  expect(hub.files().join()).not.toContain(".local");
+});
+
+describe("installing", () => {
+  test("builds once for each version of the source, and does without a cache that is damaged or down", async () => {
+    const hub = await startGitHub();
+    const run = async () => {
+      const { statuses, log } = await hub.runJob(job("seen --version"));
+      expect(statuses).toEqual([0, 0, 0]);
+      return log;
+    };
+    expect(await run()).toContain("Building seen");
+    expect(await run()).toContain("restored from the cache");
+    appendFileSync(join(hub.action, "action/main.mjs"), "\n");
+    expect(await run()).toContain("Building seen");
+    for (const [key, archive] of hub.cache.entries) hub.cache.entries.set(key, archive.subarray(0, 100_000));
+    expect(await run()).toMatch(/::warning::.*Building seen/s);
+    hub.cache.isDown = true;
+    expect(await run()).toMatch(/::warning::.*Building seen/s);
+  });
+
+  test("keeps what the command set up on first use", async () => {
+    const hub = await startGitHub();
+    await hub.runJob(job('mkdir -p "$SEEN_CACHE_DIR/add-on"'));
+    expect((await hub.runJob(job('test -d "$SEEN_CACHE_DIR/add-on"'))).statuses).toEqual([0, 0, 0]);
+  });
+
+  test("python: true puts the package's folder on Python's path", async () => {
+    const hub = await startGitHub();
+    const { log } = await hub.runJob(job("python3 -c 'import sys; print(sys.path)'", { python: true }));
+    expect(log).toContain(join(hub.action, "packages/python/src"));
+  });
+});
+
+describe("before the job", () => {
+  test("a run that waited for another gets that one's state", async () => {
+    const hub = await startGitHub();
+    const afterCheckout = () => hub.pushFromElsewhere((clone) => markIn(clone, "a"));
+    expect((await hub.runJob(job("seen is-new c a"), { afterCheckout })).statuses).toEqual([0, 1, 0]);
+  });
+
+  test.each([
+    ["ignored state", /gitignore/, (cwd) => writeFileSync(join(cwd, ".gitignore"), ".state/\n")],
+    ["no branch", /checked-out branch/, (cwd) => git(cwd, "switch", "--detach")],
+    ["no right to push", /contents: write/, (cwd) => git(cwd, "config", "remote.origin.receivepack", "false")],
+  ])("%s stops it before anything is posted", async (_name, advice, afterCheckout) => {
+    const hub = await startGitHub();
+    const { statuses, log } = await hub.runJob(job("echo posted"), { afterCheckout });
+    expect([statuses, log]).toEqual([[1, 0], expect.stringMatching(advice)]);
+    expect((await hub.runJob(job("true", { paths: "" }), { afterCheckout })).statuses).toEqual([0, 0, 0]);
+  });
+});
+
+describe("on a cancel", () => {
+  test.each([
+    [
+      "seen run",
+      1,
+      "seq 1000 > items; seen run c items -- sh -c 'echo \"$SEEN_KEY\" >> POSTED; sleep 0.02'; echo done",
+    ],
+    [
+      "a loop that ignores SIGTERM and has emptied its environment",
+      2,
+      '(env -i PATH="$PATH" sh -c \'trap "" TERM; for n in $(seq 1000); do echo $n >> POSTED; echo $n | seen mark c; done\'; echo done); echo done',
+    ],
+  ])("%s is stopped, and all is pushed but a post in flight at a signal", async (_name, signals, script) => {
+    const [hub, file] = [await startGitHub(), join(scratch(), "posted")];
+    writeFileSync(file, "");
+    const posted = () => lines(readFileSync(file, "utf8"));
+    const cancel = vi.waitUntil(() => posted().length >= 5, 60_000);
+    const { statuses } = await hub.runJob(job(script.replace("POSTED", file)), { cancel });
+    const atTheEnd = posted();
+    expect(statuses).toEqual([0, "SIGTERM", 0]);
+    const recorded = hub.recorded("c");
+    expect(atTheEnd.filter((key) => !recorded.includes(key)).length).toBeLessThanOrEqual(signals);
+    await sleep(500);
+    expect(posted()).toEqual(atTheEnd);
+    expect(atTheEnd.length).toBeLessThan(1000);
+  });
+
+  test("seen mark at the end of a pipeline records what had reached it", async () => {
+    const [hub, file] = [await startGitHub(), join(scratch(), "posted")];
+    const cancel = vi.waitUntil(() => existsSync(file), 60_000);
+    const { statuses } = await hub.runJob(job(`(echo a; sleep 1; touch ${file}; sleep 60) | seen mark c`), { cancel });
+    expect([statuses, hub.recorded("c")]).toEqual([[0, "SIGTERM", 0], ["a"]]);
+  });
+});
+
+describe("saving", () => {
+  test("pushes the paths, and nothing else that the job changed, staged or committed", async () => {
+    const hub = await startGitHub();
+    const mess =
+      "touch own; git add own; git -c user.name=a -c user.email=a@example.com commit -m Own; touch staged; git add staged; echo more >> README";
+    const run = `${mess}; cd bot; mkdir .state; ${mark("a")}; echo news > digest.md`;
+    const inputs = { paths: ".state\ndigest.md\nunused\n", "working-directory": "bot", message: "Digest" };
+    const afterCheckout = (cwd) => execFileSync("mkdir", ["bot"], { cwd });
+    expect((await hub.runJob(job(run, inputs), { afterCheckout })).statuses).toEqual([0, 0, 0]);
+    expect(hub.subjects()).toEqual(["Digest", "Start"]);
+    expect(hub.files().filter((name) => !name.startsWith("bot/.state/c/"))).toEqual(["README", "bot/digest.md"]);
+    expect(git(hub.remote, "show", "main:README")).toBe("A bot\n");
+  });
+
+  test.each(["jsonl", "sqlite"])("pushes %s state that a rule for its kind of file ignores", async (backend) => {
+    const hub = await startGitHub({ ".gitignore": "*.jsonl\n*.db\n*.env\n" });
+    // The copy of the command finds the checkout's driver, rather than set one up.
+    const run = `export NODE_PATH=${ROOT}/node_modules; mkdir .state; touch .state/secret.env; ${mark("a")} --backend ${backend}`;
+    expect((await hub.runJob(job(run))).statuses).toEqual([0, 0, 0]);
+    expect(hub.files()).toContain(backend === "jsonl" ? ".state/c/seen.jsonl" : ".state/seen.db");
+    expect(hub.files().join()).not.toMatch(/\.local|secret/);
+  });
+
+  test("an empty state folder is no change, and none at all is worth a warning", async () => {
+    const hub = await startGitHub();
+    expect(await hub.runJob(job("mkdir .state"))).toEqual({
+      statuses: [0, 0, 0],
+      log: expect.not.stringContaining("::"),
+    });
+    expect((await hub.runJob(job("true"))).log).toContain("::warning::There is no .state");
+    expect(hub.subjects()).toEqual(["Start"]);
+  });
+
+  test("jobs that race for the branch keep the records of all", async () => {
+    const hub = await startGitHub();
+    const [keys, gate] = [["a", "b", "c"], scratch()];
+    // Fills the cache, as the simulated runners share one copy of the action to build in.
+    await hub.runJob(job("true"));
+    // All start from the same commit, and a slow push makes those that fetched at the same time lose.
+    const together = (key) => `touch ${gate}/${key}; ${waitFor(`[ $(ls ${gate} | wc -l) = 3 ]`)}`;
+    hook(hub, "pre-receive", "sleep 0.5");
+    const runs = await Promise.all(keys.map((key) => hub.runJob(job(`${mark(key)}; ${together(key)}`))));
+    expect(runs.flatMap(({ statuses }) => statuses).filter(Boolean)).toEqual([]);
+    expect(hub.recorded("c")).toEqual(keys);
+    expect(hub.subjects()).toEqual([SAVED, SAVED, SAVED, "Start"]);
+  });
+
+  test("a branch that refuses the push fails the job, and the state is kept on another", async () => {
+    const hub = await startGitHub();
+    hook(hub, "update", '[ "$1" != refs/heads/main ] || { echo protected branch; exit 1; }');
+    const { statuses, log } = await hub.runJob(job(mark("a")));
+    expect(statuses).toEqual([0, 0, 1]);
+    expect(log).toMatch(/::error::The state was not saved.*seen-unsaved\/1-1-post.*protected branch/);
+    expect(hub.recorded("c", "seen-unsaved/1-1-post")).toEqual(["a"]);
+  });
+
+  test("a file that cannot be merged fails the job, and overwrites nothing", async () => {
+    const hub = await startGitHub({ note: "first\n" });
+    const gate = join(scratch(), "gate");
+    writeFileSync(gate, "");
+    const running = hub.runJob(
+      job(`echo ours > note; echo started > ${gate}; ${waitFor(`grep -q go ${gate}`)}`, { paths: "note" }),
+    );
+    await vi.waitUntil(() => readFileSync(gate, "utf8"), 60_000);
+    hub.pushFromElsewhere((clone) => writeFileSync(join(clone, "note"), "theirs\n"));
+    writeFileSync(gate, "go");
+    expect(await running).toEqual({ statuses: [0, 0, 1], log: expect.stringMatching(/::error::.*CONFLICT/) });
+    expect(git(hub.remote, "show", "main:note")).toBe("theirs\n");
+  });
+
+  test("state that has vanished fails the job, and is not deleted from the branch", async () => {
+    const hub = await startGitHub();
+    await hub.runJob(job(mark("a")));
+    expect((await hub.runJob(job("rm -r .state"))).statuses).toEqual([0, 0, 1]);
+    expect(hub.recorded("c")).toEqual(["a"]);
+  });
 });
