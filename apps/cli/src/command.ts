@@ -1,5 +1,5 @@
 import type { Project, ProjectOptions } from "@seen/config";
-import { SeenError } from "@seen/core";
+import { SeenError, type Settings } from "@seen/core";
 
 export const EXIT = { done: 0, no: 1, error: 2, partial: 3 } as const;
 
@@ -13,7 +13,7 @@ export interface Flag {
   /** What the flag takes, as shown in the help. A flag without one is a switch. */
   readonly value?: string;
   readonly help: string;
-  /** May be repeated, and takes values separated by commas. */
+  /** May be repeated. */
   readonly list?: boolean;
 }
 
@@ -35,23 +35,29 @@ export class Given {
     return this.#values[name] as boolean | undefined;
   }
 
-  list(name: string): string[] | undefined {
-    const values = this.#values[name] as string[] | undefined;
-    return values?.flatMap((value) => value.split(",").map((part) => part.trim()));
+  each(name: string): string[] | undefined {
+    return this.#values[name] as string[] | undefined;
   }
 
-  count(name: string): number | undefined {
+  /** As `each`, and cut at commas. */
+  list(name: string): string[] | undefined {
+    return this.each(name)?.flatMap((value) => value.split(",").map((part) => part.trim()));
+  }
+
+  count(name: string, least = 0): number | undefined {
     const text = this.text(name);
     if (text === undefined) return undefined;
-    if (/^\d{1,15}$/.test(text)) return Number(text);
-    throw usageError(`--${name} takes a whole number, such as 100; got "${text}".`);
+    if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
+    throw usageError(
+      `--${name} takes a whole number${least ? ` of ${least} or more` : ""}, such as 100; got "${text}".`,
+    );
   }
 }
 
 export interface Call {
   /** The arguments before `--`. For a command that takes a consumer, those after it. */
   readonly args: string[];
-  /** The arguments after `--`, for `run`. */
+  /** The arguments after `--`, for a command that runs a program. */
   readonly rest: string[];
   /** "" for a command that takes none, or when an optional one is not given. */
   readonly consumer: string;
@@ -61,9 +67,24 @@ export interface Call {
   readonly project: Project;
 }
 
+export interface Argument {
+  readonly name: string;
+  readonly optional?: boolean;
+  readonly many?: boolean;
+}
+
+export const CONSUMER: Argument = { name: "CONSUMER" };
+export const ANY_CONSUMER: Argument = { ...CONSUMER, optional: true };
+export const FILES: Argument = { name: "FILE", optional: true, many: true };
+export const KEY: Argument = { name: "KEY" };
+export const KEYS: Argument = { ...KEY, many: true };
+
 export interface Command {
-  /** Such as "CONSUMER [FILE…]". The arguments are checked against it. */
-  readonly usage: string;
+  readonly takes: readonly Argument[];
+  /** What follows `--` is a program and its arguments. */
+  readonly runsProgram?: boolean;
+  /** The settings that matter most here, for its help. */
+  readonly settings?: readonly (keyof Settings)[];
   readonly summary: string;
   readonly flags?: Flags;
   readonly examples: readonly string[];
@@ -72,6 +93,7 @@ export interface Command {
 }
 
 export const JSON_FLAG: Flags = { json: { help: "Print the result as JSON" } };
+export const SOURCE_FLAG: Flags = { source: { value: "NAME", help: "Match an id only within this source_id" } };
 export const DRY_RUN_FLAG: Flags = { "dry-run": { help: "Say what would happen, and change nothing" } };
 
 export function usageError(message: string): SeenError {

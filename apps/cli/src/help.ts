@@ -1,5 +1,6 @@
 import type { Command, Flags } from "./command.ts";
 import { PLACE_FLAGS, settingFlags } from "./setting-flags.ts";
+import { flagName } from "./terminal/wording.ts";
 
 function columns(rows: [string, string][]): string {
   const width = Math.max(...rows.map(([left]) => left.length));
@@ -16,11 +17,21 @@ function flagList(title: string, flags: Flags): string {
 
 const examples = (lines: readonly string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}\n`).join("")}`;
 
+export function usageOf(name: string, { takes, runsProgram }: Command): string {
+  const words = takes.map((argument) => {
+    const word = `${argument.name}${argument.many ? "…" : ""}`;
+    return argument.optional ? `[${word}]` : word;
+  });
+  return [name, ...words, ...(runsProgram ? ["-- COMMAND…"] : [])].join(" ");
+}
+
 export function commandHelp(name: string, command: Command): string {
+  const chosen = command.settings?.map(flagName) ?? [];
+  const settings = Object.fromEntries(Object.entries(settingFlags()).filter(([flag]) => chosen.includes(flag)));
   return [
-    `Usage: seen ${name} ${command.usage}\n\n${command.summary}.\n`,
+    `Usage: seen ${usageOf(name, command)}\n\n${command.summary}.\n`,
     examples(command.examples),
-    flagList("Options", { ...command.flags, ...PLACE_FLAGS }),
+    flagList("Options", { ...command.flags, ...settings, ...PLACE_FLAGS }),
     "\nEvery setting is a flag too: see `seen --help`.\n",
   ].join("");
 }
@@ -34,7 +45,7 @@ export function mainHelp(commands: [string, Command][]): string {
       'curl -fsS "$FEED" | seen run news --limit 5 -- ./notify.sh',
       "seen why news https://example.com/post",
     ]),
-    `\nCommands (seen COMMAND --help):\n${columns(commands.map(([name, { usage, summary }]) => [`${name} ${usage}`, summary]))}`,
+    `\nCommands (seen COMMAND --help):\n${columns(commands.map(([name, command]) => [usageOf(name, command), command.summary]))}`,
     flagList("Settings, over those in seen.config.json", { ...PLACE_FLAGS, ...settingFlags() }),
     "\nExit status: 0 done, 1 no (is-new, doctor), 2 error, 3 partial success.\n",
   ].join("");

@@ -2,20 +2,25 @@ import { parseArgs } from "node:util";
 import { Project, type ProjectOptions } from "@seen/config";
 import { checkConsumerName, messageOf } from "@seen/core/app";
 import manifest from "../package.json" with { type: "json" };
-import { type Call, type Command, EXIT, type Flags, Given, usageError } from "./command.ts";
-import { commandHelp, mainHelp } from "./help.ts";
+import { type Call, CONSUMER, type Command, EXIT, type Flags, Given, usageError } from "./command.ts";
+import { commandHelp, mainHelp, usageOf } from "./help.ts";
 import { PLACE_FLAGS, settingFlags, settingsFrom } from "./setting-flags.ts";
 import { ClosedPipe, print, say } from "./terminal/output.ts";
+import { inFlags } from "./terminal/wording.ts";
 
 const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ["filter", () => import("./commands/filter.ts")],
   ["mark", () => import("./commands/mark.ts")],
   ["run", () => import("./commands/run.ts")],
+  ["enqueue", () => import("./commands/enqueue.ts")],
+  ["pending", () => import("./commands/pending.ts")],
+  ["once", () => import("./commands/once.ts")],
   ["is-new", () => import("./commands/is-new.ts")],
   ["why", () => import("./commands/why.ts")],
   ["list", () => import("./commands/list.ts")],
   ["stats", () => import("./commands/stats.ts")],
   ["stories", () => import("./commands/stories.ts")],
+  ["inspect", () => import("./commands/inspect.ts")],
   ["key", () => import("./commands/key.ts")],
   ["forget", () => import("./commands/forget.ts")],
   ["prune", () => import("./commands/prune.ts")],
@@ -42,11 +47,10 @@ function parse(name: string, args: string[], flags: Flags): { values: Record<str
   }
 }
 
-function checkArguments(name: string, usage: string, count: number): void {
-  const words = (usage.split(" --")[0] as string).split(" ").filter(Boolean);
-  const least = words.filter((word) => !word.startsWith("[")).length;
-  const most = words.some((word) => word.includes("…")) ? Number.POSITIVE_INFINITY : words.length;
-  if (count < least || count > most) throw usageError(`Usage: seen ${name} ${usage}`);
+function checkArguments(name: string, command: Command, count: number): void {
+  const least = command.takes.filter(({ optional }) => !optional).length;
+  const most = command.takes.some(({ many }) => many) ? Number.POSITIVE_INFINITY : command.takes.length;
+  if (count < least || count > most) throw usageError(`Usage: seen ${usageOf(name, command)}`);
 }
 
 async function main([name = "", ...argv]: string[]): Promise<number> {
@@ -67,7 +71,7 @@ async function main([name = "", ...argv]: string[]): Promise<number> {
   if (!load) throw usageError(`The first argument must be a command: ${[...COMMANDS.keys()].join(", ")}.`);
   const { command } = await load();
 
-  const split = command.usage.includes(" -- ") && argv.includes("--") ? argv.indexOf("--") : argv.length;
+  const split = command.runsProgram && argv.includes("--") ? argv.indexOf("--") : argv.length;
   const hasFlags = argv.some((arg) => arg.startsWith("--"));
   const { values, positionals } = parse(name, argv.slice(0, split), {
     ...PLACE_FLAGS,
@@ -78,16 +82,16 @@ async function main([name = "", ...argv]: string[]): Promise<number> {
     print(commandHelp(name, command));
     return EXIT.done;
   }
-  checkArguments(name, command.usage, positionals.length);
+  checkArguments(name, command, positionals.length);
   if (positionals.slice(1).includes("")) throw usageError("An argument is empty. Is a shell variable not set?");
   const flags = new Given(values);
   const projectOptions: ProjectOptions = {
     stateDir: flags.text("state-dir"),
     backend: flags.text("backend"),
     settings: hasFlags ? settingsFrom(flags) : {},
-    onWarning: ({ code, message }) => say(`warning (${code}): ${message}`),
+    onWarning: ({ code, message }) => say(`warning (${code}): ${inFlags(message)}`),
   };
-  const consumer = /^\[?CONSUMER/.test(command.usage) ? positionals.shift() : undefined;
+  const consumer = command.takes[0]?.name === CONSUMER.name ? positionals.shift() : undefined;
   // Here, so that an unset shell variable is neither taken for "all consumers" nor passed over for want of input.
   if (consumer !== undefined) checkConsumerName(consumer);
   let project: Project | undefined;
@@ -114,7 +118,7 @@ function report(error: unknown): number {
   // By name, as @seen/stories brings its own copy of the class.
   const code =
     error instanceof Error && error.name === "SeenError" ? (error as Error & { code: string }).code : undefined;
-  say(`error${code ? ` (${code})` : ""}: ${messageOf(error)}`);
+  say(`error${code ? ` (${code})` : ""}: ${inFlags(messageOf(error))}`);
   return code === "record_failed" ? EXIT.partial : EXIT.error;
 }
 

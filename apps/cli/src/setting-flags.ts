@@ -2,13 +2,12 @@ import type { Settings } from "@seen/core";
 import { fieldsSchema, settingsSchema, validate } from "@seen/core/app";
 import { globalRegistry, type ZodMiniOptional, type ZodMiniType } from "zod/mini";
 import type { Flag, Flags, Given } from "./command.ts";
+import { flagName } from "./terminal/wording.ts";
 
 export const PLACE_FLAGS: Flags = {
   "state-dir": { value: "DIR", help: "Folder to use as .state (also SEEN_STATE_DIR)" },
   backend: { value: "BACKEND", help: "jsonl, sqlite or a redis:// URL, over the config (also SEEN_BACKEND)" },
 };
-
-const flagName = (setting: string): string => setting.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 const BY_TYPE: Record<string, Omit<Flag, "help">> = {
   number: { value: "N" },
@@ -17,13 +16,17 @@ const BY_TYPE: Record<string, Omit<Flag, "help">> = {
   array: { value: "NAME,…", list: true },
 };
 
+/** A regular expression may hold commas. */
+const PATTERNS = { value: "PATTERN", list: true };
+
 function flagsFor(
   shape: Record<string, ZodMiniOptional>,
   form: (type: string) => Omit<Flag, "help">,
 ): [string, Flag][] {
   return Object.entries(shape).map(([name, schema]) => {
     const help = globalRegistry.get(schema)?.description ?? "";
-    return [name, { ...form((schema.def.innerType as ZodMiniType).def.type), help }];
+    const shape = name === "ignoreText" ? PATTERNS : form((schema.def.innerType as ZodMiniType).def.type);
+    return [name, { ...shape, help }];
   });
 }
 
@@ -48,13 +51,19 @@ export function settingsFrom(flags: Given): Settings {
   const read = (defined: [string, Flag][]): Record<string, unknown> =>
     Object.fromEntries(
       defined.flatMap(([name, { list, value }]) => {
-        const reader = list ? "list" : value === "N" ? "count" : value ? "text" : "on";
+        const reader =
+          value === PATTERNS.value ? "each" : list ? "list" : value === "N" ? "count" : value ? "text" : "on";
         const given = flags[reader](flagName(name));
         return given === undefined ? [] : [[name, given]];
       }),
     );
   const { settings: plain, roles } = definitions();
-  const settings = { ...read(plain), fields: read(roles) } as Record<string, unknown>;
+  // One path is spelled as it would be in the config.
+  const fields = Object.entries(read(roles)).map(([role, paths]) => [
+    role,
+    Array.isArray(paths) && paths.length === 1 ? paths[0] : paths,
+  ]);
+  const settings = { ...read(plain), fields: Object.fromEntries(fields) } as Record<string, unknown>;
   const [threshold, within] = [flags.text("same-story-threshold"), flags.text("same-story-within")];
   if (threshold ?? within) settings.sameStory = { threshold: threshold && Number(threshold), within };
   return validate(settingsSchema, settings, "flags");

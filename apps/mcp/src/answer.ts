@@ -2,7 +2,7 @@ import type { CallToolResult } from "@modelcontextprotocol/server";
 import { Project, type ProjectOptions } from "@seen/config";
 import type { SeenError } from "@seen/core";
 import { messageOf } from "@seen/core/app";
-import { explainFlags } from "./input/read-input.ts";
+import { inArguments } from "./input/read-input.ts";
 import type { Call, Tool, Warnings } from "./tool.ts";
 
 const MAX_CONSUMERS_NAMED = 50;
@@ -34,7 +34,7 @@ export async function answer(
   options: ProjectOptions,
 ): Promise<CallToolResult> {
   const warnings: Warnings = [];
-  const warn: Call["warn"] = (code, message) => warnings.push({ code, message: explainFlags(message) });
+  const warn: Call["warn"] = (code, message) => warnings.push({ code, message: inArguments(message) });
   let consumer = input.consumer;
   let project: Project | undefined;
   try {
@@ -55,7 +55,7 @@ export async function answer(
     // By name, as @seen/stories brings its own copy of the class.
     const code = error instanceof Error && error.name === "SeenError" ? (error as SeenError).code : undefined;
     const lines = [
-      `error${code ? ` (${code})` : ""}: ${explainFlags(messageOf(error))}`,
+      `error${code ? ` (${code})` : ""}: ${inArguments(messageOf(error))}`,
       ...(code === "state_missing" && project ? [await otherConsumers(project, consumer)] : []),
       tool.onFailure,
       ...warnings.map((warning) => `warning (${warning.code}): ${warning.message}`),

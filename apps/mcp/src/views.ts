@@ -1,4 +1,4 @@
-import type { SeenRecord, Sighting } from "@seen/core";
+import type { Listing, SeenRecord } from "@seen/core";
 import * as z from "zod";
 
 const MAX_TITLE_LENGTH = 200;
@@ -19,7 +19,7 @@ export const label = z.object({
 });
 
 /** Enough for an agent to tell which item is meant. */
-export function labelOf({ identity }: Sighting): z.infer<typeof label> {
+export function labelOf({ identity }: Listing): z.infer<typeof label> {
   const { title, url, key, kind, content } = identity;
   const isNamed = kind === "key" || kind === "id" || (kind === "content" && (title ?? content) === undefined);
   return { title: clipped(title ?? (kind === "content" ? content : undefined)), url, key: isNamed ? key : undefined };

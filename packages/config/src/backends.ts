@@ -1,13 +1,15 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Backend, SeenError } from "@seen/core";
+import { type Backend, type Neighbours, SeenError } from "@seen/core";
 import { jsonl } from "@seen/jsonl";
 
 const VARIABLE = /\$\{(\w+)\}/g;
 // biome-ignore lint/suspicious/noTemplateCurlyInString: this is the config's own syntax
 const EXAMPLE_VARIABLE = "'${REDIS_URL}'";
 
-const hasPassword = (spec: string): boolean => /:\/\/[^/]*:.+@|password=./i.test(spec.replace(VARIABLE, ""));
+/** Anything in the user part counts: many hosts put their token where the name would be. */
+const hasPassword = (spec: string): boolean =>
+  /:\/\/.*[^:].*@|password=./i.test(spec.replace(/:\/\/default:(?=\$\{)/, "://").replace(VARIABLE, ""));
 
 const REDIS = /^rediss?[:+]/i;
 
@@ -75,6 +77,23 @@ export class Backends {
     return (existsSync(this.#databasePath) ? ["jsonl", "sqlite"] : ["jsonl"]).map((spec) => this.get(spec));
   }
 
+  /** The local stores that a consumer may have been migrated from, and how they look now. */
+  async neighboursOf(consumer: string, own: Backend): Promise<Neighbours> {
+    const folder = join(this.#stateDir, consumer);
+    // Only JSONL: git never merges two databases, and nothing merges Redis.
+    if (own === this.get("jsonl") || !existsSync(join(folder, "seen.header.jsonl")))
+      return { backends: [], signature: "" };
+    // By size, since a checkout changes every time and inode.
+    const files = readdirSync(folder).filter((name) => name.endsWith(".jsonl"));
+    return {
+      backends: [this.get("jsonl")],
+      signature: files
+        .sort()
+        .map((name) => statSync(join(folder, name)).size)
+        .join(),
+    };
+  }
+
   /** How to name a backend in a shell command that a message suggests. */
   argumentFor(backend: Backend): string {
     const spec = this.#spellings.get(backend) ?? backend.name;
@@ -91,7 +110,10 @@ export class Backends {
     );
     if (name) return `\${${name}}`;
     const fix = `Put the URL in an environment variable and pass its name: --to ${EXAMPLE_VARIABLE}`;
-    throw new SeenError("invalid_settings", `This URL has a password, which must not go into the config. ${fix}.`);
+    throw new SeenError(
+      "invalid_settings",
+      `This URL has a user name or password, which must not go into the config. ${fix}.`,
+    );
   }
 
   async #close(): Promise<void> {

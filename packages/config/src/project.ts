@@ -64,6 +64,7 @@ export class Project {
       consumers: Object.fromEntries(this.#consumers),
       stories: options.stories ?? optionalStories(this.root),
       beforeFirstRun: (consumer) => refuseIfElsewhere(this.#backends, consumer, this.#backendOf(consumer)),
+      neighbours: (consumer, own) => this.#backends.neighboursOf(consumer, own),
       onWarning,
       now,
     });

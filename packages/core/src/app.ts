@@ -1,17 +1,23 @@
 // `@seen/core/app`: what seen's own interfaces and readers share. It may change in any release.
+export type { Checked, PollInput } from "./batch/checked.ts";
+export type { Holding } from "./claims/claim.ts";
+export type { Filtered } from "./claims/filter.ts";
+export type { Outcome, Poll } from "./claims/plan.ts";
+export { batchKeyOf, type Job } from "./claims/process.ts";
+export type { Held } from "./claims/session.ts";
+export type { Consumer } from "./consumer.ts";
 export { parseDuration } from "./duration.ts";
-export { messageOf } from "./errors.ts";
+export { messageOf, reword } from "./errors.ts";
 export { plainText } from "./identity/content/normalize-text.ts";
-export { DEFAULT_FIELDS, pathsOf, valueAt } from "./identity/fields.ts";
+export { DEFAULT_FIELDS, pathsIn, pathsOf, valueAt } from "./identity/fields.ts";
+export type { Provenance } from "./identity/identify.ts";
+export { keyOfParts } from "./identity/identity.ts";
+export { entryOf } from "./identity/record.ts";
 export { urlRulesOf } from "./identity/scheme.ts";
+export { isStamped } from "./identity/stamp.ts";
 export { createCanonicalizer, explainKey, isUrl } from "./identity/url/canonical-url.ts";
-export {
-  CONSUMER_NAME,
-  checkConsumerName,
-  fieldsSchema,
-  mergeSettings,
-  settingsSchema,
-  validate,
-} from "./settings.ts";
-export { isFresh } from "./verdicts/checked.ts";
+export { attemptOf } from "./library/results.ts";
+export { optionsOf } from "./options.ts";
+export { CONSUMER_NAME, checkConsumerName, fieldsSchema, mergeSettings, settingsSchema, validate } from "./settings.ts";
+export { isFresh } from "./verdicts/judge.ts";
 export { printable } from "./warnings.ts";

@@ -1,16 +1,16 @@
 // `@seen/core/backend`: what the author of a backend needs. docs/writing-a-backend.md is the guide.
+
+export { chunksOf } from "./collections.ts";
 export { messageOf } from "./errors.ts";
 export {
-  FINGERPRINT_LENGTH,
   type Fingerprint,
   isFingerprint,
   SLOT_LENGTH,
   slotsOf,
   splitFingerprints,
 } from "./identity/fingerprint.ts";
-export type { Entry } from "./identity/sighting.ts";
+export type { Entry } from "./identity/record.ts";
 export { CONSUMER_NAME } from "./settings.ts";
 export * from "./store/backend.ts";
-export { chunksOf } from "./store/entries.ts";
 export { FingerprintIndex } from "./store/fingerprint-index.ts";
 export { BUSY, whenFree } from "./store/when-free.ts";

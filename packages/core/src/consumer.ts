@@ -1,214 +1,213 @@
-import { parseDuration } from "./duration.ts";
+import { Batch, type BatchOptions } from "./batch/batch.ts";
+import type { Checked } from "./batch/checked.ts";
+import type { Desk } from "./batch/desk.ts";
+import { type MarkCounts, noCounts, recordAll } from "./batch/mark.ts";
+import { Recall } from "./batch/recall.ts";
+import { gathered, type Parts } from "./batch/stream.ts";
+import { Holding } from "./claims/claim.ts";
+import { type Filtered, type FilterOptions, filterAll } from "./claims/filter.ts";
+import { type OnceResult, once } from "./claims/once.ts";
+import { type OnOutcome, queue, type RunOptions, termsOf } from "./claims/plan.ts";
+import { type Job, type ProcessTerms, processAll } from "./claims/process.ts";
+import { groupBy } from "./collections.ts";
 import { SeenError } from "./errors.ts";
-import type { Scheme } from "./identity/scheme.ts";
-import { fingerprintOf, type Sighting } from "./identity/sighting.ts";
-import type { Settings } from "./settings.ts";
-import type { Backend, Book, Change, Query, Snapshot, Store } from "./store/backend.ts";
-import { chunksOf, missingFrom, queryFor, storedIn } from "./store/entries.ts";
-import { formatHeader, type Header, movedError, parseHeader } from "./store/header.ts";
-import { EMPTY_VIEW, viewOf } from "./store/header-view.ts";
-import { buildOverlay, type Overlay, staleRecords } from "./store/reindex.ts";
+import { textRemover } from "./identity/content/ignore-text.ts";
+import { type Identified, type IdentifyOptions, identify, type Provenance } from "./identity/identify.ts";
+import type { Listing } from "./identity/listing.ts";
+import { Scheme, urlRulesOf } from "./identity/scheme.ts";
+import { carriedOf, type Stamp, stampOf } from "./identity/stamp.ts";
+import { hasOnlyReadFeeds } from "./inspection/feeds-only.ts";
+import type { Options } from "./options.ts";
+import { mergeSettings, type Settings } from "./settings.ts";
+import type { Backend } from "./store/backend.ts";
+import { GuardedStore, openStore, type Setup } from "./store/guarded-store.ts";
+import { Ledger } from "./store/ledger.ts";
 import type { StoryIndexFactory } from "./stories/story-index.ts";
-import { Judge, type Policy } from "./verdicts/judge.ts";
-import type { WarningCode } from "./warnings.ts";
+import { StoryMemory } from "./stories/story-memory.ts";
+import { catchUp, type Neighbours } from "./transfer/carry-over.ts";
+import { type MigrateResult, migrate } from "./transfer/migrate.ts";
+import { isFresh } from "./verdicts/judge.ts";
 
-export interface ConsumerSetup {
-  readonly name: string;
-  readonly settings: Settings;
-  readonly scheme: Scheme;
-  readonly backend: Backend;
+export interface ConsumerSetup extends Omit<Setup, "lens"> {
   readonly stories: StoryIndexFactory | undefined;
-  readonly now: () => number;
-  readonly warn: (code: WarningCode, message: string) => void;
-  readonly beforeFirstRun: () => Promise<void>;
+  readonly neighbours: ((backend: Backend) => Promise<Neighbours>) | undefined;
 }
 
-export function openStore({ name, scheme, warn }: ConsumerSetup, backend: Backend): Promise<Store> {
-  return backend.open(name, { fingerprintOf: (record) => fingerprintOf(record, scheme), scheme: scheme.name, warn });
+export interface Enqueued {
+  /** Fresh items that were not pending before. */
+  readonly queued: number;
+  readonly already_pending: number;
+  /** Known, skipped, or another report of a story. */
+  readonly already_seen: number;
 }
 
-type Decide = (snapshot: Snapshot) => Change | undefined;
+/** One consumer's service, in terms of listings. The library and every other interface are thin layers over it. */
+export class Consumer implements Desk {
+  readonly ledger: Ledger;
+  readonly stories: StoryMemory | undefined;
+  readonly recall = new Recall();
+  readonly #setup: ConsumerSetup;
+  readonly #carried: Settings | undefined;
+  /** This consumer under the settings that stamps have brought. */
+  readonly #variants = new Map<string, Promise<Consumer>>();
+  readonly #acting = new Set<Promise<unknown>>();
+  #moving: Promise<unknown> | undefined;
 
-/** Work that concurrent callers share. Its result is kept; after a failure the next caller tries again. */
-class Once<T> {
-  #result: Promise<T> | undefined;
-
-  constructor(result?: Promise<T>) {
-    this.#result = result;
+  static async open(given: ConsumerSetup, backend: Backend): Promise<Consumer> {
+    const { settings, warn, neighbours } = given;
+    const onSlow = (pattern: string): void =>
+      warn(
+        "slow_pattern",
+        `The \`ignoreText\` pattern ${JSON.stringify(pattern)} is too slow on an item's text, which is compared with it left in. Simplify it.`,
+      );
+    const ignoreText = settings.ignoreText?.length ? textRemover(settings.ignoreText, onSlow) : undefined;
+    const setup = { ...given, lens: { scheme: new Scheme(urlRulesOf(settings)), ignoreText } };
+    const consumer = new Consumer(setup, new GuardedStore(setup, backend, await openStore(setup, backend)));
+    if (neighbours) await catchUp(consumer, () => neighbours(backend));
+    return consumer;
   }
 
-  run(work: () => Promise<T>): Promise<T> {
-    this.#result ??= work().catch((error) => {
-      this.#result = undefined;
-      throw error;
+  private constructor(setup: ConsumerSetup & Setup, store: GuardedStore) {
+    this.#setup = setup;
+    this.#carried = carriedOf(setup.settings);
+    this.ledger = new Ledger(setup, store);
+    this.stories = setup.settings.sameStory ? new StoryMemory(this.ledger, setup.stories) : undefined;
+  }
+
+  get name(): string {
+    return this.#setup.name;
+  }
+
+  get settings(): Settings {
+    return this.#setup.settings;
+  }
+
+  identify<T>(items: readonly (T | Listing<T>)[], options?: IdentifyOptions, provenance?: Provenance): Identified<T> {
+    return identify(this.ledger.setup, items, options, provenance);
+  }
+
+  /** The `_seen` field by which any later `mark` records this listing as it was checked. */
+  stamp(listing: Listing): Stamp {
+    return stampOf(this.name, this.#carried, listing);
+  }
+
+  /** Undefined if it has been given nothing yet. */
+  hasOnlyReadFeeds(): Promise<boolean | undefined> {
+    return hasOnlyReadFeeds(this.ledger);
+  }
+
+  async check<T>(listings: readonly Listing<T>[], options?: BatchOptions): Promise<readonly Checked<T>[]> {
+    return (await new Batch(this, options).check(listings)).checked;
+  }
+
+  filter<T>(
+    parts: Parts<T>,
+    options: FilterOptions,
+    emit: (filtered: readonly Filtered<T>[]) => unknown,
+  ): Promise<void> {
+    return filterAll(this, parts, options, emit);
+  }
+
+  /** Under other settings than its check's, a surfaced item could count as seen and go unrecorded. */
+  async mark(
+    listings: readonly Listing[],
+    options: { claim?: string; batches?: Map<Consumer, Batch>; isLast?: boolean } = {},
+  ) {
+    const { claim, batches = new Map<Consumer, Batch>(), isLast = true } = options;
+    const isStamped = listings.some(({ notes }) => notes.settings);
+    const groups = isStamped
+      ? groupBy(listings, ({ notes }) => JSON.stringify(notes.settings ?? {}))
+      : [["{}", listings] as const];
+    const counts = noCounts();
+    for (const [settings, group] of groups) {
+      const variant = isStamped ? await this.#under(settings) : this;
+      const batch = batches.get(variant) ?? new Batch(variant);
+      batches.set(variant, batch);
+      const read = variant === this ? group : group.map((listing) => listing.through(variant.ledger.setup.lens));
+      for (const status of await batch.mark(read, isLast, claim)) counts[status]++;
+    }
+    return counts;
+  }
+
+  /** As `mark`, for one batch that comes in parts. */
+  async markAll(parts: Parts<unknown>): Promise<MarkCounts> {
+    const total = noCounts();
+    const batches = new Map<Consumer, Batch>();
+    for await (const { listings, isLast } of gathered(parts, this.settings.updates === "latest")) {
+      const counts = await this.mark(listings, { batches, isLast });
+      for (const status of ["new", "updated", "already_seen"] as const) total[status] += counts[status];
+    }
+    return total;
+  }
+
+  async enqueue(listings: readonly Listing[], options: RunOptions): Promise<Enqueued> {
+    const terms = termsOf(this, options);
+    if (terms.queue === false) throw new SeenError("invalid_settings", "Nothing can be queued under `queue: false`.");
+    const answer = await new Batch(this, terms).check(listings);
+    const { owed, added, refusal } = await queue(this, answer, terms);
+    if (answer.told.length > 0 && !terms.dryRun) await recordAll(this, answer.told, answer);
+    if (refusal) throw refusal;
+    return {
+      queued: added,
+      already_pending: owed.length - added,
+      already_seen: answer.checked.filter((one) => !isFresh(one)).length,
+    };
+  }
+
+  claim<T>(listings: readonly Listing<T>[], options: RunOptions, onOutcome: OnOutcome<T>): Promise<Holding<T>> {
+    return this.acting(() => Holding.take(this, listings, options, onOutcome));
+  }
+
+  process<T>(
+    listings: readonly Listing<T>[],
+    handler: (job: Job<T>) => unknown,
+    options: ProcessTerms,
+    onOutcome: OnOutcome<T>,
+  ): Promise<void> {
+    return this.acting(() => processAll(this, listings, handler, options, onOutcome));
+  }
+
+  once<Value>(
+    listing: Listing,
+    act: (job: Job<unknown>) => Value | Promise<Value>,
+    options: ProcessTerms,
+  ): Promise<OnceResult<Value>> {
+    return this.acting(() => once(this, listing, act, options));
+  }
+
+  /** Work that a migration waits for, and that waits for a migration. */
+  async acting<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#moving) await this.#moving;
+    const working = work();
+    this.#acting.add(working);
+    try {
+      return await working;
+    } finally {
+      this.#acting.delete(working);
+    }
+  }
+
+  /** A handler that was running during the copy could not record its item, which would then be repeated. */
+  async migrate(backend: Backend, options: Options<"migrate">): Promise<MigrateResult> {
+    if (options.dryRun) return migrate(this, backend, options);
+    while (this.#acting.size > 0) await Promise.allSettled(this.#acting);
+    const { setup } = this.ledger;
+    const moving = migrate(this, backend, options).then(async (result) => {
+      this.ledger.store = new GuardedStore(setup, backend, await openStore(setup, backend));
+      this.#variants.clear();
+      return result;
     });
-    return this.#result;
-  }
-}
-
-/** One consumer's store, behind the checks that every read and write must pass: header, first run and URL rules. */
-export class Consumer {
-  readonly setup: ConsumerSetup;
-  readonly store: Store;
-  readonly policy: Policy;
-  #view = EMPTY_VIEW;
-  #headerText: string | undefined;
-  /** We have read or written state here, so its absence is damage and no first run. */
-  #hasState = false;
-  /** How far our URL rules have taken over: first the records' index, then with a write the header. */
-  #takeover: "pending" | "reindexing" | "reindexed" | "stamped" = "pending";
-  #firstRun = new Once<void>();
-  readonly #prepared = new Once<void>();
-  /** Stands in for re-indexing until the first write. */
-  #overlay = new Once<Overlay>();
-
-  constructor(setup: ConsumerSetup, store: Store) {
-    const { updates = "any", resurfaceAfter } = setup.settings;
-    this.setup = setup;
-    this.store = store;
-    this.policy = { updates, cooldown: resurfaceAfter ? parseDuration(resurfaceAfter) : Number.POSITIVE_INFINITY };
+    this.#moving = moving.catch(() => {});
+    return moving;
   }
 
-  get header(): Header {
-    return this.#view.header;
+  #under(json: string): Consumer | Promise<Consumer> {
+    const settings = mergeSettings(this.settings, JSON.parse(json));
+    if (JSON.stringify(carriedOf(settings)) === JSON.stringify(this.#carried)) return this;
+    const variant =
+      this.#variants.get(json) ??
+      Consumer.open({ ...this.#setup, settings, neighbours: undefined }, this.ledger.store.backend);
+    this.#variants.set(json, variant);
+    return variant;
   }
-
-  /** Our URL rules are in the header. They are put last only once, so that two trackers do not fight over the place. */
-  get isStamped(): boolean {
-    const { listsOurRules, stale } = this.#view;
-    return listsOurRules && !(stale && this.#takeover === "reindexed");
-  }
-
-  judge(fingerprints: string): Judge {
-    return new Judge(fingerprints, this.policy, this.setup.now());
-  }
-
-  /** Reads what is stored about these items. */
-  async lookup(items: readonly Sighting[], leases?: readonly string[]): Promise<Snapshot> {
-    for (;;) {
-      const { heritage } = this.#view;
-      const hadState = this.#hasState;
-      const slots = this.#slotsOf(items);
-      const snapshot = await this.store.read(leases ? { slots, leases } : { slots });
-      this.#accept(snapshot.header, hadState);
-      if (snapshot.header === undefined) await this.#firstRun.run(() => startFresh(this));
-      if (heritage !== this.#view.heritage) continue;
-      const reindexed = this.#takeover === "reindexed" || this.#takeover === "stamped";
-      if (!this.#view.stale || reindexed || slots.length === 0) return snapshot;
-      const overlay = await this.#overlay.run(() => buildOverlay(this.store, this.setup.scheme));
-      return { ...snapshot, fingerprints: overlay(snapshot.fingerprints, slots) };
-    }
-  }
-
-  /** Decides on these items and writes the change, atomically. */
-  async update(items: readonly Sighting[], leases: readonly string[], decide: Decide): Promise<void> {
-    await this.prepare();
-    for (let settled = false; !settled; ) {
-      const { heritage } = this.#view;
-      await this.write({ slots: this.#slotsOf(items), leases }, (snapshot) => {
-        settled = heritage === this.#view.heritage;
-        return settled ? decide(snapshot) : undefined;
-      });
-    }
-  }
-
-  /** Once before writing: meets a first run, and re-indexes records if the URL rules have changed. */
-  prepare(): Promise<void> {
-    return this.#prepared.run(async () => {
-      await this.lookup([]);
-      if (this.#view.stale) await this.#reindex();
-      // Also after an earlier attempt that moved some records and then failed.
-      const changed = this.#takeover === "reindexing";
-      this.#takeover = "reindexed";
-      this.#overlay = new Once();
-      if (changed) await this.write({}, () => ({}));
-    });
-  }
-
-  /** For an import, which may begin the state on purpose. */
-  async expectFirstRun(): Promise<void> {
-    if ((await this.store.read({})).header === undefined) await this.setup.beforeFirstRun();
-    this.#firstRun = new Once(Promise.resolve());
-  }
-
-  /** Every change goes through here, so none reaches a store that has moved or lacks our URL rules. */
-  async write(query: Query, decide: Decide): Promise<void> {
-    const hadState = this.#hasState;
-    let wrote = false;
-    await this.store.update(query, (snapshot) => {
-      this.#accept(snapshot.header, hadState);
-      const change = decide(snapshot);
-      wrote = change !== undefined;
-      const { rules } = this.setup.scheme;
-      if (!change || change.header || this.isStamped) return change;
-      return { ...change, header: formatHeader({ ...this.header, urls: [...this.header.urls, rules] }) };
-    });
-    if (!wrote) return;
-    this.#hasState = true;
-    if (this.#takeover === "reindexed") this.#takeover = "stamped";
-  }
-
-  async addNotes(book: Book, lines: readonly string[]): Promise<void> {
-    for (const add of chunksOf(lines, this.store.batchSize)) await this.write({}, () => ({ notes: { book, add } }));
-  }
-
-  async #reindex(): Promise<void> {
-    const { scheme } = this.setup;
-    for await (const page of staleRecords(this.store, scheme)) {
-      for (const chunk of chunksOf(page, this.store.batchSize)) {
-        await this.write(queryFor(chunk.flatMap(({ stale, entry }) => [stale, entry.fingerprint])), (snapshot) => {
-          const stored = storedIn(snapshot);
-          const live = chunk.filter(({ stale }) => stored.has(stale));
-          return {
-            // Listed, but not yet last: an interrupted re-index is taken up again.
-            header: formatHeader({ ...this.header, urls: [scheme.rules, ...this.header.urls] }),
-            remove: live.map(({ stale }) => stale),
-            add: missingFrom(
-              snapshot,
-              live.map(({ entry }) => entry),
-            ),
-          };
-        });
-        this.#takeover = "reindexing";
-      }
-    }
-  }
-
-  #slotsOf(items: readonly Sighting[]): string[] {
-    const slots: string[] = [];
-    for (const item of items) {
-      item.inherit(this.#view.heritage);
-      for (const slot of item.slots()) slots.push(slot);
-    }
-    // A slot with many versions must be fetched once, not once per item.
-    return items.length > 1 ? [...new Set(slots)] : slots;
-  }
-
-  #accept(text: string | undefined, hadState: boolean): void {
-    const { name, scheme } = this.setup;
-    if (text === undefined && hadState) {
-      const message = `The state of "${name}" has disappeared from ${this.store.location} while in use. Restore it.`;
-      throw new SeenError("store_damaged", message);
-    }
-    if (text === undefined || text === this.#headerText) return;
-    const header = parseHeader(text, this.store.location);
-    if (header.move) throw movedError(name, header.move);
-    this.#view = viewOf(header, scheme, this.#view);
-    this.#headerText = text;
-    this.#hasState = true;
-  }
-}
-
-async function startFresh({ setup, store }: Consumer): Promise<void> {
-  const { name, settings, warn, beforeFirstRun } = setup;
-  await beforeFirstRun();
-  const missing = `Consumer "${name}" has no state at ${store.location}`;
-  if (settings.requireState) {
-    const fix = "Restore it, or create it with `seen mark --no-require-state`";
-    throw new SeenError("state_missing", `${missing}, and requireState is set. ${fix}.`);
-  }
-  warn(
-    "state_initialized",
-    `${missing}. Every item counts as new; if that is unexpected, check the name and the folder.`,
-  );
 }

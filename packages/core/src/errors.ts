@@ -39,6 +39,20 @@ export class SeenError extends Error {
   }
 }
 
+/**
+ * Messages name what the user can change in the library's words, between backticks: `maxNew`, `fields.key: "id"`,
+ * `markSurfaced`. Another interface puts them in its own. `translate` gives undefined for a word that it leaves.
+ */
+export function reword(message: string, translate: (name: string, value: unknown) => string | undefined): string {
+  return message.replace(/`([a-zA-Z.]+)(?:: ([^`]+))?`/g, (term, name: string, json?: string) => {
+    try {
+      return translate(name, json === undefined ? undefined : JSON.parse(json)) ?? term;
+    } catch {
+      return term;
+    }
+  });
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

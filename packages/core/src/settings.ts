@@ -1,22 +1,36 @@
 import * as z from "zod/mini";
 import { DURATION, DURATION_HINT } from "./duration.ts";
-import { SeenError } from "./errors.ts";
+import { messageOf, SeenError } from "./errors.ts";
 
 function setting<T extends z.ZodMiniType>(description: string, type: T): z.ZodMiniOptional<T> {
   return z.optional(type).check(z.describe(description));
 }
 
-const count = (least = 0): z.ZodMiniNumberFormat =>
+export const count = (least = 0): z.ZodMiniNumberFormat =>
   z.int("must be a whole number").check(z.minimum(least, `must be ${least} or more`));
+export const toggle = (): z.ZodMiniBoolean<boolean> => z.boolean("must be true or false");
+export const text = (): z.ZodMiniString<string> => z.string("must be text").check(z.minLength(1, "must not be empty"));
 const duration = (): z.ZodMiniString<string> => z.string(DURATION_HINT).check(z.regex(DURATION, DURATION_HINT));
-const toggle = (): z.ZodMiniBoolean<boolean> => z.boolean("must be true or false");
 const name = (): z.ZodMiniString<string> => z.string("must be a name").check(z.minLength(1, "must not be empty"));
-const names = (): z.ZodMiniArray<z.ZodMiniString<string>> => z.array(name(), "must be a list of names");
+const names = (): z.ZodMiniArray<z.ZodMiniString<string>> =>
+  z.array(z.string("must be a name").check(z.trim(), z.minLength(1, "must not be empty")), "must be a list of names");
+const nameOrNames = () =>
+  z.union([name(), names().check(z.minLength(1, "must not be empty"))], "must be a name or a list of names");
 const fraction = (): z.ZodMiniNumber<number> =>
   z.number("must be a number").check(z.gt(0, "must be above 0"), z.lte(1, "must be at most 1"));
 
+const pattern = (): z.ZodMiniString<string> =>
+  text().check(({ value, issues }) => {
+    try {
+      new RegExp(value);
+    } catch (error) {
+      const message = `${JSON.stringify(value)} is no regular expression (${messageOf(error).split(": ").at(-1)})`;
+      issues.push({ code: "custom", input: value, message });
+    }
+  });
+
 /** Schemas are built when first used: that takes a tenth of a short run, and many runs have nothing to validate. */
-function once<T>(build: () => T): () => T {
+export function lazily<T>(build: () => T): () => T {
   let built: T | undefined;
   return () => {
     built ??= build();
@@ -24,36 +38,48 @@ function once<T>(build: () => T): () => T {
   };
 }
 
-export const fieldsSchema = once(() =>
+export const fieldsSchema = lazily(() =>
   z.strictObject({
-    key: setting("Field that is the item's identity in every source", name()),
+    key: setting("Fields that are the item's identity in every source", nameOrNames()),
     url: setting("Field that holds the item's URL", name()),
     id: setting("Field that holds the publisher's id", name()),
     title: setting("Field that holds the title", name()),
-    content: setting(
-      "Fields whose change makes an update",
-      z.union([name(), names()], "must be a name or a list of names"),
-    ),
+    content: setting("Fields whose change makes an update", nameOrNames()),
+    date: setting("Field that holds the date of publication", name()),
+    media: setting("Field that holds the address of the audio or video", name()),
   }),
 );
 
 /** The one definition of a consumer's settings. Types, flags and the config's JSON Schema derive from it. */
-export const settingsSchema = once(() =>
+export const settingsSchema = lazily(() =>
   z.strictObject({
     fields: setting("Dotted paths of the fields that identify an item", fieldsSchema()),
     updates: setting(
       "Which changes of content count: any (default), latest or ignore",
       z.enum(["any", "latest", "ignore"], 'must be "any", "latest" or "ignore"'),
     ),
+    ignoreText: setting(
+      "Regular expressions for text that is no change, such as adverts",
+      z.array(pattern(), "must be a list of regular expressions"),
+    ),
     ignoreParams: setting("URL parameters that never change the item; name* matches a prefix", names()),
     keepParams: setting("URL parameters to keep although a rule strips them", names()),
     ignoreFragments: setting("Treat URLs that differ only after # as one item", toggle()),
+    firstPoll: setting("Of a source never met before, surface only this many of the newest", count()),
+    publishedWithin: setting("Skip new items that are dated longer ago", duration()),
+    snapshot: setting("Each poll is a source's whole list: an item that leaves and returns is new again", toggle()),
+    gone: setting("Deliver an item's leaving a snapshot, with the status gone", toggle()),
     requireState: setting("Fail instead of starting fresh when there is no state", toggle()),
     maxNew: setting("Refuse a batch with more new and updated items than this", count()),
     resurfaceAfter: setting("Make an item new again after this long", duration()),
     keep: setting("Records to keep; older ones shrink to fingerprints", count()),
     maxAge: setting("Shrink records older than this to fingerprints", duration()),
     remember: setting("Fingerprints of pruned records to keep (default 1000000)", count()),
+    queue: setting("Keep undelivered items, and offer them again even if the source drops them (default on)", toggle()),
+    maxAttempts: setting("Give an item up after this many attempts; it stays listed as pending", count(1)),
+    timeout: setting("Stop a handler that takes longer, and count it as failed", duration()),
+    delay: setting("The least time between two starts", duration()),
+    stopOnFailure: setting("Keep the order: the longest pending first, and nothing after a failure", toggle()),
     lease: setting("How long a claim outlives a crashed run (default 60s)", duration()),
     delivery: setting(
       "Record after acting (at-least-once, the default) or before (at-most-once)",
@@ -69,38 +95,37 @@ export const settingsSchema = once(() =>
   }),
 );
 
-export type Settings = z.infer<ReturnType<typeof settingsSchema>>;
+type Declared = z.infer<ReturnType<typeof settingsSchema>>;
+type DeclaredFields = NonNullable<Declared["fields"]>;
 
-/** Strict, as a misspelt limit would fall back to the default one and `forget` beyond it. */
-export const pruneSchema = once(() =>
-  z.strictObject({
-    ...z.pick(settingsSchema(), { keep: true, maxAge: true }).shape,
-    forget: z.optional(toggle()),
-    dryRun: z.optional(toggle()),
-  }),
-);
-export const callSchema = once(() =>
-  z.object({
-    ...z.pick(settingsSchema(), { lease: true, delivery: true }).shape,
-    limit: z.optional(count()),
-    concurrency: z.optional(count(1)),
-  }),
-);
+// biome-ignore lint/suspicious/noExplicitAny: the caller knows what its items are
+type KeyFunction = (item: any) => unknown;
+
+/** In the library, `fields.key` may also be a function. */
+export interface Settings extends Omit<Declared, "fields"> {
+  fields?: (Omit<DeclaredFields, "key"> & { key?: DeclaredFields["key"] | KeyFunction }) | undefined;
+}
 
 /** `fields: {}` is what merging leaves when no role is mapped. */
 function isEmpty(value: unknown): boolean {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return false;
-  return Object.entries(value).every(([key, field]) => key === "fields" && isEmpty(field) && !("fields" in field));
+  return Object.entries(value).every(([key, field]) => field === undefined || (key === "fields" && isEmpty(field)));
 }
 
 /** Parses with a schema whose fields are all optional, or throws an error that names each wrong field. */
 export function validate<T>(schema: () => z.ZodMiniType<T>, value: unknown, where: string): T {
   if (isEmpty(value)) return {} as T;
+  const { key, ...roles } = (value as Settings | null)?.fields ?? {};
+  if (typeof key === "function") {
+    const rest = validate(schema, { ...(value as Settings), fields: roles }, where) as Settings;
+    return { ...rest, fields: { ...rest.fields, key } } as T;
+  }
   const result = schema().safeParse(value);
   if (result.success) return result.data;
+  const kind = where === "options" ? "an option of this call" : "a setting";
   const problems = result.error.issues.flatMap((issue) =>
     issue.code === "unrecognized_keys"
-      ? issue.keys.map((key) => `${[...issue.path, key].join(".")} is not a setting`)
+      ? issue.keys.map((key) => `${[...issue.path, key].join(".")} is not ${kind}`)
       : `${issue.path.join(".") || "it"} ${issue.message === "Invalid input" ? "has the wrong type" : issue.message}`,
   );
   throw new SeenError("invalid_settings", `Invalid ${where}: ${problems.join("; ")}.`, { cause: result.error });

@@ -1,31 +1,34 @@
-import { type Claim, claim } from "./claims/claim.ts";
-import type { ClaimOptions } from "./claims/plan.ts";
-import { type ProcessResult, processItems } from "./claims/process.ts";
-import type { Handler, ProcessOptions } from "./claims/pump.ts";
-import { Consumer, type ConsumerSetup, openStore } from "./consumer.ts";
+import { Batch } from "./batch/batch.ts";
+import type { Checked } from "./batch/checked.ts";
+import type { MarkCounts } from "./batch/mark.ts";
+import type { OnceResult } from "./claims/once.ts";
+import { type Chosen, listPending, type Pending, pendingOf, retry, skip } from "./claims/pending.ts";
+import { Consumer, type ConsumerSetup, type Enqueued } from "./consumer.ts";
 import { SeenError } from "./errors.ts";
-import { type Identified, type IdentifyOptions, identify } from "./identity/identify.ts";
+import type { Identified, IdentifyOptions } from "./identity/identify.ts";
 import type { Item } from "./identity/identity.ts";
+import type { Listing } from "./identity/listing.ts";
 import type { SeenRecord } from "./identity/record.ts";
-import { Scheme, urlRulesOf } from "./identity/scheme.ts";
-import { Sighting } from "./identity/sighting.ts";
-import { type ListOptions, list } from "./inspection/list.ts";
-import { diagnose, type Stats, stats } from "./inspection/stats.ts";
-import { type Explanation, standingOf, why } from "./inspection/why.ts";
+import { diagnose } from "./inspection/diagnose.ts";
+import { list } from "./inspection/list.ts";
+import { type Stats, stats } from "./inspection/stats.ts";
+import { type Explanation, verdictOn, why } from "./inspection/why.ts";
+import { type Claim, claim } from "./library/claim.ts";
+import { type Items, keysOf, listingsOf, oneOrMany, pollOf } from "./library/items.ts";
+import { checkHandler, type Handler, process } from "./library/process.ts";
+import { type Buckets, bucketsOf, contextOf, type HandlerContext, type ProcessResult } from "./library/results.ts";
+import { type Options, optionsOf } from "./options.ts";
 import { type ForgetResult, forget } from "./retention/forget.ts";
-import { type PruneOptions, type PruneResult, prune } from "./retention/prune.ts";
+import { type PruneResult, prune } from "./retention/prune.ts";
 import { checkConsumerName, mergeSettings, type Settings, settingsSchema, validate } from "./settings.ts";
 import type { Backend, Finding } from "./store/backend.ts";
+import { type Story, storiesOf } from "./stories/clusters.ts";
 import type { StoryIndexFactory } from "./stories/story-index.ts";
-import { type Story, storiesOf } from "./stories/story-memory.ts";
-import { type ExportOptions, exportLines } from "./transfer/export.ts";
+import type { Neighbours } from "./transfer/carry-over.ts";
+import { exportLines } from "./transfer/export.ts";
 import { type ImportChunk, type ImportResult, importLines } from "./transfer/import.ts";
-import { type MigrateOptions, type MigrateResult, migrate } from "./transfer/migrate.ts";
-import { type Buckets, bucketsOf } from "./verdicts/buckets.ts";
-import { Carry } from "./verdicts/carry.ts";
-import type { Checked } from "./verdicts/checked.ts";
-import { Checker } from "./verdicts/checker.ts";
-import type { MarkCounts } from "./verdicts/mark.ts";
+import type { MigrateResult } from "./transfer/migrate.ts";
+import { isFresh } from "./verdicts/judge.ts";
 import { type Warning, warnOnStderr } from "./warnings.ts";
 
 export interface ConsumerOptions extends Settings {
@@ -42,26 +45,26 @@ export interface TrackerOptions extends Settings {
   readonly stories?: StoryIndexFactory | undefined;
   /** Runs before a consumer without state starts fresh, and can refuse by throwing. */
   readonly beforeFirstRun?: ((consumer: string) => Promise<void>) | undefined;
+  /** The stores that a consumer was migrated from, and that a merge can still bring records to. */
+  readonly neighbours?: ((consumer: string, own: Backend) => Promise<Neighbours>) | undefined;
   readonly now?: (() => number) | undefined;
 }
-
-/** Every method that takes items also takes what `identify` made of them. */
-type Items<T> = Iterable<T | Sighting<T>>;
 
 export function createTracker(options: TrackerOptions): Tracker {
   return new Tracker(options);
 }
 
-export class Tracker {
+/** The library. Each method checks its arguments, and then asks the consumer's service. */
+export class Tracker implements AsyncDisposable {
   readonly #options: TrackerOptions;
   readonly #defaults: Settings;
   readonly #configured = new Map<string, { settings: Settings; backend: Backend }>();
-  readonly #checkers = new Map<string, Checker | Promise<Checker>>();
+  readonly #consumers = new Map<string, Promise<Consumer>>();
   readonly #backends = new Set<Backend>();
   #closed = false;
 
   constructor(options: TrackerOptions) {
-    const { backend, consumers = {}, onWarning, stories, beforeFirstRun, now, ...settings } = options;
+    const { backend, consumers = {}, onWarning, stories, beforeFirstRun, neighbours, now, ...settings } = options;
     this.#options = options;
     this.#defaults = validate(settingsSchema, settings, "tracker options");
     this.#use(backend);
@@ -73,86 +76,148 @@ export class Tracker {
   }
 
   /** True for a new or an updated item. */
-  async isNew(consumer: string, item: Item): Promise<boolean> {
-    const opening = this.#open(consumer);
-    const checker = opening instanceof Checker ? opening : await opening;
-    return checker.isNew(sight(checker, [item])[0] as Sighting);
+  async isNew(consumer: string, item: Item, options?: Options<"check">): Promise<boolean> {
+    const { source, dryRun } = optionsOf("check", options);
+    const service = await this.service(consumer);
+    const checked = await service.check(listingsOf(service, [item], { source }), { dryRun });
+    service.recall.note(checked);
+    return isFresh(checked[0] as Checked);
   }
 
-  /** Sorts items by verdict. Records nothing. */
-  async bulkFilter<T extends Item>(consumer: string, items: Items<T>): Promise<Buckets<T>> {
-    const checker = await this.#open(consumer);
-    return bucketsOf(await checker.check(sight(checker, items)), checker.consumer.setup.settings.sameStory);
+  /** Sorts items by verdict. Records none as surfaced. */
+  async bulkFilter<T extends Item>(
+    consumer: string,
+    items: Items<T>,
+    options?: Options<"filter">,
+  ): Promise<Buckets<T>> {
+    const { source, ...given } = optionsOf("filter", options);
+    const service = await this.service(consumer);
+    const listings = listingsOf(service, items, { source });
+    const checked = await service.check(listings, { ...given, ...pollOf(listings, source) });
+    service.recall.note(checked);
+    return bucketsOf(service, checked);
   }
 
   /** Records items, and counts the verdicts that they had. */
-  async markSurfaced(consumer: string, items: Item | Iterable<Item>): Promise<MarkCounts> {
-    const checker = await this.#open(consumer);
-    return checker.mark(sight(checker, oneOrMany(items), { trustSeen: true }));
+  async markSurfaced(consumer: string, items: Item | Iterable<Item>, options?: Options<"mark">): Promise<MarkCounts> {
+    const { source } = optionsOf("mark", options);
+    const service = await this.service(consumer);
+    return service.mark(
+      service.recall.recognise(listingsOf(service, oneOrMany(items), { source, trustSeen: true }), true),
+    );
   }
 
-  /** Claims each fresh item, calls the handler, and records the item as soon as the handler succeeds. */
+  /** Queues the fresh items, then claims each in turn, calls the handler, and records the item when that succeeds. */
   async process<T extends Item>(
     consumer: string,
     items: Items<T>,
     handler: Handler<T>,
-    options: ProcessOptions = {},
+    options?: Options<"process">,
   ): Promise<ProcessResult<T>> {
-    const checker = await this.#open(consumer);
-    return processItems(checker, sight(checker, items), handler, options);
+    checkHandler(handler, "process");
+    const { service, listings, terms } = await this.#poll(consumer, items, optionsOf("process", options));
+    return process(service, listings, handler, terms);
   }
 
-  /** Holds all the fresh items at once, for work such as a digest. */
-  async claim<T extends Item>(consumer: string, items: Items<T>, options: ClaimOptions = {}): Promise<Claim<T>> {
-    const checker = await this.#open(consumer);
-    return claim(checker, sight(checker, items), options);
+  /** Holds all the fresh and pending items at once, for work such as a digest. */
+  async claim<T extends Item>(consumer: string, items: Items<T>, options?: Options<"claim">): Promise<Claim<T>> {
+    const { service, listings, terms } = await this.#poll(consumer, items, optionsOf("claim", options));
+    return claim(service, listings, terms);
+  }
+
+  /** Makes the fresh items pending, without acting. */
+  async enqueue(consumer: string, items: Items<Item>, options?: Options<"enqueue">): Promise<Enqueued> {
+    const { service, listings, terms } = await this.#poll(consumer, items, optionsOf("enqueue", options));
+    return service.enqueue(listings, terms);
+  }
+
+  /** Calls `act` unless it has succeeded for this key before. A failure is rethrown, and the next call tries again. */
+  async once<Value>(
+    consumer: string,
+    key: string | number | bigint,
+    act: (context: HandlerContext) => Value | Promise<Value>,
+    options?: Options<"once">,
+  ): Promise<OnceResult<Value>> {
+    checkHandler(act, "once");
+    const given = optionsOf("once", options);
+    const service = await this.service(consumer);
+    const [listing] = listingsOf(service, [typeof key === "string" ? key : { key }], { fields: { key: "key" } });
+    return service.once(listing as Listing, (job) => act(contextOf(job)), given);
+  }
+
+  /** The items that are owed, oldest first. */
+  async pending<T = unknown>(consumer: string, options?: Options<"pending">): Promise<Pending<T>[]> {
+    const { limit } = optionsOf("pending", options);
+    return (await listPending((await this.service(consumer)).ledger, limit)).map(pendingOf) as Pending<T>[];
+  }
+
+  /** Clears the attempts of these pending items, or of all, so that those given up are offered again. */
+  async retry<T extends Item>(consumer: string, keys?: T | Iterable<T>, options?: Options<"why">): Promise<Chosen<T>> {
+    const { source } = optionsOf("why", options);
+    const service = await this.service(consumer);
+    return retry(service.ledger, keys === undefined ? undefined : keysOf<T>(service, keys, source));
+  }
+
+  /** Records pending items without delivering them. */
+  async skip<T extends Item>(consumer: string, keys: T | Iterable<T>, options?: Options<"why">): Promise<Chosen<T>> {
+    const { source } = optionsOf("why", options);
+    const service = await this.service(consumer);
+    return skip(service, keysOf<T>(service, keys, source));
   }
 
   /** Shrinks old records to fingerprints. No verdict changes. */
-  async prune(consumer: string, options: PruneOptions = {}): Promise<PruneResult> {
-    return prune((await this.#open(consumer)).consumer, options);
+  async prune(consumer: string, options?: Options<"prune">): Promise<PruneResult> {
+    const given = optionsOf("prune", options);
+    return prune((await this.service(consumer)).ledger, given);
   }
 
   /** Makes items new again. A string matches a key, a URL or an id. */
   async forget<T extends Item>(
     consumer: string,
     items: T | Iterable<T>,
-    options: { dryRun?: boolean } = {},
+    options?: Options<"forget">,
   ): Promise<ForgetResult<T>> {
-    const checker = await this.#open(consumer);
-    return forget(checker.consumer, sightKeys(checker, oneOrMany(items)), options.dryRun);
+    const { source, dryRun } = optionsOf("forget", options);
+    const service = await this.service(consumer);
+    return forget(service.ledger, keysOf<T>(service, items, source), dryRun);
   }
 
   /** What is stored about an item. A string matches a key, a URL or an id. */
-  async why(consumer: string, item: Item): Promise<Explanation> {
-    const checker = await this.#open(consumer);
-    return why(checker.consumer, sightKeys(checker, [item])[0] as Sighting);
+  async why(consumer: string, item: Item, options?: Options<"why">): Promise<Explanation> {
+    const { source } = optionsOf("why", options);
+    const service = await this.service(consumer);
+    return why(service.ledger, keysOf<Item>(service, [item], source)[0] as Listing);
   }
 
   /** `why(…).status`, without reading any record. */
-  async statusOf(consumer: string, item: Item): Promise<Explanation["status"]> {
-    const checker = await this.#open(consumer);
-    return (await standingOf(checker.consumer, sightKeys(checker, [item])[0] as Sighting)).status;
+  async statusOf(consumer: string, item: Item, options?: Options<"why">): Promise<Explanation["status"]> {
+    const { source } = optionsOf("why", options);
+    const service = await this.service(consumer);
+    return (await verdictOn(service.ledger, keysOf<Item>(service, [item], source)[0] as Listing)).status;
   }
 
-  async list(consumer: string, options: ListOptions = {}): Promise<SeenRecord[]> {
-    return list((await this.#open(consumer)).consumer, options);
+  async list(consumer: string, options?: Options<"list">): Promise<SeenRecord[]> {
+    const given = optionsOf("list", options);
+    return list((await this.service(consumer)).ledger, given);
   }
 
-  async stats(consumer: string): Promise<Stats> {
-    return stats((await this.#open(consumer)).consumer);
+  async stats(consumer: string, options?: Options<"none">): Promise<Stats> {
+    optionsOf("none", options);
+    return stats((await this.service(consumer)).ledger);
   }
 
   /** The stories that more than one source has told. */
-  async stories(consumer: string): Promise<Story[]> {
-    const checker = await this.#open(consumer);
-    await checker.consumer.lookup([]);
-    return storiesOf(checker.consumer);
+  async stories(consumer: string, options?: Options<"none">): Promise<Story[]> {
+    optionsOf("none", options);
+    const { ledger } = await this.service(consumer);
+    await ledger.store.read({});
+    return storiesOf(ledger);
   }
 
-  /** Risks to this consumer's history, each with its fix. */
-  async diagnose(consumer: string): Promise<Finding[]> {
-    return diagnose((await this.#open(consumer)).consumer);
+  /** Risks to this consumer's history and to what it owes, each with its fix. */
+  async diagnose(consumer: string, options?: Options<"none">): Promise<Finding[]> {
+    optionsOf("none", options);
+    return diagnose((await this.service(consumer)).ledger);
   }
 
   /** The consumers that are configured or have state in the default backend. */
@@ -165,41 +230,86 @@ export class Tracker {
     return this.#configured.get(consumer)?.settings ?? this.#defaults;
   }
 
-  async *export(consumer: string, options: ExportOptions = {}): AsyncGenerator<string[]> {
-    yield* exportLines((await this.#open(consumer)).consumer, options);
+  async *export(consumer: string, options?: Options<"export">): AsyncGenerator<string[]> {
+    const { backup } = optionsOf("export", options);
+    yield* exportLines(consumer, (await this.service(consumer)).ledger.store.raw, backup);
   }
 
-  async import(consumer: string, chunks: AsyncIterable<ImportChunk> | Iterable<ImportChunk>): Promise<ImportResult> {
-    return importLines(await this.#open(consumer), chunks);
+  async import(
+    consumer: string,
+    chunks: AsyncIterable<ImportChunk> | Iterable<ImportChunk>,
+    options?: Options<"none">,
+  ): Promise<ImportResult> {
+    optionsOf("none", options);
+    return importLines(await this.service(consumer), chunks);
   }
 
-  /** Moves a consumer to another backend, where this tracker then uses it. */
-  async migrate(consumer: string, to: Backend, options: MigrateOptions = {}): Promise<MigrateResult> {
-    const result = await migrate((await this.#open(consumer)).consumer, this.#use(to), options);
-    if (options.dryRun) return result;
-    this.#configured.set(consumer, { settings: this.settingsOf(consumer), backend: to });
-    this.#checkers.delete(consumer);
+  /** Moves a consumer to another backend, where this tracker then uses it. It waits for the running handlers. */
+  async migrate(consumer: string, to: Backend, options?: Options<"migrate">): Promise<MigrateResult> {
+    const given = optionsOf("migrate", options);
+    const result = await (await this.service(consumer)).migrate(this.#use(to), given);
+    if (!given.dryRun) this.#configured.set(consumer, { settings: this.settingsOf(consumer), backend: to });
     return result;
   }
 
   /** Reads items without throwing for the invalid ones, so that the others can go on. */
-  async identify<T>(consumer: string, items: readonly T[], options: IdentifyOptions = {}): Promise<Identified<T>> {
-    const { scheme, settings } = (await this.#open(consumer)).consumer.setup;
-    return identify(items, scheme, { ...options, fields: options.fields ?? settings.fields });
+  async identify<T>(consumer: string, items: readonly T[], options?: IdentifyOptions): Promise<Identified<T>> {
+    const given = optionsOf("identify", options);
+    return (await this.service(consumer)).identify<T>(items, given);
   }
 
   /** Checks one batch that comes in parts. The function gives each part's verdicts in order. */
-  checker(consumer: string): <T extends Item>(items: Items<T>) => Promise<Checked<T>[]> {
-    const carry = new Carry();
+  checker(
+    consumer: string,
+    options?: Options<"check">,
+  ): <T extends Item>(items: Items<T>) => Promise<Pick<Checked<T>, "item" | "status">[]> {
+    const { source, dryRun } = optionsOf("check", options);
+    let batch: Batch | undefined;
     return async (items) => {
-      const checker = await this.#open(consumer);
-      return checker.check(sight(checker, items), carry);
+      const service = await this.service(consumer);
+      batch ??= new Batch(service, { dryRun, inputs: [] });
+      const { checked } = await batch.check(listingsOf(service, items, { source }), false);
+      service.recall.note(checked);
+      return checked.map(({ item, status, listing }) => ({ item, status, story: listing.notes.story }));
     };
+  }
+
+  /** For seen's own interfaces, which work with listings. It may change in any release. */
+  service(name: string): Promise<Consumer> {
+    this.#checkOpen();
+    const known = this.#consumers.get(name);
+    if (known) return known;
+    checkConsumerName(name);
+    const { onWarning = warnOnStderr, now = Date.now, stories, beforeFirstRun, neighbours } = this.#options;
+    const setup: ConsumerSetup = {
+      name,
+      settings: this.settingsOf(name),
+      stories,
+      now,
+      warn: (code, message) => onWarning({ code, consumer: name, message }),
+      beforeFirstRun: async () => beforeFirstRun?.(name),
+      neighbours: neighbours && ((own) => neighbours(name, own)),
+      checkOpen: () => this.#checkOpen(),
+    };
+    const opening = Consumer.open(setup, this.#configured.get(name)?.backend ?? this.#options.backend);
+    this.#consumers.set(name, opening);
+    opening.catch(() => this.#consumers.delete(name));
+    return opening;
   }
 
   async close(): Promise<void> {
     this.#closed = true;
     await Promise.all(Array.from(this.#backends, (backend) => backend.close()));
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  async #poll<T>(consumer: string, items: Items<T>, { source, ...given }: Options<"process">) {
+    const service = await this.service(consumer);
+    const listings = service.recall.recognise(listingsOf(service, items, { source }), false);
+    return { service, listings, terms: { ...given, ...pollOf(listings, source) } };
   }
 
   #use(backend: Backend): Backend {
@@ -213,58 +323,4 @@ export class Tracker {
   #checkOpen(): void {
     if (this.#closed) throw new SeenError("tracker_closed", "The tracker is closed. Create another.");
   }
-
-  #open(name: string): Checker | Promise<Checker> {
-    this.#checkOpen();
-    const known = this.#checkers.get(name);
-    if (known) return known;
-    checkConsumerName(name);
-    const { onWarning = warnOnStderr, now = Date.now, stories, beforeFirstRun } = this.#options;
-    const settings = this.settingsOf(name);
-    const setup: ConsumerSetup = {
-      name,
-      settings,
-      scheme: new Scheme(urlRulesOf(settings)),
-      backend: this.#configured.get(name)?.backend ?? this.#options.backend,
-      stories,
-      now,
-      warn: (code, message) => onWarning({ code, consumer: name, message }),
-      beforeFirstRun: async () => beforeFirstRun?.(name),
-    };
-    const opening = openStore(setup, setup.backend).then((store) => new Checker(new Consumer(setup, store)));
-    this.#checkers.set(name, opening);
-    opening.then(
-      (checker) => this.#checkers.set(name, checker),
-      () => this.#checkers.delete(name),
-    );
-    return opening;
-  }
-}
-
-function oneOrMany<T>(items: T | Iterable<T>): Iterable<T> {
-  return typeof items === "object" && items !== null && Symbol.iterator in items
-    ? (items as Iterable<T>)
-    : [items as T];
-}
-
-/** Throws for the first invalid item, before anything is read or written. */
-function sight<T>({ consumer }: Checker, given: Items<T>, options?: IdentifyOptions): Sighting<T>[] {
-  if (typeof given !== "object" || given === null || !(Symbol.iterator in given)) {
-    throw new SeenError("invalid_item", "Expected a list of items.");
-  }
-  const items = Array.isArray(given) ? given : [...given];
-  if (items.every((item) => item instanceof Sighting)) return items;
-  const { scheme, settings } = consumer.setup;
-  const { valid, invalid } = identify(items as T[], scheme, { ...options, fields: settings.fields });
-  if (invalid[0]) throw new SeenError("invalid_item", `The item at index ${invalid[0].index} ${invalid[0].reason}.`);
-  return valid;
-}
-
-/** As `sight`, but a string stands for a key, a URL, an id or a title alike. */
-function sightKeys<T>(checker: Checker, items: Iterable<T>): Sighting<T>[] {
-  return sight(checker, items, { trustSeen: true }).map((sighting) => {
-    const { item, identity } = sighting;
-    if (typeof item !== "string") return sighting;
-    return new Sighting(item, { ...identity, kind: "bare", url: item, id: item }, checker.consumer.setup.scheme);
-  });
 }

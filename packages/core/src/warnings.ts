@@ -1,5 +1,13 @@
 export type WarningCode =
-  "state_initialized" | "malformed_line" | "key_collision" | "fingerprints_dropped" | "upkeep_failed" | "empty_input";
+  | "state_initialized"
+  | "malformed_line"
+  | "key_collision"
+  | "fingerprints_dropped"
+  | "upkeep_failed"
+  | "empty_input"
+  | "items_skipped"
+  | "slow_pattern"
+  | "limit_exceeded";
 
 export interface Warning {
   readonly code: WarningCode;

@@ -83,7 +83,7 @@ function formatOf(start: string, first: string, second: string, options: ReadOpt
   if (printed) return "lines";
   if (HTML.test(start)) throw htmlPage();
   if (first.includes("\0") && (second === "" || second.includes("\0"))) {
-    throw invalidInput("the input holds NUL bytes. If it is UTF-16 text, pass --encoding utf-16le or utf-16be.");
+    throw invalidInput('the input holds NUL bytes. If it is UTF-16 text, pass `encoding: "utf-16le"` or utf-16be.');
   }
   if (start.startsWith("```") && options.format !== "lines") {
     throw invalidInput("the input starts with a Markdown code fence (```). Remove the fence lines.");

@@ -15,8 +15,6 @@ export interface ReadOptions {
   /** The dotted path of the list in an API reply; `.` is the whole value. */
   readonly items?: string | undefined;
   readonly fields?: Fields | undefined;
-  /** Roles whose mapping must match some field. */
-  readonly required?: readonly (keyof Fields)[] | undefined;
   /** Take the output of `seen filter` as it stands, whatever the other options say. */
   readonly trustSeen?: boolean | undefined;
 }

@@ -3,7 +3,6 @@ import type { Bytes, ReadChunk, ReadOptions } from "./input.ts";
 import { readJson, readJsonLines } from "./json/read-json.ts";
 import { hasRowBelow } from "./printed-lines.ts";
 import { excerpt, invalidInput, naming } from "./refusals.ts";
-import { checkRequired } from "./roles.ts";
 import { readLines } from "./text/lines.ts";
 import { wholeText } from "./text/split.ts";
 
@@ -17,14 +16,7 @@ export function readItems(bytes: Bytes, options: ReadOptions = {}): AsyncGenerat
 
 export async function* checkedChunks(input: OpenInput, options: ReadOptions): AsyncGenerator<ReadChunk> {
   if (input.format === "lines" && options.format === undefined) refuseMisreadLines(input.head, options);
-  let checked = false;
-  for await (const chunk of chunksOf(input, options)) {
-    if (!checked && chunk.items.length > 0) {
-      checkRequired(chunk, options);
-      checked = true;
-    }
-    yield { ...chunk, guessed: options.format === undefined };
-  }
+  for await (const chunk of chunksOf(input, options)) yield { ...chunk, guessed: options.format === undefined };
 }
 
 async function* chunksOf({ format, text }: OpenInput, options: ReadOptions): AsyncGenerator<ReadChunk> {
@@ -38,9 +30,11 @@ async function* chunksOf({ format, text }: OpenInput, options: ReadOptions): Asy
 /** Any text is valid as lines, so here is the only chance to notice that something else was meant. */
 function refuseMisreadLines(head: string, options: ReadOptions): void {
   if (options.items && !options.trustSeen) {
-    throw invalidInput(`--items needs JSON, but the input starts with "${excerpt(head.trim())}". Check the source.`);
+    throw invalidInput(`\`items\` needs JSON, but the input starts with "${excerpt(head.trim())}". Check the source.`);
   }
   if (startsWithHeader(head) && (!options.trustSeen || hasRowBelow(head))) {
-    throw invalidInput("the input starts with a table's header. Pass --format csv, or --format lines if it is not.");
+    throw invalidInput(
+      'the input starts with a table\'s header. Pass `format: "csv"`, or `format: "lines"` if it is not.',
+    );
   }
 }

@@ -1,7 +1,5 @@
 import type { Fields } from "@seen/core";
-import { DEFAULT_FIELDS, pathsOf, valueAt } from "@seen/core/app";
-import type { InputChunk, ReadOptions } from "./input.ts";
-import { invalidInput, listed } from "./refusals.ts";
+import { DEFAULT_FIELDS, pathsIn, valueAt } from "@seen/core/app";
 
 export type Role = keyof Fields;
 export type JsonObject = Record<string, unknown>;
@@ -35,8 +33,7 @@ export function foldName(name: string): string {
 }
 
 export function pathsFor(role: Role, fields: Fields | undefined): readonly string[] {
-  const paths = fields?.[role] ?? DEFAULT_FIELDS[role];
-  return typeof paths === "string" ? [paths] : paths;
+  return pathsIn(fields?.[role] ?? DEFAULT_FIELDS[role]);
 }
 
 export function hasRole(value: unknown, roles: readonly Role[], fields: Fields | undefined): boolean {
@@ -50,22 +47,4 @@ export function hasRole(value: unknown, roles: readonly Role[], fields: Fields |
 /** Whether `seen filter` printed this value. */
 export function carriesSeen(value: unknown): boolean {
   return isObject(value) && isObject(value._seen);
-}
-
-/** A mistyped field flag would otherwise quietly change what counts as the same item. */
-export function checkRequired(chunk: InputChunk, options: ReadOptions): void {
-  if (!options.required?.length) return;
-  const values = chunk.items.map((item) => item.value);
-  if (options.trustSeen && values.some((value) => typeof value === "string" || carriesSeen(value))) return;
-  const fields = chunk.fields ?? options.fields;
-  for (const role of options.required) {
-    if (fields?.[role] === undefined) continue;
-    const missing = pathsFor(role, fields).find((path) => values.every((value) => valueAt(value, path) === undefined));
-    if (missing === undefined) continue;
-    const found = listed(values.slice(0, 200).flatMap((value) => pathsOf(value)));
-    const advice = found
-      ? `Fields found: ${found}.`
-      : "The items are plain text without fields: leave the flag out, or pass --format csv for a table.";
-    throw invalidInput(`--${role} ${missing} matches no field. ${advice}`);
-  }
 }

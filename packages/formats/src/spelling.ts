@@ -13,6 +13,7 @@ export function mappingFor(names: readonly string[], given: Fields | undefined):
   const mapping: Record<string, string | readonly string[]> = {};
   for (const role of ROLES) {
     const paths = given?.[role];
+    if (typeof paths === "function") continue;
     if (paths !== undefined) {
       mapping[role] = typeof paths === "string" ? (find(paths) ?? paths) : paths.map((path) => find(path) ?? path);
       continue;

@@ -1,11 +1,14 @@
 import { Project } from "@seen/config";
 import { type Finding, SeenError } from "@seen/core";
 import { messageOf, printable } from "@seen/core/app";
-import { type Command, EXIT, JSON_FLAG } from "../command.ts";
+import { ANY_CONSUMER, type Command, EXIT, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../terminal/output.ts";
 import { bold } from "../terminal/table.ts";
+import { inFlags } from "../terminal/wording.ts";
 
 type Problem = Omit<Finding, "fix"> & { readonly fix?: string; readonly consumer?: string };
+
+const OF_ONE_CONSUMER = ["stale_claims", "given_up", "long_pending"];
 
 /** An error's message says what to do already. */
 function asProblem(error: unknown): Problem[] {
@@ -27,12 +30,14 @@ async function examine(project: Project, only: string): Promise<Problem[]> {
   if (sqlite) problems.push({ code: "missing_dependency", message: sqlite });
   // Consumers that share a server share its problems.
   const key = ({ code, consumer, message }: Problem): string =>
-    (code === "stale_claims" ? `${consumer}` : "") + message;
-  return problems.filter((problem, at) => problems.findIndex((other) => key(other) === key(problem)) === at);
+    (OF_ONE_CONSUMER.includes(code) ? `${consumer}` : "") + message;
+  return problems
+    .filter((problem, at) => problems.findIndex((other) => key(other) === key(problem)) === at)
+    .map((problem) => ({ ...problem, message: inFlags(problem.message), fix: problem.fix && inFlags(problem.fix) }));
 }
 
 export const command: Command = {
-  usage: "[CONSUMER]",
+  takes: [ANY_CONSUMER],
   summary: "Look for what could lose history or stop a job; exit with 1 if there is any",
   flags: JSON_FLAG,
   examples: ["seen doctor"],

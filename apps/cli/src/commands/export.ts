@@ -1,8 +1,8 @@
-import { type Command, EXIT } from "../command.ts";
+import { CONSUMER, type Command, EXIT } from "../command.ts";
 import { printLines } from "../terminal/output.ts";
 
 export const command: Command = {
-  usage: "CONSUMER",
+  takes: [CONSUMER],
   summary: "Print a consumer's whole state as JSON Lines, for `seen import`",
   flags: { backup: { help: "Read the copy that a migration left behind in this backend" } },
   examples: ["seen export news > news.jsonl"],

@@ -1,13 +1,14 @@
-import { type Call, type Command, DRY_RUN_FLAG, EXIT, JSON_FLAG, usageError } from "../command.ts";
+import { sourceOf } from "@seen/formats";
+import { type Call, CONSUMER, type Command, DRY_RUN_FLAG, EXIT, FILES, JSON_FLAG, usageError } from "../command.ts";
 import { loadState, trialTracker, type Verified, verify } from "../import/load-state.ts";
 import { archive, filesAt, isLiveStore } from "../import/state-files.ts";
-import { INPUT_FLAGS, sourceFor } from "../input.ts";
+import { INPUT_FLAGS, nameOf } from "../input.ts";
 import { counted, printJson, printLines, say } from "../terminal/output.ts";
 
 async function run(call: Call): Promise<number> {
   const { flags, project } = call;
   const [feed, dryRun, archiving] = [flags.text("verify"), flags.on("dry-run"), flags.on("archive")];
-  const files = call.args.flatMap((path) => filesAt(path, (file) => sourceFor(file, call)));
+  const files = call.args.flatMap((path) => filesAt(path, (file) => sourceOf(nameOf(file), flags.text("source"))));
   if (call.args.includes("-") && (archiving || (feed && !dryRun))) {
     throw usageError("--archive and --verify need the state in a file.");
   }
@@ -33,7 +34,7 @@ async function run(call: Call): Promise<number> {
 }
 
 export const command: Command = {
-  usage: "CONSUMER FILE…",
+  takes: [CONSUMER, { ...FILES, optional: false }],
   summary: "Add an export or another tool's state, from files or a folder",
   flags: {
     hash: {

@@ -21,7 +21,7 @@ function addLines(path: string, wanted: string[]): boolean {
 const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
 
 export const command: Command = {
-  usage: "",
+  takes: [],
   summary: "Write a starter config, and git rules for committed state",
   examples: ["seen init", "seen init --backend sqlite --keep 5000     # flags go into the config"],
   async run({ project, projectOptions }) {

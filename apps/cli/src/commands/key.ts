@@ -1,11 +1,11 @@
 import { createCanonicalizer, explainKey, urlRulesOf } from "@seen/core/app";
 import { readItems } from "@seen/formats";
-import { type Command, EXIT } from "../command.ts";
+import { type Command, EXIT, KEYS } from "../command.ts";
 import { bytesOf, reportInvalid } from "../input.ts";
 import { printLines } from "../terminal/output.ts";
 
 export const command: Command = {
-  usage: "[KEY…]",
+  takes: [{ ...KEYS, optional: true }],
   summary: "Print keys in the canonical form in which they are compared",
   flags: {
     explain: { help: "After a tab, name the rules that were applied" },
@@ -25,7 +25,7 @@ export const command: Command = {
     let status: number = EXIT.done;
     for await (const { items, invalid, unit } of args.length > 0 ? [] : readItems(bytesOf("-"), { format: "lines" })) {
       printLines(items.map(({ value }) => lineOf(value as string)));
-      reportInvalid("-", unit, invalid);
+      reportInvalid(undefined, unit, invalid);
       if (invalid.length > 0) status = EXIT.partial;
     }
     return status;

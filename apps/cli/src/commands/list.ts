@@ -1,9 +1,9 @@
-import { type Command, EXIT, JSON_FLAG } from "../command.ts";
+import { CONSUMER, type Command, EXIT, JSON_FLAG } from "../command.ts";
 import { printJson } from "../terminal/output.ts";
 import { minuteOf, printTable } from "../terminal/table.ts";
 
 export const command: Command = {
-  usage: "CONSUMER",
+  takes: [CONSUMER],
   summary: "List the records, oldest first",
   flags: {
     since: { value: "WHEN", help: "A duration such as 7d, or a date such as 2026-06-20" },

@@ -1,7 +1,7 @@
 import { type Command, EXIT } from "../command.ts";
 
 export const command: Command = {
-  usage: "",
+  takes: [],
   summary: "Serve the tools for agents over MCP, on standard input and output",
   examples: ["seen mcp --state-dir /srv/agent/.state"],
   async run({ projectOptions }) {

@@ -1,6 +1,6 @@
 import type { MigrateOptions } from "@seen/core";
 import { messageOf } from "@seen/core/app";
-import { type Call, type Command, DRY_RUN_FLAG, EXIT, statusOf, usageError } from "../command.ts";
+import { ANY_CONSUMER, type Call, type Command, DRY_RUN_FLAG, EXIT, statusOf, usageError } from "../command.ts";
 import { keepHeapSmall } from "../heap.ts";
 import { counted, isTerminal, say } from "../terminal/output.ts";
 
@@ -41,7 +41,7 @@ async function migrateAll(call: Call, to: string): Promise<number> {
 }
 
 export const command: Command = {
-  usage: "[CONSUMER] --to BACKEND",
+  takes: [ANY_CONSUMER],
   summary: "Copy a consumer to another backend, verify it and switch the config",
   flags: {
     to: { value: "BACKEND", help: "jsonl, sqlite, a redis:// URL, or a variable that holds one" },

@@ -1,9 +1,9 @@
-import { type Command, DRY_RUN_FLAG, EXIT, JSON_FLAG } from "../command.ts";
+import { CONSUMER, type Command, DRY_RUN_FLAG, EXIT, JSON_FLAG } from "../command.ts";
 import { settingFlags } from "../setting-flags.ts";
 import { counted, isTerminal, printJson, say } from "../terminal/output.ts";
 
 export const command: Command = {
-  usage: "CONSUMER",
+  takes: [CONSUMER],
   summary: "Shrink old records to fingerprints, which changes no verdict",
   flags: {
     ...Object.fromEntries(Object.entries(settingFlags()).filter(([name]) => name === "keep" || name === "max-age")),

@@ -1,71 +1,103 @@
-import { constants } from "node:os";
-import type { ProcessResult } from "@seen/core";
-import { messageOf, parseDuration } from "@seen/core/app";
-import { type Call, type Command, EXIT, usageError } from "../command.ts";
-import { INPUT_FLAGS, Input, type Read } from "../input.ts";
-import { SELECTION_FLAGS, sayDeferred, saySameStory } from "../items-out.ts";
-import { Program } from "../run/program.ts";
-import { runBatch } from "../run/run-batch.ts";
-import { runEach } from "../run/run-each.ts";
-import { checkStartable } from "../run/startable.ts";
-import { counted, say } from "../terminal/output.ts";
-import { filter } from "./filter.ts";
+import type { Listing } from "@seen/core";
+import { batchKeyOf, type Consumer, type Held, messageOf, type Outcome } from "@seen/core/app";
+import { lineFor } from "@seen/formats";
+import { type Call, CONSUMER, type Command, EXIT, FILES, usageError } from "../command.ts";
+import { keepHeapSmall } from "../heap.ts";
+import { INPUT_FLAGS, inputOf, statusAfter } from "../input.ts";
+import { Program, variablesOf } from "../run/program.ts";
+import { SELECTION_FLAGS, sayDeferred, saySameStory, selectionOf } from "../selection.ts";
+import { counted, printLines, say } from "../terminal/output.ts";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+function linesOf(consumer: Consumer, held: readonly Held<unknown>[]): string[] {
+  if (held.every(({ listing }) => listing.notes.plain)) return held.map(({ listing }) => listing.item as string);
+  return held.map(({ listing, status, attempt, idempotencyKey }) =>
+    lineFor(consumer, listing, status, { attempt, idempotency_key: idempotencyKey }),
+  );
+}
 
-function report({ failed, busy, deferred, same_story = [] }: ProcessResult<Read>, final: boolean): void {
-  for (const entry of same_story) saySameStory(entry.item, entry);
-  for (const { item, error } of failed) say(`failed: ${item.sighting.identity.key}: ${messageOf(error)}`);
-  if (final && failed.length > 0)
-    say("under at-most-once, failed items stay recorded; `seen forget` offers them again.");
-  if (busy.length > 0) say(`${counted(busy.length, "item")} busy in another run.`);
-  sayDeferred(deferred.length);
+const batchVariables = (held: readonly Held<unknown>[]): Record<string, string | number> => ({
+  SEEN_COUNT: held.length,
+  SEEN_ATTEMPT: held.reduce((most, { attempt }) => Math.max(most, attempt), 1),
+  SEEN_IDEMPOTENCY_KEY: batchKeyOf(held),
+});
+
+function batchSizeOf({ flags }: Call): number | undefined {
+  const size = flags.count("batch-size", 1);
+  if (size !== undefined || !flags.on("batch")) return size;
+  if (flags.text("concurrency") === undefined) return Number.POSITIVE_INFINITY;
+  throw usageError("--batch runs the command once, so it takes no --concurrency. Add --batch-size for several.");
 }
 
 async function run(call: Call): Promise<number> {
   const { flags } = call;
-  if (call.rest.length === 0)
-    throw usageError("Put the command after --, as in `seen run news feed.xml -- ./notify.sh`.");
-  if (flags.on("batch") && flags.text("concurrency") !== undefined)
-    throw usageError("--batch runs the command once, so it takes no --concurrency.");
-  const timeout = flags.text("timeout");
-  const program = new Program(call.rest, timeout === undefined ? undefined : parseDuration(timeout, "--timeout"));
-  await checkStartable(call.rest[0] as string);
-  if (flags.on("dry-run")) return filter(call);
-  const input = new Input(call);
-  const reads = await input.all();
+  const [dryRun, onlyPending] = [flags.on("dry-run"), flags.on("pending")];
+  if (onlyPending && call.args.length > 0) throw usageError("--pending reads no input, so it takes no file.");
+  const batchSize = batchSizeOf(call);
+  const concurrency = flags.count("concurrency", 1);
+  const program =
+    dryRun && call.rest.length === 0
+      ? undefined
+      : await Program.find(call.rest, "seen run news feed.xml -- ./notify.sh");
+  const { consumer, reader } = await inputOf(call);
+  if (onlyPending && consumer.settings.queue === false)
+    throw usageError("--pending needs the queue, which is turned off.");
+  const listings = onlyPending ? [] : await reader.all();
+  const options = { ...selectionOf(call), ...(!onlyPending && { inputs: reader.inputs, lone: reader.lone }) };
 
-  let interrupt: (typeof SIGNALS)[number] | undefined;
-  for (const name of SIGNALS) {
-    process.on(name, () => {
-      interrupt = name;
-      program.stop.abort(new Error(`stopped by ${name}`));
-    });
+  const counts: Partial<Record<Outcome, number>> = {};
+  const isFinal = consumer.settings.delivery === "at-most-once";
+  const onOutcome = (listing: Listing, outcome: Outcome, error?: unknown): void => {
+    const kind = outcome === "interrupted" ? "failed" : outcome;
+    counts[kind] = (counts[kind] ?? 0) + 1;
+    if (counts.done === 1000) keepHeapSmall();
+    if (kind === "same_story") saySameStory(listing);
+    // Under at-most-once a failed item is gone for good, so it is named even when the command never started.
+    if (kind === "failed" && (isFinal || !program?.startError))
+      say(`failed: ${listing.identity.key}: ${messageOf(error)}`);
+  };
+  if (dryRun || !program) {
+    printLines(linesOf(consumer, (await consumer.claim(listings, { ...options, dryRun }, onOutcome)).held));
+  } else {
+    await consumer.process(
+      listings,
+      ({ held, signal }) =>
+        program.call(
+          linesOf(consumer, held),
+          batchSize ? batchVariables(held) : variablesOf(held[0] as Held<unknown>),
+          signal,
+        ),
+      { ...options, batchSize, concurrency, signal: program.untilSignalled(), patient: true },
+      onOutcome,
+    );
   }
-  const result = await (flags.on("batch") ? runBatch : runEach)(call, reads, program);
-  // Under at-most-once a failed item is gone for good, so it is named even when the command never started.
-  const final = call.project.tracker.settingsOf(call.consumer).delivery === "at-most-once";
-  if (final || !program.startError) report(result, final);
-  if (program.startError) throw program.startError;
-  if (interrupt) return 128 + constants.signals[interrupt];
-  return result.failed.length > 0 ? EXIT.partial : input.status;
+
+  const { failed = 0, busy = 0, deferred = 0, given_up = 0 } = counts;
+  if (isFinal && failed > 0) say("under at-most-once, failed items stay recorded; `seen forget` offers them again.");
+  if (program?.startError) throw program.startError;
+  if (busy > 0) say(`${counted(busy, "item")} busy in another run.`);
+  if (given_up > 0) say(`${counted(given_up, "item")} given up: see \`seen pending ${consumer.name}\`.`);
+  sayDeferred(deferred, consumer, true);
+  return program?.signalStatus ?? (failed > 0 ? EXIT.partial : statusAfter(reader));
 }
 
 export const command: Command = {
-  usage: "CONSUMER [FILE…] -- COMMAND…",
-  summary: "Run a command for each fresh item, and record those for which it succeeds",
+  takes: [CONSUMER, FILES],
+  runsProgram: true,
+  summary: "Run a command for each fresh or pending item, and record those for which it succeeds",
   flags: {
-    batch: { help: "Run it once, with all the fresh items on its standard input" },
+    pending: { help: "Read no input, and take only the pending items" },
+    batch: { help: "Run it once, with all the items on its standard input" },
+    "batch-size": { value: "N", help: "As --batch, in parts of this many, each recorded by itself" },
     concurrency: { value: "N", help: "How many to run at once (default 1)" },
-    timeout: { value: "DURATION", help: "Stop a command that takes longer, and count it as failed" },
-    "dry-run": { help: "Print the fresh items, and run nothing" },
+    "dry-run": { help: "Print the items that it would take, and run and write nothing" },
     ...SELECTION_FLAGS,
     ...INPUT_FLAGS,
   },
+  settings: ["timeout", "delay", "maxAttempts", "stopOnFailure", "queue"],
   examples: [
-    'curl -fsS "$FEED" | seen run news --limit 5 -- ./notify.sh     # the item is on its standard input',
+    'curl -fsS "$FEED" | seen run news --limit 5 --delay 2s -- ./notify.sh     # the item is on its standard input',
     `seen run news feed.xml -- sh -c 'echo "$SEEN_STATUS $SEEN_TITLE $SEEN_URL"'`,
-    "seen run digest *.xml --batch -- python3 send_digest.py",
+    "seen run digest --pending --batch-size 10 -- python3 send_digest.py",
   ],
   run,
 };

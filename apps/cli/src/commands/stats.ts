@@ -1,6 +1,6 @@
 import type { Activity, Stats } from "@seen/core";
 import { messageOf } from "@seen/core/app";
-import { type Command, EXIT, JSON_FLAG } from "../command.ts";
+import { ANY_CONSUMER, type Command, EXIT, JSON_FLAG } from "../command.ts";
 import { print, printJson, say } from "../terminal/output.ts";
 import { type Cell, minuteOf, printTable, sparkline } from "../terminal/table.ts";
 
@@ -21,9 +21,10 @@ function printStats(all: Stats[], sourcesShown: number): void {
     stats.backend,
     size(stats.bytes),
     stats.open_claims,
+    stats.pending,
     ...activity(stats),
   ]);
-  printTable(["CONSUMER", "BACKEND", "SIZE", "CLAIMS", ...ACTIVITY], rows);
+  printTable(["CONSUMER", "BACKEND", "SIZE", "CLAIMS", "PENDING", ...ACTIVITY], rows);
   for (const { consumer, sources } of all.filter((stats) => stats.sources.some(({ source_id }) => source_id))) {
     print("\n");
     const shown = sources.slice(0, sourcesShown).map((source) => [source.source_id ?? "(none)", ...activity(source)]);
@@ -33,7 +34,7 @@ function printStats(all: Stats[], sourcesShown: number): void {
 }
 
 export const command: Command = {
-  usage: "[CONSUMER]",
+  takes: [ANY_CONSUMER],
   summary: "Show each consumer's size and activity, by source",
   flags: JSON_FLAG,
   examples: ["seen stats", "seen stats news --json"],

@@ -1,6 +1,6 @@
 import type { Story } from "@seen/core";
 import { printable } from "@seen/core/app";
-import { type Command, EXIT, JSON_FLAG } from "../command.ts";
+import { CONSUMER, type Command, EXIT, JSON_FLAG } from "../command.ts";
 import { print, printJson, say } from "../terminal/output.ts";
 import { minuteOf, printTable } from "../terminal/table.ts";
 
@@ -19,7 +19,7 @@ export function printStory({ first, others }: Story): void {
 }
 
 export const command: Command = {
-  usage: "CONSUMER",
+  takes: [CONSUMER],
   summary: "Show the stories that several sources have told",
   flags: JSON_FLAG,
   examples: ["seen stories digest"],

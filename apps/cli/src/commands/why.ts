@@ -1,23 +1,34 @@
 import type { Explanation } from "@seen/core";
 import { printable } from "@seen/core/app";
-import { type Command, EXIT, JSON_FLAG } from "../command.ts";
+import { CONSUMER, type Command, EXIT, JSON_FLAG, KEY, SOURCE_FLAG } from "../command.ts";
 import { counted, print, printJson, say } from "../terminal/output.ts";
 import { bold, minuteOf, printTable } from "../terminal/table.ts";
 import { printStory } from "./stories.ts";
 
-function verdictOf({ status, matches, forgotten_at }: Explanation): string {
-  if (status !== "new") return status === "updated" ? "updated" : "already seen";
+const SKIPPED = {
+  first_poll: "in its source's first poll (--first-poll)",
+  published_within: "as too old (--published-within)",
+  by_user: "by `seen pending --skip`",
+  same_story: "as another report of a story",
+};
+
+function verdictOf({ status, matches, forgotten_at, gone_at, pending }: Explanation): string {
+  if (pending) return `pending since ${minuteOf(pending.since)}: ${pending.reason.replace("_", " ")}`;
+  const skipped = matches.at(-1)?.skipped;
+  if (status !== "new")
+    return status === "updated" ? "updated" : `already seen${skipped ? `: skipped ${SKIPPED[skipped]}` : ""}`;
+  if (gone_at) return `new again: it left its source's list at ${minuteOf(gone_at)}`;
   if (matches.length > 0) return "new again: resurfaceAfter has passed";
   return forgotten_at ? `new: forgotten at ${minuteOf(forgotten_at)}` : "new: no stored key, URL or id matches";
 }
 
 export const command: Command = {
-  usage: "CONSUMER KEY",
+  takes: [CONSUMER, KEY],
   summary: "Say what is known about a key, URL or id, and since when",
-  flags: JSON_FLAG,
+  flags: { ...SOURCE_FLAG, ...JSON_FLAG },
   examples: ["seen why news https://example.com/post", "seen why cves CVE-2026-1234 --json"],
   async run({ project, consumer, args, flags }) {
-    const why = await project.tracker.why(consumer, args[0] as string);
+    const why = await project.tracker.why(consumer, args[0] as string, { source: flags.text("source") });
     if (flags.on("json")) {
       printJson(why);
       return EXIT.done;
@@ -35,8 +46,9 @@ export const command: Command = {
       const { attempts, held_until } = why.claim;
       print(`${counted(attempts, "attempt")} so far${held_until ? `; a run holds it until ${held_until}` : ""}.\n`);
     }
+    if (why.pending?.last_error) print(`Last error: ${printable(why.pending.last_error)}\n`);
     if (why.story) printStory(why.story);
-    if (why.matches.length > 0 || why.forgotten_at) return EXIT.done;
+    if (why.matches.length > 0 || why.forgotten_at || why.gone_at || why.pending) return EXIT.done;
     // "New" would mislead someone who is asking why an item was skipped.
     if (/\s/.test(why.key)) say(`to look for a title, use \`seen list ${consumer} --search TEXT\`.`);
     else if (project.tracker.settingsOf(consumer).sameStory)

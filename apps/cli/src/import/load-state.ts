@@ -1,7 +1,7 @@
 import { createTracker, type ImportChunk, memory, SeenError, type Tracker } from "@seen/core";
 import { readState } from "@seen/formats";
 import type { Call } from "../command.ts";
-import { bytesOf, Input, readOptionsFor, reportInvalid } from "../input.ts";
+import { bytesOf, formatOptions, nameOf, readerOf, reportInvalid, sizeOf } from "../input.ts";
 import { say } from "../terminal/output.ts";
 import type { StateFile } from "./state-files.ts";
 
@@ -23,8 +23,14 @@ export async function loadState(tracker: Tracker, files: StateFile[], call: Call
   let unread = 0;
   async function* chunks(): AsyncGenerator<ImportChunk> {
     for (const { path, source } of files) {
-      for await (const chunk of readState(bytesOf(path), { ...readOptionsFor(path, call), ...how, source })) {
-        if (!quiet) reportInvalid(path, "entry", chunk.invalid);
+      for await (const chunk of readState(bytesOf(path), {
+        ...formatOptions(call),
+        name: nameOf(path),
+        size: sizeOf(path),
+        ...how,
+        source,
+      })) {
+        if (!quiet) reportInvalid(nameOf(path), "entry", chunk.invalid);
         unread += chunk.invalid.length;
         yield chunk;
       }
@@ -41,13 +47,17 @@ export async function loadState(tracker: Tracker, files: StateFile[], call: Call
 
 /** An empty store in memory, with the consumer's idea of identity and none of what would bring an item back. */
 export function trialTracker({ project, consumer }: Call): Tracker {
-  const off = { sameStory: false, requireState: false, resurfaceAfter: undefined };
+  const off = { sameStory: false, requireState: false, resurfaceAfter: undefined, publishedWithin: undefined };
   return createTracker({ ...project.tracker.settingsOf(consumer), ...off, backend: memory(), onWarning: () => {} });
 }
 
 export async function verify(tracker: Tracker, feed: string, call: Call): Promise<Verified> {
-  const reads = await new Input(call, { files: [feed], tracker, ownFormat: true }).all();
+  // The flags describe the state file, so the feed's own format is detected, and it need not have the fields they name.
+  const consumer = await tracker.service(call.consumer);
+  const listings = await readerOf(consumer, [feed], { source: call.flags.text("source") }).all();
   let recognised = 0;
-  for (const { sighting } of reads) if (!(await tracker.isNew(call.consumer, sighting))) recognised++;
-  return { recognised, of: reads.length };
+  for (const listing of listings) {
+    if (!(await tracker.isNew(call.consumer, listing.with({ checked: true }), { dryRun: true }))) recognised++;
+  }
+  return { recognised, of: listings.length };
 }

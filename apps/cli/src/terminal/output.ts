@@ -49,10 +49,10 @@ export function printJson(value: object): void {
   printLines([exactJson(value)]);
 }
 
-/** A mistyped command can put a URL into any message. Only in a Redis URL is `/` taken as part of a password. */
+/** A mistyped command can put a URL into any message. Only in a Redis URL is `/` taken as part of a password, and the user name as a secret too. */
 function withoutPasswords(text: string): string {
   return text
-    .replace(/(rediss?[+\w]*:\/\/[^\s/:]*:)\S+@/gi, "$1***@")
+    .replace(/(rediss?[+\w]*:\/\/)\S+@/gi, "$1***@")
     .replace(/(:\/\/[^\s/:]*:)[^\s/]+@/g, "$1***@")
     .replace(/(sentinelPassword=)[^\s"']+/g, "$1***");
 }

@@ -1,4 +1,4 @@
-import type { Checked } from "@seen/core";
+import type { Checked, Consumer } from "@seen/core/app";
 import { isLosslessNumber, parse } from "lossless-json";
 import * as z from "zod";
 import { count, jsonObject } from "../tool.ts";
@@ -10,6 +10,8 @@ const entrySchema = z.object({
   label,
   story: storyMatch.optional(),
   stamp: jsonObject,
+  /** For another report of a story: its stamp as such, and the number of its first item if that is in this batch. */
+  retold: z.object({ stamp: jsonObject, first: count.optional() }).optional(),
   /** As JSON text, so that long numbers keep their digits. */
   metadata: z.string().optional(),
   /** Kept only for same-story detection. */
@@ -17,7 +19,7 @@ const entrySchema = z.object({
 });
 
 export const batchSchema = z.object({
-  version: z.literal(1),
+  version: z.literal(2),
   consumer: z.string(),
   already_seen: count,
   entries: z.array(entrySchema),
@@ -27,21 +29,28 @@ export type Entry = z.infer<typeof entrySchema>;
 /** What one `seen_filter` found. Entry `n` is at index `n - 1`. */
 export type Batch = z.infer<typeof batchSchema>;
 
-export function batchOf(consumer: string, checked: readonly Checked[], { keepBodies }: { keepBodies: boolean }): Batch {
-  const entries: Entry[] = [];
-  for (const { status, sighting, story } of checked) {
-    if (status === "already_seen") continue;
-    entries.push({
-      n: entries.length + 1,
+export function batchOf(service: Consumer, checked: readonly Checked[]): Batch {
+  const listed = checked.flatMap(({ status, listing }) =>
+    status === "new" || status === "updated" || status === "same_story" ? { status, listing } : [],
+  );
+  const firsts = new Map(
+    listed.flatMap(({ listing }, at) => listing.notes.followers?.map(({ hashes }) => [hashes, at + 1] as const) ?? []),
+  );
+  const entries = listed.map(({ status, listing }, at): Entry => {
+    const { story } = listing.notes;
+    return {
+      n: at + 1,
       status,
-      label: labelOf(sighting),
+      label: labelOf(listing),
       story: story && { ...story, earlier: { ...story.earlier, title: clipped(story.earlier.title) } },
-      stamp: sighting.stamp(),
-      metadata: sighting.identity.metadata,
-      body: keepBodies ? sighting.identity.content : undefined,
-    });
-  }
-  return { version: 1, consumer, already_seen: checked.length - entries.length, entries };
+      stamp: service.stamp(listing.with({ skipped: undefined })),
+      retold:
+        status === "same_story" ? { stamp: service.stamp(listing), first: firsts.get(listing.hashes) } : undefined,
+      metadata: listing.identity.metadata,
+      body: service.settings.sameStory ? listing.identity.content : undefined,
+    };
+  });
+  return { version: 2, consumer: service.name, already_seen: checked.length - entries.length, entries };
 }
 
 /** An object that marks as the entry was checked, with `added` over the item's own metadata. */

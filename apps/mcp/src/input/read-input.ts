@@ -1,14 +1,6 @@
-import { SeenError, type Sighting } from "@seen/core";
-import { fieldsSchema } from "@seen/core/app";
-import {
-  checkRequired,
-  FORMATS,
-  type InputChunk,
-  identifyChunk,
-  type ReadOptions,
-  readItems,
-  requiredRoles,
-} from "@seen/formats";
+import { type Listing, SeenError } from "@seen/core";
+import { type Consumer, fieldsSchema, reword } from "@seen/core/app";
+import { type BatchInput, BatchReader, FORMATS } from "@seen/formats";
 import * as z from "zod";
 import { type Call, consumer, item } from "../tool.ts";
 import { bytesOf, projectFile } from "./project-file.ts";
@@ -27,62 +19,59 @@ export const itemsInput = z.strictObject({
 type ItemsInput = z.infer<typeof itemsInput>;
 
 export interface Reading {
-  readonly sightings: Sighting<string | object>[];
+  readonly service: Consumer;
+  readonly reader: BatchReader;
+  readonly listings: Listing[];
   /** How many were left out, if any. A warning names them. */
   readonly invalid: number | undefined;
 }
 
 const MAX_INVALID_NAMED = 10;
+const WORDS = new Map([
+  ["items", "items_path"],
+  ["markSurfaced", "seen_mark"],
+]);
 
-/** Messages from the readers and from core suggest the CLI's flags. This adds the arguments that stand for them. */
-export function explainFlags(message: string): string {
-  const flags = new Set(message.match(/(?<=\s--|^--)(items|format|encoding|key|url|id|title|content)\b/g));
-  const argumentFor = (flag: string): string =>
-    flag === "items" ? "items_path" : flag in fieldsSchema().shape ? `fields.${flag}` : flag;
-  const pairs = Array.from(flags, (flag) => `--${flag} is the argument ${argumentFor(flag)}`);
-  return pairs.length > 0 ? `${message} (In seen_filter and seen_mark, ${pairs.join(", ")}.)` : message;
+/** A message from the library, with the arguments and tools that stand for its options and methods. */
+export function inArguments(message: string): string {
+  return reword(
+    message,
+    (name, value) => WORDS.get(name) && `\`${WORDS.get(name)}${value ? `: ${JSON.stringify(value)}` : ""}\``,
+  );
 }
 
-function chunksFor(input: ItemsInput, options: ReadOptions, call: Call): AsyncIterable<InputChunk> | InputChunk[] {
-  const { items, file, items_path, format, encoding } = input;
+function inputsOf({ items, file, items_path, format, encoding }: ItemsInput, call: Call): BatchInput[] {
   if (file !== undefined && items === undefined) {
-    const bytes = bytesOf(projectFile(call.project, file));
-    return readItems(bytes, { ...options, name: file, items: items_path, format, encoding });
+    const path = projectFile(call.project, file);
+    return [{ name: file, open: () => ({ bytes: bytesOf(path) }) }];
   }
-  if (items === undefined || (file ?? items_path ?? format ?? encoding) !== undefined) {
-    throw new SeenError("invalid_input", "Pass either `items`, or `file` with its items_path, format and encoding.");
-  }
-  const numbered = items.map((value, at) => ({ value, position: at + 1 }));
-  const chunk: InputChunk = { items: numbered, invalid: [], unit: "item", plain: false };
-  // A string is its own key, whatever field holds the key of an object.
-  const objects = numbered.filter(({ value }) => typeof value !== "string");
-  if (objects.length > 0) checkRequired({ ...chunk, items: objects }, options);
-  return [chunk];
+  if (items !== undefined && (file ?? items_path ?? format ?? encoding) === undefined) return [{ items }];
+  throw new SeenError("invalid_input", "Pass either items, or file with its items_path, format and encoding.");
 }
 
 /** Reads the whole input before anything is checked or recorded, so a cut-off file changes nothing. */
 export async function readInput(input: ItemsInput, call: Call, { trustSeen = false } = {}): Promise<Reading> {
-  const { tracker } = call.project;
-  const fields = { ...tracker.settingsOf(input.consumer).fields, ...input.fields };
-  const required = requiredRoles({ ...call.flags.fields, ...input.fields });
-  const parts: Reading["sightings"][] = [];
+  const { items_path: items, format, encoding, fields, source } = input;
+  const service = await call.project.tracker.service(input.consumer);
   const problems: string[] = [];
-  for await (const chunk of chunksFor(input, { fields, required, trustSeen }, call)) {
-    const { reads, invalid } = await identifyChunk(tracker, input.consumer, chunk, {
-      fields,
-      source: input.source,
-      trustSeen,
-    });
-    parts.push(reads.map(({ sighting }) => sighting));
-    for (const { position, reason } of invalid) problems.push(`${chunk.unit} ${position}: ${reason}`);
-  }
-  if (parts.length === 0) call.warn("empty_input", `${input.file} is empty. Did the source fail?`);
-  const sightings = parts.flat();
-  if (problems.length === 0) return { sightings, invalid: undefined };
-
-  const unnamed = problems.length - MAX_INVALID_NAMED;
-  const named = `${problems.slice(0, MAX_INVALID_NAMED).join("; ")}${unnamed > 0 ? `; and ${unnamed} more` : ""}`;
-  if (sightings.length === 0) throw new SeenError("invalid_item", `No item can be used: ${named}.`);
-  call.warn("invalid_item", `Left out, so report partial success: ${named}.`);
-  return { sightings, invalid: problems.length };
+  const named = (): string => {
+    const unnamed = problems.length - MAX_INVALID_NAMED;
+    return `${problems.slice(0, MAX_INVALID_NAMED).join("; ")}${unnamed > 0 ? `; and ${unnamed} more` : ""}`;
+  };
+  const reader = new BatchReader(
+    service,
+    inputsOf(input, call),
+    { items, format, encoding, fields, source, trustSeen },
+    {
+      invalid: (_, unit, entries) =>
+        entries.map(({ position, reason }) => problems.push(`${unit} ${position}: ${reason}`)),
+      unreadable: ({ message }) => problems.push(message),
+      empty: (name) => call.warn("empty_input", `${name} is empty. Did the source fail?`),
+    },
+  );
+  const listings = await reader.all().catch((error) => {
+    throw error.code === "invalid_item" ? new SeenError("invalid_item", `No item can be used: ${named()}.`) : error;
+  });
+  if (problems.length > 0) call.warn("invalid_item", `Left out, so report partial success: ${named()}.`);
+  return { service, reader, listings, invalid: problems.length || undefined };
 }

@@ -1,5 +1,5 @@
-import { SeenError, type Sighting, type Tracker } from "@seen/core";
-import { isFresh, messageOf } from "@seen/core/app";
+import { type Listing, SeenError } from "@seen/core";
+import { type Consumer, isFresh, messageOf } from "@seen/core/app";
 import * as z from "zod";
 import { type Batch, type Entry, stampedItem } from "../batches/batch.ts";
 import { BatchFolder } from "../batches/batch-folder.ts";
@@ -19,34 +19,22 @@ function chosenFrom({ entries }: Batch, surfaced: ReadonlySet<number>, declined:
   return entries.filter(({ n }) => surfaced.has(n) || declined.has(n));
 }
 
-async function sight(
-  tracker: Tracker,
-  consumer: string,
-  entries: readonly Entry[],
-  added: (entry: Entry) => Metadata,
-): Promise<Sighting<Entry>[]> {
+function listingsOf(service: Consumer, entries: readonly Entry[], added: (entry: Entry) => Metadata): Listing[] {
   const items = entries.map((entry) => stampedItem(entry, added(entry)));
   // Without the consumer's `fields`: they describe the source's items, not these.
-  const { valid, invalid } = await tracker.identify(consumer, items, { trustSeen: true, fields: {} });
+  const { valid, invalid } = service.identify(items, { trustSeen: true, fields: {} });
   if (invalid[0]) throw new SeenError("invalid_item", `Item ${entries[invalid[0].index]?.n} ${invalid[0].reason}.`);
-  return valid.map((sighting, at) => sighting.standingFor(entries[at] as Entry));
+  return valid;
 }
 
 /** Records the same-story items whose story's first item is recorded, and returns their numbers. */
-async function recordRetold(tracker: Tracker, consumer: string, open: readonly Entry[]): Promise<number[]> {
-  const untold = new Set(open.filter(({ status }) => status === "new").map(({ stamp }) => stamp.key));
-  const waiting = open.filter(({ status, story }) => status === "same_story" && !untold.has(story?.earlier.key));
-  if (waiting.length === 0) return [];
-  // Checked again, as the first item may have been forgotten since: nothing may hide behind it then.
-  const checked = await tracker.checker(consumer)(
-    await sight(tracker, consumer, waiting, () => ({ same_story: true })),
+async function recordRetold(service: Consumer, open: readonly Entry[]): Promise<number[]> {
+  const untold = new Set<number | undefined>(open.map(({ n }) => n));
+  const due = open.flatMap(({ retold, ...entry }) =>
+    retold && !untold.has(retold.first) ? { ...entry, stamp: retold.stamp } : [],
   );
-  for (const { sighting } of checked.filter(isFresh)) untold.add(sighting.identity.key);
-  const retold = checked
-    .filter(({ status, story }) => status === "same_story" && !untold.has(story?.earlier.key))
-    .map(({ sighting }) => sighting);
-  await tracker.markSurfaced(consumer, retold);
-  return retold.map(({ item }) => item.n);
+  if (due.length > 0) await service.mark(listingsOf(service, due, () => ({})));
+  return due.map(({ n }) => n);
 }
 
 const numbers = z.array(z.int().positive()).default([]);
@@ -84,14 +72,15 @@ export const commit = defineTool({
     const committed = folder.committed(name);
     const due = chosen.filter(({ n }) => !committed.has(n));
     const added = ({ n }: Entry): Metadata => (declined.has(n) ? { ...metadata, declined: true } : { ...metadata });
-    await tracker.markSurfaced(consumer, await sight(tracker, consumer, due, added));
+    const service = await tracker.service(consumer);
+    await service.mark(listingsOf(service, due, added));
 
     const recorded = new Set(due.map(({ n }) => n));
     const open = batch.entries.filter(({ n }) => !committed.has(n) && !recorded.has(n));
     let retold: number[] = [];
     try {
       folder.noteCommitted(name, [...recorded]);
-      retold = await recordRetold(tracker, consumer, open);
+      retold = await recordRetold(service, open);
       folder.noteCommitted(name, retold);
     } catch (error) {
       warn("upkeep_failed", `The items are recorded, but upkeep failed: ${messageOf(error)}`);

@@ -13,11 +13,8 @@ const input = itemsInput.extend({
 type Input = z.infer<typeof input>;
 
 async function firstPage(given: Input, folder: BatchFolder, call: Call): Promise<Page & { invalid?: number }> {
-  const { consumer } = given;
-  const { tracker } = call.project;
-  const { sightings, invalid } = await readInput(given, call);
-  const checked = await tracker.checker(consumer)(sightings);
-  const batch = batchOf(consumer, checked, { keepBodies: Boolean(tracker.settingsOf(consumer).sameStory) });
+  const { service, reader, listings, invalid } = await readInput(given, call);
+  const batch = batchOf(service, await service.check(listings, { inputs: reader.inputs }));
   const name = folder.save(batch);
   try {
     folder.removeExpired(call.now);

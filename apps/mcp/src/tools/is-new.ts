@@ -1,4 +1,4 @@
-import type { Checked } from "@seen/core";
+import type { Checked } from "@seen/core/app";
 import { isFresh } from "@seen/core/app";
 import * as z from "zod";
 import { readInput } from "../input/read-input.ts";
@@ -15,7 +15,7 @@ export const isNew = defineTool({
   input: z.strictObject({ consumer, item }),
   output: z.object({
     is_new: z.boolean(),
-    status: z.enum(["new", "updated", "already_seen", "same_story"]),
+    status: z.enum(["new", "updated", "gone", "already_seen", "same_story", "skipped"]),
     story: storyMatch.optional().describe("The match for same_story; a likely one for new"),
   }),
   onFailure: NO_ANSWER,
@@ -25,8 +25,8 @@ export const isNew = defineTool({
       const status = await tracker.statusOf(consumer, item);
       return { is_new: isFresh({ status }), status };
     }
-    const { sightings } = await readInput({ consumer, items: [item] }, call);
-    const { status, story } = (await tracker.checker(consumer)(sightings))[0] as Checked;
-    return { is_new: isFresh({ status }), status, story };
+    const { service, listings } = await readInput({ consumer, items: [item] }, call);
+    const { status, listing } = (await service.check(listings))[0] as Checked;
+    return { is_new: isFresh({ status }), status, story: listing.notes.story };
   },
 });

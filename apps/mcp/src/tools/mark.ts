@@ -13,7 +13,7 @@ export const mark = defineTool({
   output: z.object({ new: count, updated: count, already_seen: count, invalid: count.optional() }),
   onFailure: NOT_RECORDED,
   async run(given, call) {
-    const { sightings, invalid } = await readInput(given, call, { trustSeen: true });
-    return { ...(await call.project.tracker.markSurfaced(given.consumer, sightings)), invalid };
+    const { service, listings, invalid } = await readInput(given, call, { trustSeen: true });
+    return { ...(await service.mark(listings)), invalid };
   },
 });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { entryOf } from "@seen/core/app";
 import {
   BOOKS,
   type Book,
@@ -24,7 +25,7 @@ const printsOf = (...entries: Entry[]): string[] => sorted(entries.map(({ finger
 /** Real entries, since a store may work a fingerprint out from its record. */
 async function entriesFor(rig: Rig, items: object[]): Promise<Stored[]> {
   const { valid } = await (await rig.job()).tracker.identify(rig.consumer, items);
-  return valid.map((sighting) => sighting.entry(rig.now) as Stored);
+  return valid.map((listing) => entryOf(listing, listing.version(rig.now)) as Stored);
 }
 
 async function found(store: Store, ...entries: Entry[]): Promise<string[]> {

@@ -45,7 +45,7 @@ async function surface(how: "process" | "claim", job: Job, items: Plain[]): Prom
     return lettersOf(items, claim);
   }
   const told = { new: [] as Plain[], updated: [] as Plain[] };
-  const { already_seen } = await job.process(items, (item, { status }) => told[status].push(item));
+  const { already_seen } = await job.process(items, (item, { status }) => told[status as keyof typeof told].push(item));
   return lettersOf(items, { ...told, already_seen });
 }
 

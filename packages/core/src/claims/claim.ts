@@ -1,64 +1,74 @@
-import type { Sighting } from "../identity/sighting.ts";
-import { type Buckets, storyBuckets } from "../verdicts/buckets.ts";
-import type { Checker } from "../verdicts/checker.ts";
-import { HeldBatch } from "./held-batch.ts";
-import { idempotencyKeyOf } from "./idempotency-key.ts";
-import { type ClaimOptions, planClaims } from "./plan.ts";
+import type { Desk } from "../batch/desk.ts";
+import { parseDuration } from "../duration.ts";
+import type { Listing } from "../identity/listing.ts";
+import { type OnOutcome, Plan, type RunOptions } from "./plan.ts";
+import { outcomeJson } from "./process.ts";
+import type { Held, Session } from "./session.ts";
 
-export interface Attempt {
-  readonly status: "new" | "updated";
-  /** 1 at first; higher after a failure or a crash. */
-  readonly attempt: number;
-  /** The same for every attempt on any machine, and different for a deliberate resend. */
-  readonly idempotencyKey: string;
-}
+/** Items that are held all at once, until each is committed, released or expired. */
+export class Holding<T> {
+  /** In order, whether or not they have been settled since. */
+  readonly held: readonly Held<T>[];
+  readonly #session: Session<T>;
+  readonly #checkOpen: () => void;
 
-/** `new` and `updated` are held until committed, released or expired. Each method takes all of them by default. */
-export interface Claim<T> extends Buckets<T> {
-  /** Held by another run. */
-  readonly busy: T[];
-  /** Beyond `limit`. */
-  readonly deferred: T[];
-  /** The held items, in order. */
-  readonly held: (Attempt & { readonly item: T })[];
-  commit(items?: readonly T[]): Promise<void>;
-  release(items?: readonly T[]): Promise<void>;
-  /** Renews what is still held. Throws `lease_lost` if another run has taken any of it over. */
-  extend(lease?: string): Promise<void>;
-  /** Renews the leases while `work` runs, and aborts its signal if they are lost. It does not start if they were. */
-  whileHeld<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
-}
-
-export async function claim<T>(
-  checker: Checker,
-  items: readonly Sighting<T>[],
-  options: ClaimOptions,
-): Promise<Claim<T>> {
-  const plan = await planClaims(checker, items, options);
-  const { consumer } = checker;
-  const batch = new HeldBatch(checker, plan);
-  const fate = await batch.take();
-  const result: Claim<T> = {
-    new: [],
-    updated: [],
-    already_seen: [],
-    busy: [],
-    deferred: [],
-    ...storyBuckets(plan.checked, consumer.setup.settings.sameStory),
-    held: Array.from(batch.open, (held) => ({
-      item: held.candidate.sighting.item,
-      status: held.status,
-      attempt: held.attempt,
-      idempotencyKey: idempotencyKeyOf(consumer, held),
-    })),
-    commit: (chosen) => batch.commit(chosen),
-    release: (chosen) => batch.release(chosen),
-    extend: (lease) => batch.extend(lease),
-    whileHeld: (work) => batch.whileHeld(work),
-  };
-  for (const { sighting, status } of plan.checked) {
-    if (status === "already_seen") result.already_seen.push(sighting.item);
-    else if (status !== "same_story") result[fate.get(sighting) ?? "deferred"].push(sighting.item);
+  /** `onOutcome` gets the listings that are not held. */
+  static async take<T>(
+    desk: Desk,
+    listings: readonly Listing<T>[],
+    options: RunOptions,
+    onOutcome: OnOutcome<T>,
+  ): Promise<Holding<T>> {
+    let isTaking = true;
+    const plan = await Plan.make(desk, listings, options, (listing, outcome) => {
+      if (isTaking && outcome !== "done") onOutcome(listing, outcome);
+    });
+    const held = await plan.session.turn([], plan.limit);
+    // Reported as it will be once they are committed.
+    for (const { owed } of held) plan.note(owed, "done");
+    plan.report();
+    isTaking = false;
+    if (plan.refusal) desk.ledger.setup.warn("limit_exceeded", plan.refusal.message);
+    return new Holding(plan.session, held, desk.ledger.setup.checkOpen);
   }
-  return result;
+
+  constructor(session: Session<T>, held: readonly Held<T>[], checkOpen: () => void) {
+    this.#session = session;
+    this.held = held;
+    this.#checkOpen = checkOpen;
+  }
+
+  /** Another process can end its leases by marking the items with this. */
+  get id(): string {
+    return this.#session.claimant.id;
+  }
+
+  get isSettled(): boolean {
+    return this.#session.held.size === 0;
+  }
+
+  async commit(chosen: readonly Held<T>[] = this.held, outcome?: unknown): Promise<void> {
+    const metadata = outcomeJson(outcome);
+    await this.#session.turn(this.#open(chosen).map((held) => ({ held, how: "done", metadata })));
+    await this.#session.upkeep();
+  }
+
+  async release(chosen: readonly Held<T>[] = this.held, error?: unknown): Promise<void> {
+    await this.#session.turn(this.#open(chosen).map((held) => ({ held, how: "failed", error })));
+  }
+
+  async extend(lease?: string): Promise<void> {
+    await this.#session.extend(lease === undefined ? undefined : parseDuration(lease, "The lease"));
+  }
+
+  async whileHeld<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    this.#checkOpen();
+    if (this.#session.isRenewalDue) await this.#session.extend();
+    return this.#session.during(this.held, ({ controller }) => work(controller.signal));
+  }
+
+  #open(chosen: readonly Held<T>[]): Held<T>[] {
+    this.#checkOpen();
+    return [...new Set(chosen)].filter((held) => this.#session.held.has(held));
+  }
 }

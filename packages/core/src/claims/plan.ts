@@ -1,95 +1,165 @@
-import type { Consumer } from "../consumer.ts";
+import { type Answer, Batch } from "../batch/batch.ts";
+import type { Checked, PollInput } from "../batch/checked.ts";
+import type { Desk } from "../batch/desk.ts";
+import { recordAll } from "../batch/mark.ts";
 import { parseDuration } from "../duration.ts";
-import type { Sighting } from "../identity/sighting.ts";
-import { callSchema, type Settings, validate } from "../settings.ts";
-import { chunksOf } from "../store/entries.ts";
-import { type Checked, isFresh } from "../verdicts/checked.ts";
-import type { Checker } from "../verdicts/checker.ts";
-import { Holder } from "./holder.ts";
-import { leaseNames, parseLease } from "./lease.ts";
-import type { Candidate } from "./step.ts";
+import { SeenError } from "../errors.ts";
+import type { Listing } from "../identity/listing.ts";
+import { leaseOn } from "../moves/lease.ts";
+import { enqueue, type Owed, unqueued } from "../moves/queue.ts";
+import type { Options } from "../options.ts";
+import { mergeSettings } from "../settings.ts";
+import { isFresh } from "../verdicts/judge.ts";
+import { Agenda } from "./agenda.ts";
+import { Backlog } from "./backlog.ts";
+import { type Fate, Session } from "./session.ts";
 
-export interface ClaimOptions extends Pick<Settings, "lease" | "delivery"> {
-  /** Act on at most this many new and updated items; the rest are `deferred`. */
-  readonly limit?: number | undefined;
+const MAX_PENDING = 1_000_000;
+
+/** What an interface knows about a call, beyond the user's options. */
+export interface Poll {
+  /** What was read. Absent if nothing was, as when only the pending items are wanted. */
+  readonly inputs?: readonly PollInput[] | undefined;
+  /** One item, given as such. Its handler may be ignoring its argument, so it is handed no other. */
+  readonly lone?: boolean | undefined;
+  readonly dryRun?: boolean | undefined;
 }
 
-/** What `process` and `claim` both begin with. */
-export interface Plan<T> {
-  readonly checked: readonly Checked<T>[];
-  /** The fresh items, in the order to take them. */
-  readonly candidates: readonly Candidate<T>[];
-  readonly holder: Holder<T>;
+export type RunOptions = Options<"process"> & Poll;
+
+/** What became of a listing, in the end. `interrupted` and `failed` come with an error. */
+export type Outcome = Exclude<Fate, "unstarted"> | "deferred" | "same_story" | "skipped";
+export type OnOutcome<T> = (listing: Listing<T>, outcome: Outcome, error?: unknown) => void;
+
+/** The fresh items of a batch, once they are safe. */
+export interface Queued<T> {
+  readonly owed: Owed<T>[];
+  /** How many of them were not pending before. */
+  readonly added: number;
+  /** How many items are pending now. */
+  readonly total: number;
+  /** Set if the queue is full. Those that it refused are not among `owed`. */
+  readonly refusal?: SeenError | undefined;
+}
+
+/** Stores a batch's fresh items as pending. With `refreshOnly`, only those that are pending already. */
+export async function queue<T>(
+  { ledger }: Desk,
+  { checked, survey }: Answer<T>,
+  options: RunOptions,
+  refreshOnly = false,
+): Promise<Queued<T>> {
+  const fresh = checked.filter(isFresh);
+  const before = options.queue === false ? 0 : (await ledger.store.raw.totals()).pending;
+  if (options.queue === false || (refreshOnly && before === 0)) {
+    const owed = fresh.map((one) => unqueued(ledger, one));
+    if (owed.length <= (options.limit ?? owed.length)) return { owed, added: 0, total: 0 };
+    const draft = await ledger.look({ leases: owed.map(({ leases }) => leases[0] as string) });
+    const attemptsAt = (at: number): number | undefined => leaseOn(draft, owed[at]?.leases[0] as string)?.attempts;
+    return { owed: fresh.map((one, at) => unqueued(ledger, one, attemptsAt(at))), added: 0, total: 0 };
+  }
+  const room = refreshOnly ? 0 : MAX_PENDING - before;
+  const { owed, added } = await enqueue(ledger, fresh, { survey, room, dryRun: options.dryRun });
+  const stored = refreshOnly || added < room ? owed : owed.filter(({ name }) => name !== undefined);
+  const message =
+    `${MAX_PENDING} items are pending for "${ledger.setup.name}", which is the limit, so ${owed.length - stored.length} ` +
+    "new ones were refused. They stay new while their source lists them. See `pending` for why so many wait.";
+  const refusal = stored.length < owed.length ? new SeenError("limit_exceeded", message) : undefined;
+  return { owed: stored, added, total: before + added, refusal };
+}
+
+/** A call's options over the consumer's settings. */
+export const termsOf = ({ ledger }: Desk, options: RunOptions): RunOptions =>
+  mergeSettings(ledger.setup.settings, options);
+
+/** What `process`, `claim` and `filter` all begin with: a session over a batch's fresh items and the backlog. */
+export class Plan<T> {
+  readonly session: Session<T>;
+  readonly agenda: Agenda<T>;
+  readonly terms: RunOptions;
   readonly limit: number;
-}
+  readonly refusal: SeenError | undefined;
+  readonly #checked: readonly Checked<T>[];
+  readonly #onOutcome: OnOutcome<T>;
+  /** Of this call's own items, by their hashes, which every copy of a listing shares. */
+  readonly #fates = new Map<object, { readonly fate: Outcome; readonly error?: unknown }>();
 
-export async function planClaims<T>(
-  checker: Checker,
-  items: readonly Sighting<T>[],
-  options: ClaimOptions,
-): Promise<Plan<T>> {
-  const { consumer } = checker;
-  const { settings } = consumer.setup;
-  const { limit = Number.POSITIVE_INFINITY, lease, delivery } = validate(callSchema, options, "options");
-  const duration = parseDuration(lease ?? settings.lease ?? "60s");
-  const holder = new Holder<T>(consumer, duration, (delivery ?? settings.delivery) === "at-most-once");
-
-  checker.sharedUrls.flagByItem(items);
-  const checked = await checker.check(items);
-  const candidates = checked
-    .filter(isFresh)
-    .map(({ sighting, status }) => ({ sighting, names: leaseNames(sighting), updated: status === "updated" }));
-  await adoptHashes(consumer, checked, candidates);
-  if (candidates.length > limit) {
-    // Items that failed before go last, or a few that always fail would use up the limit for ever.
-    const { leases } = await consumer.lookup(
-      [],
-      candidates.map(({ names }) => names[0] as string),
-    );
-    const attempts = new Map(candidates.map((candidate, at) => [candidate, parseLease(leases[at])?.attempts ?? 0]));
-    candidates.sort((a, b) => (attempts.get(a) as number) - (attempts.get(b) as number));
+  /** Checks the batch, and stores its fresh items before anything acts on the first. */
+  static async make<T>(
+    desk: Desk,
+    listings: readonly Listing<T>[],
+    options: RunOptions,
+    onOutcome: OnOutcome<T>,
+    oneByOne = false,
+  ) {
+    const terms = termsOf(desk, options);
+    const answer = await new Batch(desk, terms).check(listings);
+    const queued = await queue(desk, answer, terms);
+    if (answer.told.length > 0 && !terms.dryRun) await recordAll(desk, answer.told, answer);
+    return new Plan(desk, answer, queued, terms, onOutcome, oneByOne);
   }
-  return { checked, candidates, holder, limit };
-}
 
-/** An item that repeats a fresh one of the batch is known only once that is recorded, so its hash waits for it. */
-async function adoptHashes<T>(
-  consumer: Consumer,
-  checked: readonly Checked[],
-  candidates: Candidate<T>[],
-): Promise<void> {
-  const adopts = ({ status, time }: Checked): boolean => status === "already_seen" && time !== undefined;
-  if (!checked.some(adopts)) return;
-  const known: Sighting[] = [];
-  const lastUnder = new Map<string, number>();
-  let fresh = 0;
-  for (const entry of checked.filter((one) => isFresh(one) || adopts(one))) {
-    const { sighting } = entry;
-    // Its key too, shared or not: recorded early, it could hide an earlier item of that URL.
-    const slots = [sighting.key, ...sighting.slots()].filter(Boolean);
-    const at = isFresh(entry) ? fresh++ : Math.max(...slots.map((slot) => lastUnder.get(slot) ?? -1));
-    const candidate = candidates[at];
-    if (candidate === undefined) known.push(sighting);
-    else {
-      for (const slot of slots) lastUnder.set(slot, Math.max(at, lastUnder.get(slot) ?? -1));
-      if (isFresh(entry)) continue;
-      candidate.repeats ??= [];
-      candidate.repeats.push(sighting);
-    }
-  }
-  for (const chunk of chunksOf(known, consumer.store.batchSize)) {
-    await consumer.update(chunk, [], ({ fingerprints }) => {
-      const add = consumer.judge(fingerprints).adopt(chunk);
-      return add.length > 0 ? { add } : undefined;
+  constructor(
+    desk: Desk,
+    answer: Answer<T>,
+    queued: Queued<T>,
+    terms: RunOptions,
+    onOutcome: OnOutcome<T>,
+    oneByOne = false,
+  ) {
+    const {
+      limit = Number.POSITIVE_INFINITY,
+      dryRun = false,
+      oldestFirst = false,
+      stopOnFailure: strict = false,
+    } = terms;
+    const limited = Number.isFinite(limit);
+    const hasOthers = queued.total > queued.owed.filter(({ name }) => name !== undefined).length;
+    const drains = (terms.queue ?? !terms.lone) && (hasOthers || (strict && queued.total > 0));
+    const backlog = new Backlog(desk, queued.owed, { drains, limited, oldestFirst, strict, dryRun });
+    this.terms = terms;
+    this.limit = limit;
+    this.refusal = queued.refusal;
+    this.#checked = answer.checked;
+    this.#onOutcome = onOutcome;
+    this.agenda = new Agenda(backlog.pages(), oneByOne);
+    for (const { hashes } of answer.told) this.#fates.set(hashes, { fate: "same_story" });
+    this.session = new Session(desk, {
+      agenda: this.agenda,
+      length: parseDuration(terms.lease ?? "60s"),
+      recordFirst: terms.delivery === "at-most-once",
+      maxAttempts: terms.maxAttempts ?? Number.POSITIVE_INFINITY,
+      mayScatter: !limited && !oldestFirst && !strict,
+      dryRun,
+      onFate: (owed, fate, error) => {
+        if (fate === "done" || fate === "already_seen") backlog.paid(owed);
+        if (fate !== "unstarted") this.note(owed, fate, error);
+      },
     });
   }
-}
 
-/** The same-story items that may be recorded: those whose story has been told, rather than failed or put off. */
-export function toldStories<T>({ checked }: Plan<T>, done: ReadonlySet<Sighting>): Checked<T>[] {
-  const followers = checked.filter(({ status }) => status === "same_story");
-  if (followers.length === 0) return [];
-  const untold = checked.filter(({ status, sighting }) => status === "new" && !done.has(sighting));
-  const keys = new Set(untold.map(({ sighting }) => sighting.identity.key));
-  return followers.filter(({ story }) => story !== undefined && !keys.has(story.earlier.key));
+  /** A pending item's outcome is passed on at once, so that a long backlog takes no memory. */
+  note({ listing, own }: Pick<Owed<T>, "listing" | "own">, fate: Outcome, error?: unknown): void {
+    if (own) this.#fates.set(listing.hashes, { fate, error });
+    else if (fate === "done" || fate === "failed" || fate === "interrupted") this.#onOutcome(listing, fate, error);
+    if (fate !== "done") return;
+    for (const follower of (listing.notes.followers ?? []) as Listing<T>[]) {
+      if (own) this.#fates.set(follower.hashes, { fate: "same_story" });
+      else this.#onOutcome(follower, "same_story");
+    }
+  }
+
+  /** Gives the outcome of each listing of the batch, in order. */
+  report(): void {
+    for (const { listing, status, repeatOf } of this.#checked) {
+      const { fate = "deferred", error } = this.#fates.get((repeatOf ?? listing).hashes) ?? {};
+      // A repeat is known only if what it repeats was delivered.
+      if (repeatOf)
+        this.#onOutcome(
+          listing,
+          fate === "done" || fate === "already_seen" ? "already_seen" : fate === "busy" ? fate : "deferred",
+        );
+      else this.#onOutcome(listing, status === "already_seen" || status === "skipped" ? status : fate, error);
+    }
+  }
 }

@@ -1,86 +1,188 @@
+import type { Desk } from "../batch/desk.ts";
+import { chunksOf } from "../collections.ts";
+import { parseDuration } from "../duration.ts";
 import { messageOf, SeenError } from "../errors.ts";
-import type { Sighting } from "../identity/sighting.ts";
-import { type StoryBuckets, storyBuckets } from "../verdicts/buckets.ts";
-import type { Checker } from "../verdicts/checker.ts";
-import { areIndependent } from "../verdicts/judge.ts";
-import { Holder } from "./holder.ts";
-import { type Plan, planClaims, toldStories } from "./plan.ts";
-import { Progress } from "./progress.ts";
-import { type Handler, type ProcessOptions, Pump } from "./pump.ts";
+import { mergedJson } from "../identity/json.ts";
+import type { Listing } from "../identity/listing.ts";
+import { InvalidItem, metadataJson } from "../identity/values.ts";
+import { digestOf } from "../moves/idempotency-key.ts";
+import { type OnOutcome, Plan, type RunOptions } from "./plan.ts";
+import { LONGEST_TIMER, type Work } from "./renewal.ts";
+import type { Ending, Held } from "./session.ts";
 
-export interface ProcessResult<T> extends StoryBuckets<T> {
-  done: T[];
-  failed: { readonly item: T; readonly error: unknown }[];
-  /** Held by another run. */
-  busy: T[];
-  /** Still new, but not queued: they return only if the source lists them again. */
-  deferred: T[];
-  already_seen: T[];
+/** One call of a handler. */
+export interface Job<T> {
+  readonly held: readonly Held<T>[];
+  /** Aborted at the deadline, when a lease is lost, or when the caller's own signal is. */
+  readonly signal: AbortSignal;
+  /** Stores this with the items' records. */
+  record(metadata: unknown): void;
 }
 
-export async function processItems<T>(
-  checker: Checker,
-  items: readonly Sighting<T>[],
-  handler: Handler<T>,
-  options: ProcessOptions,
-): Promise<ProcessResult<T>> {
-  // Otherwise every item would fail, and under at-most-once be recorded all the same.
-  if (typeof handler !== "function")
-    throw new SeenError("invalid_settings", "process needs a handler after the items.");
-  const plan = await planClaims(checker, items, options);
-  const { concurrency = 1, signal } = options;
-  const progress = new Progress(plan.candidates, concurrency, plan.limit);
-  const holders = holdersFor(plan, progress);
-  const job = { progress, handler, signal, stride: Math.ceil(concurrency / holders.length) };
-  const pumps = holders.map((holder) => new Pump(holder, job));
-  await Promise.all(pumps.map((pump) => pump.run()));
-  const done = new Set<Sighting>();
-  for (const [sighting, fate] of progress.fate) if (fate === "done") done.add(sighting);
-  if (progress.fault) {
-    const unrecorded = pumps.flatMap(({ succeeded }) => succeeded).map(({ candidate }) => candidate.sighting);
-    throw failure(progress.fault.error, [...done], unrecorded);
-  }
-  if (done.size + progress.added.length > 0) await checker.upkeep(progress.added);
-  const told = new Set(toldStories(plan, done));
-  if (told.size > 0) await checker.mark(Array.from(told, ({ sighting }) => sighting));
-
-  const traced = plan.checked.filter((entry) => entry.status !== "same_story" || told.has(entry));
-  const stories = storyBuckets(traced, checker.consumer.setup.settings.sameStory);
-  const result: ProcessResult<T> = { done: [], failed: [], busy: [], deferred: [], already_seen: [], ...stories };
-  for (const entry of plan.checked) {
-    const { sighting, status } = entry;
-    const fate = status === "already_seen" ? status : (progress.fate.get(sighting) ?? "deferred");
-    if (fate === "failed") result.failed.push({ item: sighting.item, error: progress.errors.get(sighting) });
-    else if (!told.has(entry)) result[fate].push(sighting.item);
-  }
-  return result;
+export interface ProcessTerms extends RunOptions {
+  /** The most items for one call of the handler; 1 by default. */
+  readonly batchSize?: number | undefined;
+  /** After a timeout, wait for the handler to end. It must then heed its signal. */
+  readonly patient?: boolean | undefined;
 }
 
-/** Each update has a fixed cost, so only wide turns are halved. */
-const MIN_OVERLAPPED = 32;
+/** The same for the same items, in any order. */
+export const batchKeyOf = (held: readonly Pick<Held<unknown>, "idempotencyKey">[]): string =>
+  digestOf(held.map(({ idempotencyKey }) => idempotencyKey).sort());
 
-/** On a server two holders take turns, so that it works for one while this process works for the other. */
-function holdersFor<T>({ holder, candidates, limit }: Plan<T>, { free, queue }: Progress<T>): Holder<T>[] {
-  const { consumer, duration, recordFirst } = holder;
-  const gains = consumer.store.pieceSize !== undefined && free >= MIN_OVERLAPPED && candidates.length > free;
-  // Either may get ahead, so the order of the items must not matter.
-  const unordered = gains && limit >= candidates.length && !queue.hasChains;
-  const overlap = unordered && areIndependent(candidates.map(({ sighting }) => sighting));
-  return overlap ? [holder, new Holder<T>(consumer, duration, recordFirst)] : [holder];
+export function outcomeJson(metadata: unknown): string | undefined {
+  try {
+    return metadataJson(metadata);
+  } catch (error) {
+    throw error instanceof InvalidItem ? new SeenError("invalid_item", `The outcome ${error.message}.`) : error;
+  }
 }
 
-function failure(cause: unknown, done: Sighting[], unrecorded: Sighting[]): unknown {
-  const partial = { done: done.map(({ item }) => item), unrecorded: unrecorded.map(({ item }) => item) };
-  if (unrecorded.length > 0) {
-    const keys = unrecorded.map(({ identity }) => identity.key).join(", ");
-    const message =
-      `Partial success: ${done.length} done and recorded; ${unrecorded.length} done but not recorded, ` +
-      `and so offered again: ${keys}. ${messageOf(cause)}`;
-    return new SeenError("record_failed", message, { cause, partial });
+/** Never rejects: a handler's failure is an ending. */
+async function attempt<T>(
+  work: Work<Held<T>>,
+  handler: (job: Job<T>) => unknown,
+  terms: ProcessTerms,
+): Promise<Ending<T>[]> {
+  let metadata: string | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  const job: Job<T> = {
+    held: work.held,
+    get signal() {
+      return work.controller.signal;
+    },
+    record(more) {
+      metadata = mergedJson(metadata, outcomeJson(more));
+    },
+  };
+  const deadline = (timeout: string): Promise<never> =>
+    new Promise((_, reject) => {
+      const expire = (): void => {
+        const error = new DOMException(`timed out after ${timeout}`, "TimeoutError");
+        if (!terms.patient) reject(error);
+        work.controller.abort(error);
+      };
+      timer = setTimeout(expire, Math.min(parseDuration(timeout), LONGEST_TIMER));
+    });
+  try {
+    if (terms.signal?.aborted) work.controller.abort(terms.signal.reason);
+    await (terms.timeout === undefined
+      ? handler(job)
+      : Promise.race([deadline(terms.timeout), (async () => handler(job))()]));
+    return work.held.map((held) => ({ held, how: "done", metadata }));
+  } catch (error) {
+    return work.held.map((held) => ({ held, how: terms.signal?.aborted ? "interrupted" : "failed", error }));
+  } finally {
+    clearTimeout(timer);
   }
-  if (!(cause instanceof SeenError) || done.length === 0) return cause;
-  return new SeenError(cause.code, `Stopped with ${done.length} done and recorded. ${cause.message}`, {
+}
+
+/**
+ * Claims only as many items as it can start, so that workers with one list share it. Each turn is one atomic update
+ * that stores what has ended and claims what comes next. Gives the store's failure, and what that left unstored.
+ */
+async function loop<T>({ session, agenda, limit, terms }: Plan<T>, handler: (job: Job<T>) => unknown) {
+  const { concurrency = 1, batchSize = 1, signal, stopOnFailure, delay } = terms as ProcessTerms;
+  const pause = delay === undefined ? 0 : parseDuration(delay);
+  let allowed = limit;
+  let running = 0;
+  let nextStart = 0;
+  let halted = false;
+  let ended: Ending<T>[] = [];
+  let unstored: Ending<T>[] = [];
+  let fault: { readonly error: unknown } | undefined;
+  let wake = (): void => {};
+
+  const start = async (group: readonly Held<T>[]): Promise<void> => {
+    running++;
+    const acting = session.during(group, (work) => attempt(work, handler, terms));
+    nextStart = pause && performance.now() + pause;
+    for (const ending of await acting) {
+      halted ||= stopOnFailure === true && ending.how !== "done";
+      agenda.settle(ending.held.owed);
+      ended.push(ending);
+    }
+    running--;
+    wake();
+  };
+
+  for (;;) {
+    const mayStart = !fault && !halted && !signal?.aborted && allowed > 0;
+    const wait = nextStart && nextStart - performance.now();
+    const places =
+      mayStart && wait <= 0 ? Math.min(concurrency - running, pause || batchSize > 1 ? 1 : concurrency) : 0;
+    const endings = ended.length > 0 ? [...unstored, ...ended] : [];
+    ended = [];
+    let taken: Held<T>[] = [];
+    try {
+      taken = await session.turn(endings, Math.min(places && places * batchSize, allowed), batchSize === 1);
+    } catch (error) {
+      fault ??= { error };
+    }
+    if (endings.length > 0) unstored = endings.filter(({ held }) => session.held.has(held));
+    allowed -= taken.length;
+    // A failure or a signal during the turn. Under at-most-once the items are recorded, so they must be tried.
+    if ((halted || signal?.aborted) && !session.claimant.recordFirst)
+      for (const held of taken) ended.push({ held, how: "unstarted" });
+    else for (const group of chunksOf(taken, batchSize)) void start(group);
+    if (taken.length + ended.length > 0) continue;
+
+    const upcoming = mayStart && !fault && wait > 0 ? await agenda.next(1) : [];
+    agenda.putBack(upcoming);
+    if (ended.length > 0) continue;
+    if (running + upcoming.length === 0) return { fault, unstored };
+    await new Promise<void>((resolve) => {
+      const timer =
+        upcoming.length > 0
+          ? setTimeout(() => wake(), Math.min(Math.ceil(nextStart - performance.now()), LONGEST_TIMER))
+          : undefined;
+      wake = () => {
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", wake);
+        resolve();
+      };
+      if (timer) signal?.addEventListener("abort", wake);
+    });
+  }
+}
+
+/** Acts on a batch's fresh items and the backlog. If it throws, `onOutcome` has still had all that is known. */
+export async function processAll<T>(
+  desk: Desk,
+  listings: readonly Listing<T>[],
+  handler: (job: Job<T>) => unknown,
+  options: ProcessTerms,
+  onOutcome: OnOutcome<T>,
+): Promise<void> {
+  await processPlan(await Plan.make(desk, listings, options, onOutcome, (options.batchSize ?? 1) === 1), handler);
+}
+
+export async function processPlan<T>(plan: Plan<T>, handler: (job: Job<T>) => unknown): Promise<void> {
+  const { session, terms } = plan;
+  const abort = (): void => {
+    for (const { controller } of session.renewal.running) controller.abort(terms.signal?.reason);
+  };
+  terms.signal?.addEventListener("abort", abort);
+  const { fault, unstored } = await loop(plan, handler).finally(() =>
+    terms.signal?.removeEventListener("abort", abort),
+  );
+  const unrecorded: Listing<T>[] = [];
+  for (const { held, ...ending } of unstored) {
+    if (ending.how === "done" && !session.claimant.recordFirst) unrecorded.push(held.listing);
+    else if (ending.how !== "unstarted") plan.note(held.owed, ending.how, "error" in ending ? ending.error : undefined);
+  }
+  plan.report();
+  if (unrecorded.length > 0) throw notRecorded(unrecorded, fault?.error);
+  if (fault) throw fault.error;
+  await session.upkeep();
+  if (plan.refusal) throw plan.refusal;
+}
+
+function notRecorded(listings: readonly Listing[], cause: unknown): SeenError {
+  const keys = listings.map(({ identity }) => identity.key).join(", ");
+  const message = `Partial success: ${listings.length} done but not recorded, and so offered again: ${keys}. ${messageOf(cause)}`;
+  return new SeenError("record_failed", message, {
     cause,
-    partial,
+    partial: { done: [], unrecorded: listings.map(({ item }) => item) },
   });
 }

@@ -1,13 +1,24 @@
-import { leaseLost } from "./lease.ts";
+import { SeenError } from "../errors.ts";
 
 const RENEWALS_PER_LEASE = 3;
-const LONGEST_TIMER = 2 ** 31 - 1;
+export const LONGEST_TIMER = 2 ** 31 - 1;
 
-/** Work that runs under a lease. Its signal is made only if asked for, as that costs more than the rest of a claim. */
-export class Running {
-  /** Renewal periods since the lease was last confirmed. */
+export function leaseLost(): SeenError {
+  return new SeenError("lease_lost", "The lease has ended and another run may have taken over. Stop acting.");
+}
+
+export const renewalPeriod = (length: number): number => Math.min(length / RENEWALS_PER_LEASE, LONGEST_TIMER);
+
+/** Work that runs under leases. Its signal is made only if asked for, as that costs more than the rest of a claim. */
+export class Work<Held> {
+  readonly held: readonly Held[];
+  /** Renewal periods since its leases were last confirmed. */
   unconfirmed = 0;
   #controller: AbortController | undefined;
+
+  constructor(held: readonly Held[]) {
+    this.held = held;
+  }
 
   get controller(): AbortController {
     this.#controller ??= new AbortController();
@@ -15,23 +26,52 @@ export class Running {
   }
 }
 
-export const renewalPeriod = (duration: number): number => Math.min(duration / RENEWALS_PER_LEASE, LONGEST_TIMER);
-
 /**
- * Calls `renew` every period until stopped with the function that it returns. Work that has gone a whole lease
- * without a confirmed renewal is aborted: the store may be out of our reach and still serve another run.
+ * Renews leases for as long as any work runs. Work is aborted when one of its leases is lost, or after a whole lease
+ * without a confirmed renewal: the store may be out of our reach and still serve another run.
  */
-export function keepRenewing(
-  { duration, recordFirst }: { readonly duration: number; readonly recordFirst: boolean },
-  running: () => Iterable<Running>,
-  renew: () => void,
-): () => void {
-  const timer = setInterval(() => {
-    for (const work of running()) {
-      work.unconfirmed++;
-      if (work.unconfirmed >= RENEWALS_PER_LEASE && !recordFirst) work.controller.abort(leaseLost());
+export class Renewal<Held> {
+  readonly running = new Set<Work<Held>>();
+  /** Gives those that were lost. */
+  readonly #renew: () => Promise<ReadonlySet<Held>>;
+  #timer: NodeJS.Timeout | undefined;
+  #isRenewing = false;
+
+  constructor(renew: () => Promise<ReadonlySet<Held>>) {
+    this.#renew = renew;
+  }
+
+  start(work: Work<Held>, length: number): void {
+    if (this.running.add(work).size === 1) this.reset(length);
+  }
+
+  end(work: Work<Held>): void {
+    if (this.running.delete(work) && this.running.size === 0) clearInterval(this.#timer);
+  }
+
+  reset(length: number): void {
+    clearInterval(this.#timer);
+    if (this.running.size > 0) this.#timer = setInterval(() => this.#tick(), renewalPeriod(length));
+  }
+
+  /** Gives whether all still stand. */
+  async renew(): Promise<boolean> {
+    const lost = await this.#renew();
+    for (const work of this.running) {
+      if (work.held.some((held) => lost.has(held))) work.controller.abort(leaseLost());
+      work.unconfirmed = 0;
     }
-    renew();
-  }, renewalPeriod(duration));
-  return () => clearInterval(timer);
+    return lost.size === 0;
+  }
+
+  #tick(): void {
+    for (const work of this.running) if (++work.unconfirmed >= RENEWALS_PER_LEASE) work.controller.abort(leaseLost());
+    // One at a time, or they would pile up in an outage. After a failure the leases may still stand.
+    if (this.#isRenewing) return;
+    this.#isRenewing = true;
+    const done = (): void => {
+      this.#isRenewing = false;
+    };
+    this.renew().then(done, done);
+  }
 }

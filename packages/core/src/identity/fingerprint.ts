@@ -1,45 +1,85 @@
 import type { KeyKind } from "./identity.ts";
 import { decodeNumber, digitOf, encodeNumber } from "./short-hash.ts";
 
-/** One version of an item, as 56 ASCII characters. docs/formats.md gives the layout. */
+/** One version of an item, as 56 to 120 ASCII characters. docs/formats.md gives the layout. */
 export type Fingerprint = string;
-export const FINGERPRINT_LENGTH = 56;
 /** A fingerprint starts with the two slots that it is found under: the hashes of its key and of its id. */
 export const SLOT_LENGTH = 9;
+/** All of a fingerprint of format 1. Later ones add a tail. */
+const HEAD = 56;
 
 const KINDS: readonly KeyKind[] = ["key", "url", "id", "content", "title", "bare"];
+const HAS_TAIL = 16;
 const TOMBSTONE = 32;
-const ABSENT = ".";
-const WELL_FORMED = /^[\w.-]{43}[\w-]{8}([-0-4V-Z_][\w-]{4}|[F-Kk-p][\w-]{5}[\w.-]{0,63})$/;
+const WELL_FORMED = /^[\w.-]{43}[\w-]{8}([-0-4V-Z_][\w-]{4}|[F-Kk-p][\w-]{7}[\w.-]{23,61})$/;
 
 export const NO_HASH = 0;
 /** Above this, `hashing` is 1 + the `hash_version` that core computed the hash under. */
 export const GIVEN_HASH = 1;
 
-/** A fingerprint, unpacked. An absent part is "". */
-export interface Version {
+/** Why an item was recorded without being delivered. */
+export const SKIP_REASONS = ["first_poll", "published_within", "by_user", "same_story"] as const;
+export type SkipReason = (typeof SKIP_REASONS)[number];
+
+export const TRAITS = {
+  /** Its source lists this URL for several items. */
+  shared: 1,
+  /** A URL setting took something from its key. */
+  trimmed: 2,
+  /** Never surfaced: it adds evidence to a version that was. */
+  learned: 4,
+  /** The caller's altered copy of what it was shown. */
+  copy: 8,
+  feed: 16,
+  /** On a tombstone: the item left a snapshot. */
+  gone: 32,
+} as const;
+const SKIP_UNIT = 64;
+
+/** The hashes that verdicts go by. An absent part is "". */
+export interface Evidence {
+  readonly kind: KeyKind;
   readonly key: string;
   readonly id: string;
   readonly source: string;
   readonly title: string;
+  readonly date: string;
+  readonly media: string;
   readonly content: string;
   /** A checksum of the content before normalising: when it is equal, nothing needs hashing. */
   readonly raw: string;
+  readonly hashing: number;
+  /** Of the content's field names, then of `ignoreText`. Absent in format 1. */
+  readonly hashOf: string;
+  /** Of the key as it was spelled. Absent in format 1. */
+  readonly spelling: string;
+  /** Of the title's figures, then of each word. */
+  readonly headline: string;
+}
+
+/** A fingerprint, unpacked. */
+export interface Version extends Evidence {
   readonly time: number;
-  readonly kind: KeyKind;
   /** A tombstone: the item was forgotten at `time`. */
   readonly forgotten: boolean;
-  readonly hashing: number;
+  /** A sum of `TRAITS`, and of `skipTrait`. */
+  readonly traits: number;
 }
+
+export const is = (version: Version, trait: keyof typeof TRAITS): boolean => (version.traits & TRAITS[trait]) !== 0;
+export const skipTrait = (reason?: SkipReason): number => (reason ? (SKIP_REASONS.indexOf(reason) + 1) * SKIP_UNIT : 0);
+export const skipReasonOf = ({ traits }: Version): SkipReason | undefined =>
+  SKIP_REASONS[Math.floor(traits / SKIP_UNIT) - 1];
 
 let lastTime = { time: 0, text: encodeNumber(0, 8) };
 
 /** `line` is a checksum of the record, so that two different records never share a fingerprint. */
 export function pack(version: Version, line = "---"): Fingerprint {
-  const { key, id, source, title, content, raw, time, kind, forgotten, hashing } = version;
+  const { key, id, source, title, content, raw, time, spelling, traits } = version;
   if (time !== lastTime.time) lastTime = { time, text: encodeNumber(time, 8) };
-  const flags = encodeNumber((KINDS.indexOf(kind) + (forgotten ? TOMBSTONE : 0)) * 64 + hashing, 2);
-  return [
+  const hasTail = spelling !== "" || traits !== 0;
+  const kind = KINDS.indexOf(version.kind) + (hasTail ? HAS_TAIL : 0) + (version.forgotten ? TOMBSTONE : 0);
+  const parts = [
     key || ".........",
     id || ".........",
     source || ".....",
@@ -47,28 +87,46 @@ export function pack(version: Version, line = "---"): Fingerprint {
     content || "........",
     raw || "......",
     lastTime.text,
-    flags,
+    encodeNumber(kind * 64 + version.hashing, 2),
     line.slice(0, 3),
-  ].join("");
+  ];
+  if (!hasTail) return parts.join("");
+  const headline = version.headline || "...";
+  parts.push(encodeNumber((22 + headline.length) * 4096 + traits, 3));
+  parts.push(
+    version.date || ".....",
+    version.media || ".....",
+    spelling || "....",
+    version.hashOf || "......",
+    headline,
+  );
+  return parts.join("");
 }
 
 function part(text: string, start: number, length: number): string {
-  return text[start] === ABSENT ? "" : text.slice(start, start + length);
+  return text[start] === "." ? "" : text.slice(start, start + length);
 }
 
 export function unpack(text: string, at = 0): Version {
   const kind = decodeNumber(text, at + 51, at + 52);
+  const tail = (kind & HAS_TAIL) !== 0;
   return {
+    kind: KINDS[kind % HAS_TAIL] as KeyKind,
     key: part(text, at, SLOT_LENGTH),
     id: part(text, at + 9, SLOT_LENGTH),
     source: part(text, at + 18, 5),
     title: part(text, at + 23, 6),
+    date: tail ? part(text, at + 59, 5) : "",
+    media: tail ? part(text, at + 64, 5) : "",
     content: part(text, at + 29, 8),
     raw: part(text, at + 37, 6),
-    time: decodeNumber(text, at + 43, at + 51),
-    kind: KINDS[kind % TOMBSTONE] as KeyKind,
-    forgotten: kind >= TOMBSTONE,
     hashing: decodeNumber(text, at + 52, at + 53),
+    hashOf: tail ? part(text, at + 73, 6) : "",
+    spelling: tail ? part(text, at + 69, 4) : "",
+    headline: tail ? part(text, at + 79, endOf(text, at) - at - 79) : "",
+    time: decodeNumber(text, at + 43, at + 51),
+    forgotten: kind >= TOMBSTONE,
+    traits: tail ? decodeNumber(text, at + 57, at + 59) : 0,
   };
 }
 
@@ -79,13 +137,12 @@ export function slotsOf(fingerprint: Fingerprint): string[] {
   return key && id && key !== id ? [key, id] : [key || id];
 }
 
-const HAS_TAIL = 16;
+const digitAt = (joined: string | Uint8Array, at: number): number =>
+  digitOf(typeof joined === "string" ? joined.charCodeAt(at) : (joined[at] as number));
 
-/** Where the fingerprint that starts at `at` ends. One character says whether it has a tail, and the next its length. */
+/** Where the fingerprint that starts at `at` ends. Its kind says whether it has a tail, and that starts with its length. */
 export function endOf(joined: string | Uint8Array, at: number): number {
-  const text = typeof joined === "string";
-  const digitAt = (place: number): number => digitOf(text ? joined.charCodeAt(place) : (joined[place] as number));
-  return digitAt(at + 51) & HAS_TAIL ? at + FINGERPRINT_LENGTH + 1 + digitAt(at + 56) : at + FINGERPRINT_LENGTH;
+  return digitAt(joined, at + 51) & HAS_TAIL ? at + HEAD + 1 + digitAt(joined, at + HEAD) : at + HEAD;
 }
 
 /** Cuts fingerprints that were joined without a separator. */
@@ -101,6 +158,6 @@ export function splitFingerprints(joined: string): Fingerprint[] {
 
 export function isFingerprint(value: unknown): value is Fingerprint {
   return (
-    typeof value === "string" && WELL_FORMED.test(value) && endOf(value, 0) === value.length && slotsOf(value)[0] !== ""
+    typeof value === "string" && WELL_FORMED.test(value) && endOf(value, 0) === value.length && !!slotsOf(value)[0]
   );
 }

@@ -35,9 +35,7 @@ function spellingsOf(url: string): Set<string> {
 }
 
 /** What the other tool could have stored for this item. */
-export function digestsOf(recipe: HashRecipe, identity: Identity, shared: boolean): string[] {
-  // The hash of a link that many episodes share says nothing about one of them.
-  if (shared && !/\{(title|id)/.test(recipe.template)) return [];
+export function digestsOf(recipe: HashRecipe, identity: Identity): string[] {
   const { hash } = process.getBuiltinModule("node:crypto");
   const { key, id, title } = identity;
   return [...spellingsOf(identity.url?.trim() ?? "")].flatMap((url) => {

@@ -1,8 +1,11 @@
-import { type Fields, pathsOf, valueAt } from "./fields.ts";
-import { contentText, type Identity, InvalidItem, identityOf, metadataJson, NO_IDENTITY } from "./identity.ts";
-import { identityOfRecord } from "./record.ts";
-import type { Scheme } from "./scheme.ts";
-import { Sighting } from "./sighting.ts";
+import { SeenError } from "../errors.ts";
+import type { Settings } from "../settings.ts";
+import { type Fields, keyHint, pathsIn, pathsOf, type Role, valueAt } from "./fields.ts";
+import { hashOf, type Lens } from "./hashes.ts";
+import { identityOf, type Mapping, NO_IDENTITY } from "./identity.ts";
+import { Listing, type Notes } from "./listing.ts";
+import { isStamped, stampedListing } from "./stamp.ts";
+import { InvalidItem } from "./values.ts";
 
 export interface IdentifyOptions {
   /** Replaces the consumer's `fields`. */
@@ -11,91 +14,86 @@ export interface IdentifyOptions {
   readonly source?: string | undefined;
   /** The `source_id` of items that have none. */
   readonly defaultSource?: string | undefined;
-  /** An item's `_seen` field, if it has one, is its identity. */
+  /** An item's `_seen` field, if seen made it for this consumer, is its identity. */
   readonly trustSeen?: boolean | undefined;
 }
 
+/** What a reader knows about the input that the items come from. */
+export interface Provenance {
+  readonly input?: string | undefined;
+  readonly feed?: boolean | undefined;
+  readonly plain?: boolean | undefined;
+  /** The mapping as this input spells it, such as CSV headings in another case. */
+  readonly paths?: Fields | undefined;
+  /** Each item's own JSON text. */
+  readonly json?: readonly (string | undefined)[] | undefined;
+}
+
 export interface Identified<T> {
-  readonly valid: Sighting<T>[];
+  readonly valid: Listing<T>[];
   /** `reason` completes "Item 3 …". */
   readonly invalid: { readonly index: number; readonly reason: string }[];
 }
 
-interface Stamped {
-  readonly _seen: { readonly shared?: unknown };
-  readonly metadata?: unknown;
+/** The consumer that items are identified for. */
+export interface Reader {
+  readonly name: string;
+  readonly settings: Settings;
+  readonly lens: Lens;
 }
 
-const isStamped = (item: unknown): item is Stamped => typeof item === "object" && item !== null && "_seen" in item;
+const REQUIRED: readonly Role[] = ["url", "id", "title", "date", "media"];
 
-function stampedIdentity(item: Stamped, fields: Fields): Identity {
-  const identity = identityOfRecord(item._seen);
-  // The body only serves same-story detection here: the hash is the one that was checked.
-  const content = identity.contentHash === undefined ? undefined : contentText(item, fields.content);
-  return { ...identity, content, metadata: metadataJson(item.metadata) };
-}
+export function identify<T>(
+  { name, settings, lens }: Reader,
+  items: readonly (T | Listing<T>)[],
+  { fields: named = settings.fields ?? {}, source, defaultSource, trustSeen }: IdentifyOptions = {},
+  { input, feed = false, plain, paths = named, json }: Provenance = {},
+): Identified<T> {
+  const contentOf = hashOf(pathsIn(named.content), settings.ignoreText);
+  const mapping: Mapping = { named, paths, hashOf: contentOf, isFeed: feed, source, defaultSource };
+  const required = REQUIRED.filter((role) => named[role] !== undefined);
+  const common: Notes = { input, feed, plain };
 
-export function identify<T>(items: readonly T[], scheme: Scheme, options: IdentifyOptions): Identified<T> {
-  const { fields = {}, source, defaultSource, trustSeen } = options;
+  const read = (item: T, index: number, how: Mapping, base: Notes): Listing<T> => {
+    const stamped = isStamped(name, item);
+    if (stamped && trustSeen) return stampedListing(name, item, lens, how);
+    let notes = json?.[index] === undefined ? base : { ...base, json: json[index] };
+    if (stamped) notes = { ...notes, checked: true, shared: item._seen.shared === true };
+    else if (required.length > 0 && typeof item === "object") {
+      const lacking = required.filter((role) => valueAt(item, (paths[role] ?? named[role]) as string) === undefined);
+      notes = { ...notes, lacks: lacking.map((role) => `fields.${role}: ${JSON.stringify(named[role])}`) };
+    }
+    return new Listing(item, identityOf(item, how), lens, notes);
+  };
+
   const result: Identified<T> = { valid: [], invalid: [] };
   let hint: string | undefined;
   for (let index = 0; index < items.length; index++) {
-    const item = items[index] as T;
-    if (item instanceof Sighting) {
-      result.valid.push(item);
-      continue;
-    }
-    const stamped = trustSeen && isStamped(item);
+    const item = items[index] as T | Listing<T>;
     try {
-      const identity = stamped ? stampedIdentity(item, fields) : identityOf(item, fields, defaultSource);
-      if (source !== undefined && !stamped) identity.source = source;
-      const sighting = new Sighting(item, identity, scheme);
-      sighting.shared = stamped === true && item._seen.shared === true;
-      result.valid.push(sighting);
+      if (!(item instanceof Listing)) result.valid.push(read(item, index, mapping, common));
+      else if (item.hashes.lens === lens) result.valid.push(item);
+      else {
+        // Identified for another consumer: only its source is kept.
+        const how = { ...mapping, source: source ?? item.identity.source, isFeed: item.notes.feed === true };
+        result.valid.push(read(item.item, index, how, { feed: how.isFeed }));
+      }
     } catch (error) {
       if (!(error instanceof InvalidItem)) throw error;
-      let reason = stamped ? `${error.message} (in or beside its _seen field)` : error.message;
-      if (reason === NO_IDENTITY) {
-        hint ??= keyHint(items);
-        reason += `. ${hint}`;
-      }
-      result.invalid.push({ index, reason });
+      const needsHint = error.message === NO_IDENTITY || error.message.endsWith("`fields.key`");
+      if (needsHint) hint ??= keyHint(items);
+      result.invalid.push({ index, reason: needsHint ? `${error.message}. ${hint}` : error.message });
     }
   }
   return result;
 }
 
-/** Suggests fields that tell these items apart, those named like ids if there are any. */
-function keyHint(items: readonly unknown[]): string {
-  const sample = items.slice(0, 1000);
-  const isUnique = (path: string): boolean => {
-    const values = sample.map((item) => valueAt(item, path));
-    const usable = values.filter((value) => value !== "" && ["string", "number", "bigint"].includes(typeof value));
-    return new Set(usable).size === sample.length;
-  };
-  const unique = pathsOf(sample[0]).slice(0, 200).filter(isUnique);
-  const idLike = unique.filter((path) => /(id|key|url|link|number)$/i.test(path));
-  const flags = (idLike.length > 0 ? idLike : unique).slice(0, 3).map((path) => `--key ${path}`);
-  return flags.length > 0
-    ? `Name a field that is unique here (the setting fields.key): ${flags.join(" or ")}`
-    : "Name the field that identifies an item with --key (the setting fields.key)";
-}
-
-/** Describes different items that have only one text for a key, and so count as one. */
-export function describeCollision(sightings: readonly Sighting[]): string | undefined {
-  let firsts: Map<string, Sighting> | undefined;
-  const spelled = (item: unknown): string =>
-    JSON.stringify(pathsOf(item).map((path) => [path, String(valueAt(item, path))]));
-  for (const sighting of sightings) {
-    if (sighting.kind !== "content" && sighting.kind !== "title") continue;
-    firsts ??= new Map();
-    const slot = sighting.id || sighting.key;
-    const first = firsts.get(slot);
-    if (first === undefined) firsts.set(slot, sighting);
-    else if (spelled(first.item) !== spelled(sighting.item)) {
-      const hint = keyHint(sightings.map(({ item }) => item));
-      return `Different items have no key, URL or id and the same ${sighting.kind}, so they count as one. ${hint}.`;
-    }
-  }
-  return undefined;
+/** A mistyped mapping would otherwise quietly change what counts as the same item. */
+export function checkMappedRoles(listings: readonly Listing[]): void {
+  const objects = listings.filter(({ notes }) => notes.lacks && !notes.checked);
+  const missing = objects[0]?.notes.lacks?.find((role) => objects.every(({ notes }) => notes.lacks?.includes(role)));
+  if (missing === undefined) return;
+  const found = [...new Set(objects.slice(0, 200).flatMap(({ item }) => pathsOf(item)))].slice(0, 30);
+  throw new SeenError("invalid_input", `\`${missing}\` matches no field. Fields found: ${found.join(", ")}.`);
 }

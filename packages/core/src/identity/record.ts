@@ -1,6 +1,14 @@
-import { isInteger, parse } from "lossless-json";
-import { type Identity, InvalidItem, type KeyKind, keyText, titleText } from "./identity.ts";
+import { type Fingerprint, GIVEN_HASH, pack, SKIP_REASONS, type SkipReason, type Version } from "./fingerprint.ts";
+import { type Lens, PLAIN_HASH } from "./hashes.ts";
+import type { Identity, KeyKind } from "./identity.ts";
+import { parseExact } from "./json.ts";
+import { Listing, type Notes } from "./listing.ts";
+import { checksum } from "./short-hash.ts";
+import { dateOf, timeOf } from "./time.ts";
 import { isUrl } from "./url/canonical-url.ts";
+import { dateText, InvalidItem, keyText, titleText } from "./values.ts";
+
+export const FORMAT_VERSION = 2;
 
 /** One surfaced version of an item, as stored. Fields that seen does not know are kept. */
 export interface SeenRecord {
@@ -13,80 +21,99 @@ export interface SeenRecord {
   readonly seen_at?: string | undefined;
   readonly source_id?: string | undefined;
   readonly title?: string | undefined;
+  readonly published?: string | undefined;
+  /** Set if it was recorded without being delivered. */
+  readonly skipped?: SkipReason | undefined;
   readonly metadata?: unknown;
   readonly [field: string]: unknown;
 }
 
+/** A record and its fingerprint; without `record`, a pruned record, a tombstone or something learned. */
+export interface Entry {
+  readonly fingerprint: Fingerprint;
+  readonly record?: string;
+}
+
 const KINDS: readonly unknown[] = ["key", "url", "id", "content", "title"];
-const LATEST_TIME = Date.UTC(9999, 0);
 
-/** Parses a stored line. Whole numbers beyond the safe range become bigints. */
-export function parseRecord(line: string): SeenRecord {
-  const record = JSON.parse(line);
-  if (!/:[\s[-]*\d{16}/.test(line)) return record;
-  const exact = (digits: string): number | bigint =>
-    isInteger(digits) && !Number.isSafeInteger(Number(digits)) ? BigInt(digits) : Number(digits);
-  return parse(line, undefined, { parseNumber: exact, onDuplicateKey: ({ newValue }) => newValue }) as SeenRecord;
+/** The fields of a listing's record, metadata aside. */
+export function recordOf({ identity, hashes, notes }: Listing, seenAt?: string): SeenRecord {
+  return {
+    key: identity.key,
+    key_kind: identity.kind === "bare" ? undefined : identity.kind,
+    item_id: identity.id,
+    content_hash: hashes.digest,
+    hash_version: hashes.hashing > GIVEN_HASH ? hashes.hashing - GIVEN_HASH : undefined,
+    raw_hash: (hashes.content && hashes.raw) || undefined,
+    seen_at: seenAt,
+    source_id: identity.source,
+    title: identity.title,
+    seen_format: identity.hashOf === undefined ? undefined : FORMAT_VERSION,
+    hash_of: identity.hashOf === PLAIN_HASH ? undefined : identity.hashOf,
+    published: identity.date,
+    media: identity.media,
+    shared: notes.shared || undefined,
+    feed: notes.feed || undefined,
+    copy: notes.copy || undefined,
+    skipped: notes.skipped,
+  };
 }
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON escapes these
-const NEEDS_ESCAPE = /["\\\u0000-\u001f\ud800-\udfff]/;
-const quoted = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
-
-/** The line for a record that core has made: what `JSON.stringify` gives, in a third of its time. */
-export function formatRecord(record: SeenRecord, metadataJson: string | undefined): string {
-  const { key, key_kind, item_id, content_hash, hash_version, raw_hash, seen_at, source_id, title } = record;
-  let line = `{"key":${quoted(key)}`;
-  if (key_kind !== undefined) line += `,"key_kind":"${key_kind}"`;
-  if (item_id !== undefined) line += `,"item_id":${quoted(item_id)}`;
-  if (content_hash !== undefined) line += `,"content_hash":${quoted(content_hash)}`;
-  if (hash_version !== undefined) line += `,"hash_version":${hash_version}`;
-  if (raw_hash !== undefined) line += `,"raw_hash":"${raw_hash}"`;
-  if (seen_at !== undefined) line += `,"seen_at":"${seen_at}"`;
-  if (source_id !== undefined) line += `,"source_id":${quoted(source_id)}`;
-  if (title !== undefined) line += `,"title":${quoted(title)}`;
-  return metadataJson === undefined ? `${line}}` : `${line},"metadata":${metadataJson}}`;
+export function entryOf(listing: Listing, version: Version): Entry {
+  const { metadata } = listing.identity;
+  const fields = JSON.stringify(recordOf(listing, dateOf(version.time)));
+  const record = metadata === undefined ? fields : `${fields.slice(0, -1)},"metadata":${metadata}}`;
+  return { fingerprint: pack(version, checksum(record)), record };
 }
 
-/** The identity in a stored record, or in the `_seen` field that `seen filter` prints. */
-export function identityOfRecord(record: unknown): Identity {
+const digits = (value: unknown): string | undefined =>
+  typeof value === "string" && /^[\w-]{6}$/.test(value) ? value : undefined;
+
+/** The listing that a record, a stamp or a pending row stands for. */
+export function listingOf<T>(
+  item: T,
+  record: unknown,
+  lens: Lens,
+  more?: Partial<Identity>,
+  notes?: Notes,
+): Listing<T> {
   const fields = (typeof record === "object" && record !== null ? record : {}) as SeenRecord;
   const key = keyText(fields.key, "key");
   if (key === undefined) throw new InvalidItem("has no key");
   const id = keyText(fields.item_id, "id");
   const unnamed = id !== undefined && isUrl(key) ? "url" : "bare";
   const kind = KINDS.includes(fields.key_kind) ? (fields.key_kind as KeyKind) : unnamed;
-  const { hash_version: version, raw_hash: raw } = fields;
-  return {
+  // In a line that does not say its format, fields of these names are another program's own.
+  const later: Partial<SeenRecord> = fields.seen_format === FORMAT_VERSION ? fields : {};
+  const version = fields.hash_version;
+  const identity: Identity = {
     key,
     kind,
     url: kind === "url" ? key : undefined,
     id: kind === "id" ? key : id,
     source: keyText(fields.source_id, "source_id"),
     title: titleText(fields.title),
-    content: undefined,
+    date: dateText(later.published),
+    media: typeof later.media === "string" ? later.media : undefined,
     contentHash: keyText(fields.content_hash, "content_hash"),
     hashVersion: Number.isInteger(version) ? Math.min(Math.max(version as number, 1), 62) : undefined,
-    rawHash: typeof raw === "string" && /^[\w-]{6}$/.test(raw) ? raw : undefined,
-    metadata: undefined,
+    rawHash: digits(fields.raw_hash),
+    hashOf: later === fields ? (digits(later.hash_of) ?? PLAIN_HASH) : undefined,
+    ...more,
   };
+  const skipped = later.skipped && SKIP_REASONS.find((reason) => reason === later.skipped);
+  const [shared, feed, copy] = [later.shared === true, later.feed === true, later.copy === true];
+  return new Listing(item, identity, lens, { shared, feed, copy, skipped, ...notes });
 }
 
-/** Milliseconds for a record's `seen_at`, the same in every time zone; 0 when it has none. */
-export function timeOf(seenAt: unknown): number {
-  let time = 0;
-  if (typeof seenAt === "number") time = Math.round(seenAt < 1e11 ? seenAt * 1000 : seenAt);
-  else if (typeof seenAt === "string") {
-    const zoneless = !seenAt.endsWith("Z") && /^[\d-]{10}[T ][\d:.]+$/.test(seenAt);
-    time = Date.parse(zoneless ? `${seenAt}Z` : seenAt);
+/** The fingerprint of a stored line, or undefined if the line is no record. */
+export function fingerprintOf(line: string, lens: Lens): Fingerprint | undefined {
+  try {
+    let record: SeenRecord = JSON.parse(line);
+    if (typeof record?.key === "number" || typeof record?.item_id === "number") record = parseExact(line);
+    return pack(listingOf(undefined, record, lens).version(timeOf(record.seen_at)), checksum(line));
+  } catch (error) {
+    if (error instanceof SyntaxError || error instanceof InvalidItem) return undefined;
+    throw error;
   }
-  return time > 0 && time < LATEST_TIME ? time : 0;
-}
-
-let lastDate = { time: 0, text: "" };
-
-/** The `seen_at` for a time; none for 0. */
-export function dateOf(time: number): string | undefined {
-  if (time !== lastDate.time) lastDate = { time, text: time === 0 ? "" : new Date(time).toISOString() };
-  return lastDate.text || undefined;
 }

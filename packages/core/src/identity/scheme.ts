@@ -3,6 +3,8 @@ import type { Settings } from "../settings.ts";
 import { shortHash } from "./short-hash.ts";
 import { createCanonicalizer, URL_RULES_VERSION, type UrlRules } from "./url/canonical-url.ts";
 
+type Canonical = (key: string) => string;
+
 /** The URL rules in force under these settings, spelled one way so that equal settings give equal JSON. */
 export function urlRulesOf({ ignoreParams, keepParams, ignoreFragments }: Settings): UrlRules {
   return {
@@ -17,32 +19,55 @@ export function urlRulesOf({ ignoreParams, keepParams, ignoreFragments }: Settin
 export class Scheme {
   readonly name: string;
   readonly rules: UrlRules;
-  readonly canonical: (key: string) => string;
+  readonly canonical: Canonical;
   readonly #seed: number;
+  readonly #ignoringNothing: Canonical | undefined;
 
   constructor(rules: UrlRules) {
+    const { ignoreParams, ignoreFragments, ...rest } = rules;
     this.rules = rules;
     this.name = JSON.stringify(rules);
     this.canonical = createCanonicalizer(rules);
-    this.#seed = crc32(this.name);
+    // Without the version, so that new rules move only the records whose canonical form they change.
+    this.#seed = crc32(JSON.stringify({ ...rules, version: 1 }));
+    this.#ignoringNothing = ignoreParams || ignoreFragments ? createCanonicalizer(rest) : undefined;
   }
 
-  /** URLs are salted, so a look-up under earlier rules finds only what was stored under them. */
+  /** URLs are salted, so a look-up under other settings finds only what was stored under them. */
   slotOf(canonical: string): string {
     return shortHash(canonical, canonical.startsWith("https://") ? this.#seed : 0);
   }
+
+  /** Whether `ignoreParams` or `ignoreFragments` takes something from this key. */
+  trims(key: string): boolean {
+    return this.#ignoringNothing !== undefined && this.#ignoringNothing(key) !== this.canonical(key);
+  }
+
+  ignoresAllThat({ rules }: Scheme): boolean {
+    const { ignoreParams = [], ignoreFragments } = this.rules;
+    return (
+      (ignoreFragments || !rules.ignoreFragments) &&
+      (rules.ignoreParams ?? []).every((name) => ignoreParams.includes(name))
+    );
+  }
 }
 
-// Frozen at the first rules: a source must hash the same for ever.
-let canonicalSource: ((source: string) => string) | undefined;
+const frozen: Canonical[] = [];
+
+/** For text that must come out the same for ever, whatever the settings and later rules. */
+export function frozenCanonical(version: number): Canonical {
+  frozen[version] ??= createCanonicalizer({ version });
+  return frozen[version];
+}
+
 const sourceHashes = new Map<string, string>();
 
 /** A feed's site link is one source however it is spelled. */
-export function sourceHash(source: string): string {
+export function sourceHash(source: string | undefined): string {
+  if (source === undefined) return "";
   let hash = sourceHashes.get(source);
   if (hash === undefined) {
-    canonicalSource ??= createCanonicalizer({ version: 1 });
-    hash = shortHash(canonicalSource(source)).slice(0, 5);
+    hash = shortHash(frozenCanonical(1)(source)).slice(0, 5);
     if (sourceHashes.size >= 1000) sourceHashes.clear();
     sourceHashes.set(source, hash);
   }

@@ -1,20 +1,12 @@
-import type { Consumer } from "../consumer.ts";
 import { DURATION, parseDuration } from "../duration.ts";
 import { SeenError } from "../errors.ts";
 import { unpack } from "../identity/fingerprint.ts";
-import { parseRecord, type SeenRecord, timeOf } from "../identity/record.ts";
+import { parseExact } from "../identity/json.ts";
+import type { SeenRecord } from "../identity/record.ts";
 import { sourceHash } from "../identity/scheme.ts";
-import { callSchema, validate } from "../settings.ts";
-
-export interface ListOptions {
-  /** A duration back from now, such as "7d", or an ISO date. */
-  readonly since?: string | undefined;
-  readonly source?: string | undefined;
-  /** Text to find in the key, id or title, in any letter case. */
-  readonly search?: string | undefined;
-  /** Only this many of the newest. */
-  readonly limit?: number | undefined;
-}
+import { timeOf } from "../identity/time.ts";
+import type { Options } from "../options.ts";
+import type { Ledger } from "../store/ledger.ts";
 
 function startOf(since: string, now: number): number {
   if (DURATION.test(since)) return now - parseDuration(since);
@@ -26,14 +18,14 @@ function startOf(since: string, now: number): number {
   );
 }
 
-/** The matching records, oldest first. */
-export async function list(consumer: Consumer, options: ListOptions): Promise<SeenRecord[]> {
-  const { limit = Number.POSITIVE_INFINITY } = validate(callSchema, options, "options");
-  const start = options.since === undefined ? 0 : startOf(options.since, consumer.setup.now());
+/** The matching records, oldest first; with `limit`, the newest ones. */
+export async function list({ store, setup }: Ledger, options: Options<"list">): Promise<SeenRecord[]> {
+  const { limit = Number.POSITIVE_INFINITY } = options;
+  const start = options.since === undefined ? 0 : startOf(options.since, setup.now());
   const source = options.source === undefined ? undefined : sourceHash(options.source);
   const search = options.search?.toLowerCase();
   const isFound = (line: string): boolean => {
-    const { key, item_id, title } = parseRecord(line);
+    const { key, item_id, title } = parseExact<SeenRecord>(line);
     return [key, item_id, title].some((text) =>
       String(text ?? "")
         .toLowerCase()
@@ -44,8 +36,8 @@ export async function list(consumer: Consumer, options: ListOptions): Promise<Se
   const keepNewest = (): void => {
     found = found.sort((a, b) => a.time - b.time).slice(Math.max(found.length - limit, 0));
   };
-  await consumer.lookup([]);
-  for await (const page of consumer.store.records()) {
+  await store.read({});
+  for await (const page of store.raw.records()) {
     for (const { fingerprint, record } of page) {
       const version = unpack(fingerprint);
       if (version.time < start || (source !== undefined && version.source !== source)) continue;
@@ -54,5 +46,5 @@ export async function list(consumer: Consumer, options: ListOptions): Promise<Se
     if (found.length > 2 * limit) keepNewest();
   }
   keepNewest();
-  return found.map(({ line }) => parseRecord(line));
+  return found.map(({ line }) => parseExact<SeenRecord>(line));
 }

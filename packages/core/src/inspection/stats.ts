@@ -1,10 +1,10 @@
-import { isHeld, type Lease, parseLease } from "../claims/lease.ts";
-import type { Consumer } from "../consumer.ts";
+import { pendingPages } from "../claims/pending.ts";
 import { DAY } from "../duration.ts";
-import { FINGERPRINT_LENGTH, unpack, type Version } from "../identity/fingerprint.ts";
-import { dateOf } from "../identity/record.ts";
-import type { Finding } from "../store/backend.ts";
-import { SourceNames } from "./source-names.ts";
+import { type Fingerprint, is, unpack } from "../identity/fingerprint.ts";
+import { dateOf } from "../identity/time.ts";
+import { isHeld, type Lease, parseLease } from "../moves/lease.ts";
+import type { Ledger } from "../store/ledger.ts";
+import { SourceNames } from "../store/source-names.ts";
 
 export interface Activity {
   readonly records: number;
@@ -22,6 +22,8 @@ export interface Stats extends Activity {
   /** Of the records and fingerprints, without the backend's overhead. */
   readonly bytes: number;
   readonly open_claims: number;
+  /** Items that are owed, given up or not. */
+  readonly pending: number;
   /** The busiest first. */
   readonly sources: (Activity & { readonly source_id: string | undefined })[];
 }
@@ -47,10 +49,10 @@ class Tally {
 }
 
 /** Counts items, not leases: an item has a lease on its key and another on its id or title. */
-async function countClaims(consumer: Consumer, test: (lease: Lease, now: number) => boolean): Promise<number> {
-  const { now = consumer.setup.now() } = await consumer.lookup([], [""]);
+export async function countClaims(ledger: Ledger, test: (lease: Lease, now: number) => boolean): Promise<number> {
+  const { clock: now } = await ledger.look({ leases: [""] });
   const owners = new Map<string, [keys: number, others: number]>();
-  for (const [name, text] of await consumer.store.leases()) {
+  for (const [name, text] of await ledger.store.raw.leases()) {
     const lease = parseLease(text) as Lease;
     if (!test(lease, now)) continue;
     const counts = owners.get(lease.owner) ?? [0, 0];
@@ -60,44 +62,39 @@ async function countClaims(consumer: Consumer, test: (lease: Lease, now: number)
   return [...owners.values()].reduce((sum, counts) => sum + Math.max(...counts), 0);
 }
 
-export async function stats(consumer: Consumer): Promise<Stats> {
-  const { store, setup } = consumer;
-  const open_claims = await countClaims(consumer, isHeld);
+export async function stats(ledger: Ledger): Promise<Stats> {
+  const { setup } = ledger;
+  const { raw: store, backend } = ledger.store;
+  const open_claims = await countClaims(ledger, isHeld);
   const now = setup.now();
   const names = await SourceNames.load(store);
   const total = new Tally();
   const bySource = new Map<string, Tally>();
   let bytes = 0;
-  const count = ({ source, time, forgotten }: Version, shelf: "records" | "pruned"): void => {
-    bytes += FINGERPRINT_LENGTH;
-    if (forgotten) return;
+  const count = (fingerprint: Fingerprint, shelf: "records" | "pruned"): void => {
+    const version = unpack(fingerprint);
+    const { source, time } = version;
+    bytes += fingerprint.length;
+    if (version.forgotten || is(version, "learned")) return;
     if (!bySource.has(source)) bySource.set(source, new Tally());
     bySource.get(source)?.add(time, shelf, now);
     total.add(time, shelf, now);
   };
   for await (const page of store.records()) {
     for (const { fingerprint, record } of page) {
-      const version = unpack(fingerprint);
-      count(version, "records");
-      names.learn(version.source, record);
+      count(fingerprint, "records");
+      names.learn(unpack(fingerprint).source, record);
       bytes += Buffer.byteLength(record);
     }
   }
-  for await (const page of store.pruned()) for (const fingerprint of page) count(unpack(fingerprint), "pruned");
+  for await (const page of store.pruned()) for (const fingerprint of page) count(fingerprint, "pruned");
+  let pending = 0;
+  for await (const page of pendingPages(ledger)) pending += page.length;
 
   const sources = Array.from(bySource, ([hash, { activity }]) => ({ source_id: names.nameOf(hash), ...activity }));
   sources.sort(
     (a, b) => b.records + b.pruned - (a.records + a.pruned) || (a.source_id ?? "").localeCompare(b.source_id ?? ""),
   );
-  const where = { consumer: setup.name, backend: setup.backend.name, location: store.location };
-  return { ...where, ...total.activity, bytes, open_claims, sources };
-}
-
-export async function diagnose(consumer: Consumer): Promise<Finding[]> {
-  const stale = await countClaims(consumer, (lease, now) => lease.owner !== "" && lease.expires <= now);
-  const findings = (await consumer.store.diagnose?.()) ?? [];
-  if (stale === 0) return findings;
-  const message = `${stale} claimed by a run that ended without recording or releasing them.`;
-  const fix = "Run the job again, which offers them with a higher attempt, and find out why it died.";
-  return [...findings, { code: "stale_claims", message, fix }];
+  const where = { consumer: setup.name, backend: backend.name, location: store.location };
+  return { ...where, ...total.activity, bytes, open_claims, pending, sources };
 }

@@ -1,11 +1,15 @@
-import { isHeld, leaseNames, parseLease } from "../claims/lease.ts";
-import type { Consumer } from "../consumer.ts";
-import { type Fingerprint, unpack, type Version } from "../identity/fingerprint.ts";
-import { dateOf, parseRecord, type SeenRecord } from "../identity/record.ts";
-import type { Sighting } from "../identity/sighting.ts";
-import { matchesOf } from "../retention/forget.ts";
-import { type Story, storiesOf } from "../stories/story-memory.ts";
-import { SourceNames } from "./source-names.ts";
+import { type Pending, pendingNamed, pendingOf } from "../claims/pending.ts";
+import { type Fingerprint, is, type SkipReason, skipReasonOf, type Version } from "../identity/fingerprint.ts";
+import { parseExact } from "../identity/json.ts";
+import type { Listing } from "../identity/listing.ts";
+import type { SeenRecord } from "../identity/record.ts";
+import { dateOf } from "../identity/time.ts";
+import { isHeld, leaseNames, leaseOn } from "../moves/lease.ts";
+import type { Ledger } from "../store/ledger.ts";
+import { SourceNames } from "../store/source-names.ts";
+import { type Story, storiesOf } from "../stories/clusters.ts";
+import type { Verdict } from "../verdicts/judge.ts";
+import { hasKey, isImportedHash, type Subject } from "../verdicts/same-item.ts";
 
 export interface Match {
   readonly matched: "key" | "url" | "id" | "content" | "title" | "imported_hash";
@@ -14,6 +18,8 @@ export interface Match {
   /** Only its fingerprint is left. */
   readonly pruned: boolean;
   readonly record: SeenRecord | undefined;
+  /** Set if it was recorded without being delivered. */
+  readonly skipped?: SkipReason;
 }
 
 export interface Explanation {
@@ -23,67 +29,84 @@ export interface Explanation {
   /** The stored versions, oldest first. With the status `new`, their cooldown has ended. */
   readonly matches: Match[];
   readonly forgotten_at: string | undefined;
+  /** When it last left a snapshot. */
+  readonly gone_at?: string;
   /** Set if a run has tried the item without recording it. */
   readonly claim: { readonly attempts: number; readonly held_until: string | undefined } | undefined;
+  readonly pending?: Pending;
   readonly story: Story | undefined;
 }
 
-interface Standing {
-  readonly status: Explanation["status"];
-  readonly versions: (readonly [Fingerprint, Version])[];
-  readonly forgottenAt: number;
+/** Of an item, or of a KEY that may name several. It writes nothing. */
+export async function verdictOn(ledger: Ledger, listing: Listing): Promise<Verdict & Pick<Explanation, "status">> {
+  const present = listing.with({ gone: false });
+  return (await ledger.look({ listings: [present] })).judge().verdict(present, true) as Verdict &
+    Pick<Explanation, "status">;
 }
 
-/** Where an item, or a KEY that may name several, stands. */
-export async function standingOf(consumer: Consumer, item: Sighting): Promise<Standing> {
-  const [matches = []] = await matchesOf(consumer, [item]);
-  const all = matches
-    .map((fingerprint) => [fingerprint, unpack(fingerprint)] as const)
-    .sort(([, a], [, b]) => a.time - b.time);
-  // A KEY can name several items, and a tombstone speaks only for its own.
-  const itemOf = ({ key, id }: Version): string => (item.kind === "bare" ? key + id : "");
-  const tombstones = all.flatMap(([, version]) => (version.forgotten ? version : []));
-  const forgotten = new Map(tombstones.map((tombstone) => [itemOf(tombstone), tombstone.time]));
+function matchedBy(subject: Subject, version: Version): Match["matched"] {
+  if (hasKey(subject, version)) return version.kind === "bare" ? "key" : version.kind;
+  return isImportedHash(subject, version)
+    ? "imported_hash"
+    : version.kind === "title" || version.kind === "key"
+      ? version.kind
+      : "id";
+}
+
+export async function why(ledger: Ledger, listing: Listing): Promise<Explanation> {
+  const { store, setup } = ledger;
+  const { status, subject, versions: all, tombstone } = await verdictOn(ledger, listing);
+  // What was learned of a version is shown only where the version itself does not match.
+  const surfacedAt = new Set(all.filter((version) => !is(version, "learned")).map(({ time }) => time));
   const versions = all.filter(
-    ([, version]) => !version.forgotten && version.time > (forgotten.get(itemOf(version)) ?? -1),
+    (version) => !is(version, "learned") || surfacedAt.size < surfacedAt.add(version.time).size,
   );
-  const { status } = consumer.judge(versions.map(([fingerprint]) => fingerprint).join("")).verdict(item);
-  return { status, versions, forgottenAt: tombstones.at(-1)?.time ?? 0 };
-}
-
-function matchedBy(item: Sighting, version: Version): Match["matched"] {
-  if (!item.hasKey(version.key)) {
-    if (item.aliases?.digests.includes(version.key)) return "imported_hash";
-    return version.kind === "title" ? "title" : "id";
+  const records = new Map<Fingerprint | undefined, SeenRecord>();
+  for await (const page of versions.length > 0
+    ? store.raw.records(versions.map(({ fingerprint }) => fingerprint as Fingerprint))
+    : []) {
+    for (const { fingerprint, record } of page) records.set(fingerprint, parseExact(record));
   }
-  return version.kind === "bare" ? "key" : version.kind;
-}
-
-export async function why(consumer: Consumer, item: Sighting): Promise<Explanation> {
-  const { store, setup } = consumer;
-  const { status, versions, forgottenAt } = await standingOf(consumer, item);
-  const records = new Map<Fingerprint, SeenRecord>();
-  for await (const page of versions.length > 0 ? store.records(versions.map(([fingerprint]) => fingerprint)) : []) {
-    for (const { fingerprint, record } of page) records.set(fingerprint, parseRecord(record));
-  }
-  const sources = await SourceNames.load(store);
-  const matches = versions.map(([fingerprint, version]): Match => {
-    const record = records.get(fingerprint);
+  const sources = await SourceNames.load(store.raw);
+  const matches = versions.map((version): Match => {
+    const record = records.get(version.fingerprint);
     const source_id = record?.source_id ?? sources.nameOf(version.source);
-    return { matched: matchedBy(item, version), seen_at: dateOf(version.time), source_id, pruned: !record, record };
+    const skipped = skipReasonOf(version);
+    return {
+      matched: matchedBy(subject, version),
+      seen_at: dateOf(version.time),
+      source_id,
+      pruned: !record,
+      record,
+      ...(skipped && { skipped }),
+    };
   });
 
-  const { leases, now = setup.now() } = await consumer.lookup([], leaseNames(item));
-  const lease = parseLease(leases.find(Boolean));
-  const claim = lease && {
-    attempts: lease.attempts,
-    held_until: isHeld(lease, now) ? dateOf(lease.expires) : undefined,
-  };
+  const [owed] = (await pendingNamed(ledger, [listing])).found;
+  const leases = leaseNames(owed?.listing ?? listing, store.heritage);
+  const draft = await ledger.look({ leases });
+  const lease = leases.map((name) => leaseOn(draft, name)).find(Boolean);
+  const attempts = owed?.row.attempts ?? lease?.attempts;
+  const claim = attempts
+    ? { attempts, held_until: isHeld(lease, draft.clock) ? dateOf(lease.expires) : undefined }
+    : undefined;
 
-  const key = setup.scheme.canonical(item.identity.key);
-  const keys = new Set([key, ...Array.from(records.values(), (record) => setup.scheme.canonical(String(record.key)))]);
-  const story = (await storiesOf(consumer)).find(({ first, others }) =>
-    [first, ...others].some((mention) => keys.has(setup.scheme.canonical(mention.key))),
+  const { canonical } = setup.lens.scheme;
+  const key = canonical(listing.identity.key);
+  const keys = new Set([key, ...Array.from(records.values(), (record) => canonical(String(record.key)))]);
+  const story = (await storiesOf(ledger)).find(({ first, others }) =>
+    [first, ...others].some((mention) => keys.has(canonical(mention.key))),
   );
-  return { key, status, matches, forgotten_at: dateOf(forgottenAt), claim, story };
+  const hasLeft = tombstone && is(tombstone, "gone");
+  const endedAt = dateOf(tombstone?.time ?? 0);
+  return {
+    key,
+    status,
+    matches,
+    forgotten_at: hasLeft ? undefined : endedAt,
+    ...(hasLeft && { gone_at: endedAt }),
+    claim,
+    ...(owed && { pending: pendingOf(owed) }),
+    story,
+  };
 }

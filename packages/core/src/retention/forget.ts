@@ -1,11 +1,14 @@
-import type { Consumer } from "../consumer.ts";
-import { type Fingerprint, pack, splitFingerprints, unpack, type Version } from "../identity/fingerprint.ts";
-import { parseRecord } from "../identity/record.ts";
-import type { Entry, Sighting } from "../identity/sighting.ts";
-import { chunksOf, missingFrom, queryFor } from "../store/entries.ts";
-import { FingerprintIndex } from "../store/fingerprint-index.ts";
-import { forgetClusters } from "../stories/story-memory.ts";
-import { isSameItem } from "../verdicts/same-item.ts";
+import { chunksOf } from "../collections.ts";
+import { type Fingerprint, pack, unpack } from "../identity/fingerprint.ts";
+import { parseExact } from "../identity/json.ts";
+import type { Listing } from "../identity/listing.ts";
+import type { SeenRecord } from "../identity/record.ts";
+import { valuesFact } from "../moves/facts.ts";
+import { tombstoneOf } from "../moves/record.ts";
+import type { Change } from "../store/backend.ts";
+import { missingFrom, queryFor } from "../store/entries.ts";
+import type { Ledger } from "../store/ledger.ts";
+import { forgetClusters } from "../stories/clusters.ts";
 
 export interface ForgetResult<T> {
   readonly forgotten: T[];
@@ -13,46 +16,39 @@ export interface ForgetResult<T> {
   readonly unknown: T[];
 }
 
-/** Matches what the version matched, and hides every such version up to its time, even one that a merge brings back. */
-function tombstoneOf(version: Version, now: number): Entry {
-  const content = version.title ? "" : version.content;
-  return { fingerprint: pack({ ...version, content, raw: "", forgotten: true, time: Math.max(now, version.time) }) };
+/** The change that drops these fingerprints, with their records and the values kept for them. */
+export function removalOf(remove: readonly Fingerprint[]): Change {
+  const named = remove.map((fingerprint) => unpack(fingerprint)).filter(({ hashOf }) => !/^(---|$)/.test(hashOf));
+  return { remove, facts: new Map(named.map((version) => [valuesFact(version), undefined])) };
 }
 
-/** Replaces these fingerprints, and their records, with tombstones dated `now` at the earliest. */
-export async function bury(consumer: Consumer, fingerprints: readonly Fingerprint[], now: number): Promise<void> {
-  for (const remove of chunksOf(fingerprints, consumer.store.batchSize)) {
-    const tombstones = remove.map((fingerprint) => tombstoneOf(unpack(fingerprint), now));
-    await consumer.write(queryFor(remove), (snapshot) => ({ remove, add: missingFrom(snapshot, tombstones) }));
+/** Replaces these fingerprints with tombstones dated `now` at the earliest. */
+export async function bury({ store }: Ledger, fingerprints: readonly Fingerprint[], now: number): Promise<void> {
+  for (const chunk of chunksOf(fingerprints, store.raw.batchSize)) {
+    const stones = chunk.map((fingerprint) => ({ fingerprint: pack(tombstoneOf(unpack(fingerprint), now)) }));
+    await store.write(queryFor(chunk), (snapshot) => ({ ...removalOf(chunk), add: missingFrom(snapshot, stones) }));
   }
 }
 
-/** For each item, the stored fingerprints that match it, tombstones too. */
-export async function matchesOf(consumer: Consumer, items: readonly Sighting[]): Promise<Fingerprint[][]> {
-  const found = new FingerprintIndex();
-  found.add((await consumer.lookup(items)).fingerprints);
-  return items.map((item) =>
-    [...new Set(splitFingerprints(found.find(item.slots())))].filter((stored) => isSameItem(item, unpack(stored))),
-  );
-}
-
 export async function forget<T>(
-  consumer: Consumer,
-  items: readonly Sighting<T>[],
+  ledger: Ledger,
+  listings: readonly Listing<T>[],
   dryRun = false,
 ): Promise<ForgetResult<T>> {
-  const { store, setup } = consumer;
-  if (!dryRun) await consumer.prepare();
-  const matches = (await matchesOf(consumer, items)).map((stored) => stored.filter((one) => !unpack(one).forgotten));
+  const { store, setup } = ledger;
+  if (!dryRun) await store.prepare();
+  const judge = (await ledger.look({ listings })).judge();
+  const matches = listings.map((listing) => judge.matches(listing, true).matches.filter(({ forgotten }) => !forgotten));
   const those = (matched: boolean): T[] =>
-    items.filter((_, at) => (matches[at]?.length !== 0) === matched).map(({ item }) => item);
+    listings.filter((_, at) => (matches[at]?.length !== 0) === matched).map(({ item }) => item);
   const result = { forgotten: those(true), unknown: those(false) };
-  const doomed = [...new Set(matches.flat())];
+  const doomed = [...new Set(matches.flat().map(({ fingerprint }) => fingerprint as Fingerprint))];
   if (dryRun || doomed.length === 0) return result;
 
   const keys = new Set<string>();
-  for await (const page of store.records(doomed)) for (const { record } of page) keys.add(parseRecord(record).key);
-  await bury(consumer, doomed, setup.now());
-  await forgetClusters(consumer, keys);
+  for await (const page of store.raw.records(doomed))
+    for (const { record } of page) keys.add(parseExact<SeenRecord>(record).key);
+  await bury(ledger, doomed, setup.now());
+  await forgetClusters(ledger, keys);
   return result;
 }

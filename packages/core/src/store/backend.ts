@@ -1,5 +1,5 @@
 import type { Fingerprint } from "../identity/fingerprint.ts";
-import type { Entry } from "../identity/sighting.ts";
+import type { Entry } from "../identity/record.ts";
 import type { WarningCode } from "../warnings.ts";
 
 /** Where consumers are stored. A backend stores and never decides; docs/writing-a-backend.md is the guide. */
@@ -80,7 +80,7 @@ export interface Totals {
   /** The first record's. */
   readonly first: Fingerprint | undefined;
   /** Rows in that table. */
-  readonly pending?: number;
+  readonly pending: number;
 }
 
 export interface NotePage {
@@ -100,8 +100,6 @@ export interface Store {
   readonly location: string;
   /** The most entries that one update should carry. */
   readonly batchSize: number;
-  /** For a store on a server: send independent items in updates of this size at once, so that both ends work. */
-  readonly pieceSize?: number;
   /** Never writes. */
   read(query: Query): Promise<Snapshot>;
   /**
@@ -117,7 +115,7 @@ export interface Store {
   /** Pages of a book's lines in the order added: at least those added since `cursor`. */
   notes(book: Book, cursor?: string): AsyncIterable<NotePage>;
   /** Pages of the rows whose rank starts with `prefix`, by rank and then name. Each page is read when it is asked for. */
-  rows?(table: Table, prefix: string): AsyncIterable<Row[]>;
+  rows(table: Table, prefix: string): AsyncIterable<Row[]>;
   leases(): Promise<Map<string, string>>;
   totals(): Promise<Totals>;
   /** Risks particular to this kind of store, for `seen doctor`. */

@@ -1,11 +1,6 @@
-import { type Fingerprint, slotsOf, splitFingerprints } from "../identity/fingerprint.ts";
-import type { Entry } from "../identity/sighting.ts";
+import { type Fingerprint, slotsOf, splitFingerprints, unpack, type Version } from "../identity/fingerprint.ts";
+import type { Entry } from "../identity/record.ts";
 import type { Book, Query, Snapshot, Store } from "./backend.ts";
-
-export function* chunksOf<T>(values: readonly T[], size: number): Generator<readonly T[]> {
-  if (values.length > 0 && values.length <= size) yield values;
-  else for (let at = 0; at < values.length; at += size) yield values.slice(at, at + size);
-}
 
 /** The query that shows whether these fingerprints are stored. The id's slot is usually the shorter one. */
 export function queryFor(fingerprints: readonly Fingerprint[]): Query {
@@ -28,11 +23,8 @@ export async function readBook(store: Store, book: Book): Promise<string[]> {
   return [...lines];
 }
 
-/** A note's value, or undefined for a damaged line: notes only explain, so one bad line must not stop a job. */
-export function parseNote<T>(line: string): T | undefined {
-  try {
-    return JSON.parse(line) ?? undefined;
-  } catch {
-    return undefined;
-  }
+/** Pages of every version, pruned or not. */
+export async function* allVersions(store: Store): AsyncGenerator<Version[]> {
+  for await (const page of store.records()) yield page.map(({ fingerprint }) => unpack(fingerprint));
+  for await (const page of store.pruned()) yield page.map((fingerprint) => unpack(fingerprint));
 }

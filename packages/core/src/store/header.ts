@@ -1,8 +1,7 @@
 import { SeenError } from "../errors.ts";
 import type { HashRecipe } from "../identity/hash-recipe.ts";
+import { FORMAT_VERSION } from "../identity/record.ts";
 import { URL_RULES_VERSION, type UrlRules } from "../identity/url/canonical-url.ts";
-
-export const FORMAT_VERSION = 1;
 
 /** Set on both ends of a migration. Either end refuses ordinary use while it has one. */
 export interface Move {
@@ -22,14 +21,16 @@ export interface Header {
   readonly move?: Move | undefined;
   /** The token of the migration that filled this store. */
   readonly arrived?: string | undefined;
+  /** When records without a date were last imported. Their cooldown counts from then. */
+  readonly imported?: number | undefined;
+  /** How the retired stores looked when their records were last carried over. */
+  readonly carried?: string | undefined;
 }
 
-interface Fact {
+interface Fact extends Omit<Header, "urls" | "hashed"> {
   readonly format?: number;
   readonly urls?: UrlRules;
   readonly hashed?: HashRecipe;
-  readonly move?: Move;
-  readonly arrived?: string;
 }
 
 export const EMPTY_HEADER: Header = { urls: [], hashed: [] };
@@ -64,22 +65,23 @@ export function parseHeader(text: string, location: string): Header {
     hashed: distinct(facts.flatMap(({ hashed }) => hashed ?? [])),
     move: facts.findLast(({ move }) => move)?.move,
     arrived: facts.findLast(({ arrived }) => arrived)?.arrived,
+    imported: Math.max(0, ...facts.map(({ imported }) => Number(imported) || 0)) || undefined,
+    carried: facts.findLast(({ carried }) => carried)?.carried,
   };
 }
 
-export function formatHeader({ urls, hashed, move, arrived }: Header): string {
+export function formatHeader({ urls, hashed, move, arrived, imported, carried }: Header): string {
   const facts: Fact[] = [
     { format: FORMAT_VERSION },
     ...distinct(urls).map((rules) => ({ urls: rules })),
     ...distinct(hashed).map((recipe) => ({ hashed: recipe })),
-    ...(arrived ? [{ arrived }] : []),
-    ...(move ? [{ move }] : []),
+    ...[{ imported }, { arrived }, { carried }, { move }].filter((fact) => Object.values(fact)[0]),
   ];
   return facts.map((fact) => `${JSON.stringify(fact)}\n`).join("");
 }
 
 export function movedError(consumer: string, { stage, backend, location }: Move): SeenError {
-  const again = "If no migration is running, run the same `seen migrate` again.";
+  const again = "If no migration is running, repeat the same `migrate`.";
   const messages = {
     left: `has moved to ${backend} (${location}). Use that backend, or migrate it back.`,
     leaving: `is moving to ${backend} (${location}). ${again}`,

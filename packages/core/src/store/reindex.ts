@@ -1,6 +1,6 @@
 import { type Fingerprint, splitFingerprints } from "../identity/fingerprint.ts";
-import type { Scheme } from "../identity/scheme.ts";
-import { type Entry, fingerprintOf } from "../identity/sighting.ts";
+import type { Lens } from "../identity/hashes.ts";
+import { type Entry, fingerprintOf } from "../identity/record.ts";
 import type { Store } from "./backend.ts";
 import { FingerprintIndex } from "./fingerprint-index.ts";
 
@@ -10,10 +10,10 @@ export interface Reindexed {
 }
 
 /** Pages of the records whose fingerprint is another under this scheme. */
-export async function* staleRecords(store: Store, scheme: Scheme): AsyncGenerator<Reindexed[]> {
+export async function* staleRecords(store: Store, lens: Lens): AsyncGenerator<Reindexed[]> {
   for await (const page of store.records()) {
     const changed = page.flatMap(({ fingerprint: stale, record }): Reindexed[] => {
-      const fingerprint = fingerprintOf(record, scheme) ?? stale;
+      const fingerprint = fingerprintOf(record, lens) ?? stale;
       return fingerprint === stale ? [] : [{ stale, entry: { fingerprint, record } }];
     });
     if (changed.length > 0) yield changed;
@@ -23,11 +23,11 @@ export async function* staleRecords(store: Store, scheme: Scheme): AsyncGenerato
 /** Turns what a look-up found into what it would find after re-indexing. */
 export type Overlay = (found: string, slots: readonly string[]) => string;
 
-/** Checking never writes, so until the next write a check re-indexes in memory. */
-export async function buildOverlay(store: Store, scheme: Scheme): Promise<Overlay> {
+/** Until the next write, a check re-indexes in memory. */
+export async function buildOverlay(store: Store, lens: Lens): Promise<Overlay> {
   const hidden = new FingerprintIndex();
   const added = new FingerprintIndex();
-  for await (const page of staleRecords(store, scheme)) {
+  for await (const page of staleRecords(store, lens)) {
     hidden.add(page.map(({ stale }) => stale).join(""));
     added.add(page.map(({ entry }) => entry.fingerprint).join(""));
   }

@@ -1,3 +1,7 @@
+import type { StoryMatch, StoryMention } from "../identity/listing.ts";
+
+export type { StoryMatch, StoryMention };
+
 /** What same-story detection reads of an item. */
 export interface StoryItem {
   readonly key: string;
@@ -9,20 +13,6 @@ export interface StoryItem {
   /** When it was published, in milliseconds, if it says. */
   readonly date?: number | undefined;
   readonly source_id?: string | undefined;
-}
-
-export interface StoryMention {
-  readonly key: string;
-  readonly title?: string | undefined;
-  readonly source_id?: string | undefined;
-  readonly seen_at: string;
-}
-
-export interface StoryMatch {
-  /** The story's first item. */
-  readonly earlier: StoryMention;
-  readonly score: number;
-  readonly reason: string;
 }
 
 /** At most one is set: `same` is sure, `related` is likely. */

@@ -1,77 +1,109 @@
-import type { Consumer } from "../consumer.ts";
-import { parseDuration } from "../duration.ts";
+import { appendTo, groupBy } from "../collections.ts";
 import { SeenError } from "../errors.ts";
-import { identityOfRecord, timeOf } from "../identity/record.ts";
-import { Sighting } from "../identity/sighting.ts";
-import { chunksOf, parseNote, readBook } from "../store/entries.ts";
-import type { ClusterLine, StoryIndex, StoryItem, StoryMention, StoryVerdict } from "./story-index.ts";
+import { parseLine } from "../identity/json.ts";
+import type { Listing } from "../identity/listing.ts";
+import { listingOf } from "../identity/record.ts";
+import { instantOf, timeOf } from "../identity/time.ts";
+import type { Ledger } from "../store/ledger.ts";
+import { clusterLifetime, pruneClusters, windowOf } from "./clusters.ts";
+import type { ClusterLine, StoryIndex, StoryIndexFactory, StoryItem, StoryMention } from "./story-index.ts";
 
-export interface Story {
-  readonly first: StoryMention;
-  readonly others: (StoryMention & { readonly score?: number | undefined; readonly reason?: string | undefined })[];
+function storyItem({ identity }: Listing): StoryItem {
+  const { key, url, id, title, content, source, date } = identity;
+  return { key, url, id, title, body: content, source_id: source, date: instantOf(date) || undefined };
 }
 
-function storyItem({ identity }: Sighting): StoryItem {
-  const { key, url, id, title, content, source } = identity;
-  return { key, url, id, title, body: content, source_id: source };
-}
-
-function windowOf({ setup }: Consumer): number {
-  const { sameStory } = setup.settings;
-  return parseDuration((typeof sameStory === "object" && sameStory.within) || "7d");
+export interface Retold<T> {
+  /** Each of the given listings that the stories have something to say about, with that in its notes. */
+  readonly annotated: ReadonlyMap<Listing<T>, Listing<T>>;
+  /** The reports whose story is recorded already. Any other is among its first item's `followers`. */
+  readonly told: readonly Listing<T>[];
 }
 
 /** Keeps a story index in step with the clusters in a consumer's store. */
 export class StoryMemory {
-  readonly #consumer: Consumer;
+  readonly #ledger: Ledger;
+  readonly #factory: StoryIndexFactory | undefined;
   #index: StoryIndex | Promise<StoryIndex> | undefined;
-  #cursor: string | undefined;
+  #cursor: { readonly of: unknown; readonly at: string } | undefined;
   /** The time of the oldest line known to be stored. */
   #oldest = Number.POSITIVE_INFINITY;
 
-  constructor(consumer: Consumer) {
-    this.#consumer = consumer;
+  constructor(ledger: Ledger, factory: StoryIndexFactory | undefined) {
+    this.#ledger = ledger;
+    this.#factory = factory;
+  }
+
+  /** Sorts new listings by story. A report is recorded with its story's first item, or after it, and never before. */
+  async sort<T>(listings: readonly Listing<T>[], isRetry = false): Promise<Retold<T>> {
+    const annotated = new Map<Listing<T>, Listing<T>>();
+    if (listings.length === 0) return { annotated, told: [] };
+    const verdicts = await (await this.#current()).match(listings.map(storyItem), this.#ledger.setup.now());
+    const byKey = groupBy(
+      listings.filter((_, at) => !verdicts[at]?.same),
+      ({ identity }) => identity.key,
+    );
+    const followers = new Map<Listing<T>, Listing<T>[]>();
+    const told: Listing<T>[] = [];
+    for (const [at, listing] of listings.entries()) {
+      const { same, related } = verdicts[at] ?? {};
+      if (related) annotated.set(listing, listing.with({ story: related }));
+      if (!same) continue;
+      const { key, source_id } = same.earlier;
+      const first = byKey.get(key)?.find(({ identity }) => source_id === undefined || identity.source === source_id);
+      const report = listing.with({ story: same, skipped: "same_story" });
+      if (first) appendTo(followers, first, report);
+      else if (await this.#isRecorded(same.earlier)) told.push(report);
+      else if (isRetry) continue;
+      else {
+        // Some process has forgotten that story since this index loaded it.
+        this.#reset();
+        return this.sort(listings, true);
+      }
+      annotated.set(listing, report);
+    }
+    for (const [first, more] of followers) {
+      const all = [...(first.notes.followers ?? []), ...more.flatMap((one) => [one, ...(one.notes.followers ?? [])])];
+      annotated.set(first, (annotated.get(first) ?? first).with({ followers: all }));
+    }
+    return { annotated, told };
+  }
+
+  /** After these were recorded for the first time. */
+  async remember(listings: readonly Listing[]): Promise<void> {
+    if (listings.length === 0) return;
+    const ledger = this.#ledger;
+    const now = ledger.setup.now();
+    await ledger.store.addNotes("clusters", await (await this.#current()).linesFor(listings.map(storyItem), now));
+    if (this.#oldest >= now - 1.5 * clusterLifetime(ledger)) return;
+    await pruneClusters(ledger);
+    this.#reset();
+  }
+
+  async #isRecorded({ key, source_id }: StoryMention): Promise<boolean> {
+    const first = listingOf(key, { key, source_id }, this.#ledger.setup.lens);
+    return (await this.#ledger.look({ listings: [first] })).judge().verdict(first).status !== "new";
   }
 
   async #current(): Promise<StoryIndex> {
-    const { store, setup } = this.#consumer;
-    if (!setup.stories) {
-      const fix = 'Install @seen/stories and pass createTracker({ stories: storyIndex() }), or turn "sameStory" off';
+    const { store, setup } = this.#ledger;
+    if (!this.#factory) {
+      const fix = "Install @seen/stories and pass createTracker({ stories: storyIndex() }), or turn `sameStory` off";
       throw new SeenError("missing_dependency", `Consumer "${setup.name}" has sameStory set. ${fix}.`);
     }
     const { sameStory } = setup.settings;
     const threshold = typeof sameStory === "object" ? sameStory.threshold : undefined;
-    this.#index ??= setup.stories({ threshold, within: windowOf(this.#consumer) });
+    this.#index ??= this.#factory({ threshold, within: windowOf(this.#ledger) });
     const index = await this.#index;
-    for await (const { lines, cursor } of store.notes("clusters", this.#cursor)) {
+    for await (const { lines, cursor } of store.raw.notes(
+      "clusters",
+      this.#cursor?.of === store ? this.#cursor.at : undefined,
+    )) {
       index.load(lines);
-      this.#cursor = cursor;
-      if (lines[0]) this.#oldest = Math.min(this.#oldest, timeOf(parseNote<ClusterLine>(lines[0])?.seen_at));
+      this.#cursor = { of: store, at: cursor };
+      if (lines[0]) this.#oldest = Math.min(this.#oldest, timeOf(parseLine<ClusterLine>(lines[0])?.seen_at));
     }
     return index;
-  }
-
-  async match(items: readonly Sighting[]): Promise<StoryVerdict[]> {
-    if (items.length === 0) return [];
-    const match = async (): Promise<StoryVerdict[]> =>
-      (await this.#current()).match(items.map(storyItem), this.#consumer.setup.now());
-    const verdicts = await match();
-    const gone = await this.#notStored(verdicts, items);
-    if (gone.size === 0) return verdicts;
-    // Some process has forgotten a story since this index loaded it.
-    this.#reset();
-    return (await match()).map((verdict) => (verdict.same && gone.has(verdict.same.earlier.key) ? {} : verdict));
-  }
-
-  /** The first items of matched stories that are neither in the batch nor recorded. They may hide nothing. */
-  async #notStored(verdicts: readonly StoryVerdict[], batch: readonly Sighting[]): Promise<Set<string>> {
-    const consumer = this.#consumer;
-    const keys = new Set(verdicts.flatMap(({ same }) => same?.earlier.key ?? []));
-    for (const { identity } of batch) keys.delete(identity.key);
-    if (keys.size === 0) return keys;
-    const firsts = Array.from(keys, (key) => new Sighting(key, identityOfRecord({ key }), consumer.setup.scheme));
-    const judge = consumer.judge((await consumer.lookup(firsts)).fingerprints);
-    return new Set(firsts.filter((first) => judge.verdict(first).status === "new").map(({ item }) => item));
   }
 
   #reset(): void {
@@ -79,58 +111,4 @@ export class StoryMemory {
     this.#cursor = undefined;
     this.#index = undefined;
   }
-
-  async record(items: readonly Sighting[]): Promise<void> {
-    if (items.length === 0) return;
-    const consumer = this.#consumer;
-    const now = consumer.setup.now();
-    const lines = await (await this.#current()).linesFor(items.map(storyItem), now);
-    await consumer.addNotes("clusters", lines);
-    if (this.#oldest >= now - 1.5 * clusterLifetime(consumer)) return;
-    await pruneClusters(consumer);
-    this.#reset();
-  }
-}
-
-/** Clusters outlive the matching window, so that `why` can still explain a recent match. */
-const clusterLifetime = (consumer: Consumer): number => 4 * windowOf(consumer);
-
-async function dropClusters(consumer: Consumer, isDropped: (line: ClusterLine | undefined) => boolean): Promise<void> {
-  const lines = (await readBook(consumer.store, "clusters")).filter((line) => isDropped(parseNote(line)));
-  for (const drop of chunksOf(lines, consumer.store.batchSize)) {
-    await consumer.write({}, () => ({ notes: { book: "clusters", drop } }));
-  }
-}
-
-export function pruneClusters(consumer: Consumer): Promise<void> {
-  const cutoff = consumer.setup.now() - clusterLifetime(consumer);
-  return dropClusters(consumer, (line) => timeOf(line?.seen_at) < cutoff);
-}
-
-export function forgetClusters(consumer: Consumer, keys: ReadonlySet<string>): Promise<void> {
-  return dropClusters(consumer, (line) => line !== undefined && keys.has(line.key));
-}
-
-/** The stories that more than one item has told, oldest first. */
-export async function storiesOf(consumer: Consumer): Promise<Story[]> {
-  const lines = new Map<string, ClusterLine>();
-  for (const text of await readBook(consumer.store, "clusters")) {
-    const line = parseNote<ClusterLine>(text);
-    if (line && (line.first || !lines.has(line.key))) lines.set(line.key, line);
-  }
-  const mention = ({ key, title, source_id, seen_at }: StoryMention): StoryMention => ({
-    key,
-    title,
-    source_id,
-    seen_at,
-  });
-  const stories = new Map<string, Story>();
-  for (const line of lines.values()) {
-    if (line.first === undefined) continue;
-    const first = mention(lines.get(line.first) ?? { key: line.first, seen_at: line.seen_at });
-    const story = stories.get(line.first) ?? { first, others: [] };
-    story.others.push({ ...mention(line), score: line.score, reason: line.reason });
-    stories.set(line.first, story);
-  }
-  return [...stories.values()].sort((a, b) => timeOf(a.first.seen_at) - timeOf(b.first.seen_at));
 }

@@ -1,12 +1,11 @@
 import { crc32 } from "node:zlib";
+import { chunksOf } from "../collections.ts";
 import { SeenError } from "../errors.ts";
 import type { Fingerprint } from "../identity/fingerprint.ts";
-import type { Entry } from "../identity/sighting.ts";
-import { BOOKS, type Store } from "../store/backend.ts";
-import { chunksOf, missingFrom, queryFor, readBook, storedIn } from "../store/entries.ts";
-
-/** Counts records and fingerprints together. */
-export type OnProgress = (progress: { phase: "copying" | "verifying"; done: number; total: number }) => void;
+import type { Entry } from "../identity/record.ts";
+import type { OnProgress } from "../options.ts";
+import { BOOKS, type Store, TABLES } from "../store/backend.ts";
+import { missingFrom, queryFor, readBook, storedIn } from "../store/entries.ts";
 
 export interface Counts {
   readonly records: number;
@@ -44,6 +43,7 @@ export async function copyVerified(
   const sent = await copyRecords(job);
   const fingerprints = await copyPruned(job, sent);
   await copyLeasesAndNotes(job);
+  await copyRows(job);
   await verify(job, sent);
   return { records: sent.records, fingerprints };
 }
@@ -88,6 +88,18 @@ async function copyLeasesAndNotes({ source, target, write, size }: Job): Promise
     const lines = await readBook(source, book);
     for (const add of chunksOf(lines, size)) await write({}, () => ({ notes: { book, add } }));
     if ((await readBook(target, book)).length !== lines.length) throw mismatch(target, book);
+  }
+}
+
+async function copyRows({ source, target, write, size }: Job): Promise<void> {
+  for (const table of TABLES) {
+    for await (const page of source.rows(table, "")) {
+      for (const rows of chunksOf(page, size)) {
+        await write({}, () => ({ [table]: new Map(rows.map(({ name, rank, text }) => [name, { rank, text }])) }));
+        const back = (await target.read({ [table]: rows.map(({ name }) => name) }))[table];
+        if (!rows.every(({ text }, at) => back?.[at] === text)) throw mismatch(target, `rows of ${table}`);
+      }
+    }
   }
 }
 

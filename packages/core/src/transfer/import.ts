@@ -1,14 +1,20 @@
 import * as z from "zod/mini";
+import { type Desk, upkeep } from "../batch/desk.ts";
+import { chunksOf } from "../collections.ts";
 import { SeenError } from "../errors.ts";
-import { isFingerprint } from "../identity/fingerprint.ts";
+import { type Fingerprint, is, isFingerprint, slotsOf, unpack } from "../identity/fingerprint.ts";
 import { checkRecipe, type HashRecipe } from "../identity/hash-recipe.ts";
-import { type Entry, fingerprintOf } from "../identity/sighting.ts";
+import { parseLine } from "../identity/json.ts";
+import { type Entry, FORMAT_VERSION, fingerprintOf } from "../identity/record.ts";
 import type { UrlRules } from "../identity/url/canonical-url.ts";
+import { parseRow, revive, rowNames } from "../moves/pending-row.ts";
 import { settingsSchema } from "../settings.ts";
-import { BOOKS, type Book } from "../store/backend.ts";
-import { chunksOf, missingFrom, parseNote, queryFor, readBook } from "../store/entries.ts";
-import { checkNotTooNew, FORMAT_VERSION, formatHeader } from "../store/header.ts";
-import type { Checker } from "../verdicts/checker.ts";
+import { BOOKS, type Book, type Row, TABLES, type Table } from "../store/backend.ts";
+import { missingFrom, readBook } from "../store/entries.ts";
+import { checkNotTooNew } from "../store/header.ts";
+import type { Ledger } from "../store/ledger.ts";
+import { History } from "../verdicts/history.ts";
+import { isSameItem } from "../verdicts/same-item.ts";
 
 export interface ImportChunk {
   /** Records, or lines of an export. */
@@ -18,19 +24,20 @@ export interface ImportChunk {
 }
 
 export interface ImportResult {
-  /** Records and fingerprints. */
+  /** Records, fingerprints and pending items. */
   imported: number;
   already_present: number;
   /** Lines that are neither a record nor part of an export. */
   readonly invalid: string[];
 }
 
-interface ExportLine {
+interface ExportLine extends Partial<Row> {
   readonly _seen_export?: string;
   readonly value?: unknown;
   readonly format?: number;
   readonly urls?: UrlRules[];
   readonly hashed?: HashRecipe[];
+  readonly imported?: number;
 }
 
 /** These go into the store's own header, where a wrong shape would break every later run. */
@@ -39,70 +46,168 @@ function isHeader(line: ExportLine): boolean {
   const { ignoreParams, keepParams, ignoreFragments } = settingsSchema().shape;
   const rules = z.object({ version: z.int(), ignoreParams, keepParams, ignoreFragments });
   const recipe = z.object({ algorithm: z.string(), length: z.int(), template: z.string() });
-  const shape = z.object({ urls: z.optional(z.array(rules)), hashed: z.optional(z.array(recipe)) });
+  const shape = z.object({
+    urls: z.optional(z.array(rules)),
+    hashed: z.optional(z.array(recipe)),
+    imported: z.optional(z.number()),
+  });
   return (line.format ?? 0) > FORMAT_VERSION || shape.safeParse(line).success;
 }
 
+function isRow(line: ExportLine, { setup }: Ledger): line is ExportLine & Row {
+  const isLabel = (label: unknown): boolean => typeof label === "string" && /^[!-~]{1,200}$/.test(label);
+  if (!isLabel(line.name) || !isLabel(line.rank) || typeof line.text !== "string" || line.text.includes("\n"))
+    return false;
+  if (line._seen_export !== "pending") return parseLine(line.text) !== undefined;
+  try {
+    const row = parseRow(line.text);
+    return row !== undefined && rowNames(revive(row.kept, setup.lens)).length > 0;
+  } catch {
+    return false;
+  }
+}
+
+/** The tombstones of `forget` that hide any of these entries. */
+function tombstonesOver(stored: string, entries: readonly Entry[]): Fingerprint[] {
+  const history = new History(stored, { schemes: [], recipes: [] });
+  const stones = new Set<Fingerprint>();
+  for (const { fingerprint } of history.isEmpty ? [] : entries) {
+    const version = unpack(fingerprint);
+    const subject = {
+      evidence: version,
+      text: { key: "//" },
+      aliases: undefined,
+      shared: is(version, "shared"),
+      noise: {},
+    };
+    for (const stone of version.forgotten ? [] : history.under(slotsOf(fingerprint), version)) {
+      const hides = stone.forgotten && !is(stone, "gone") && stone.time >= version.time && isSameItem(subject, stone);
+      if (hides) stones.add(stone.fingerprint as Fingerprint);
+    }
+  }
+  return [...stones];
+}
+
 /** Adds to what is stored. Importing the same lines again changes nothing. */
-export async function importLines(
-  checker: Checker,
-  chunks: AsyncIterable<ImportChunk> | Iterable<ImportChunk>,
-): Promise<ImportResult> {
-  const { consumer } = checker;
-  const { store, setup } = consumer;
-  const result: ImportResult = { imported: 0, already_present: 0, invalid: [] };
-  const notes: Record<Book, Set<string>> = { clusters: new Set(), sources: new Set() };
-  let unclosed = 0;
-  await consumer.expectFirstRun();
-  await consumer.prepare();
+class Import {
+  readonly result: ImportResult = { imported: 0, already_present: 0, invalid: [] };
+  readonly #ledger: Ledger;
+  readonly #restores: boolean;
+  readonly #notes: Record<Book, Set<string>> = { clusters: new Set(), sources: new Set() };
+  /** The tombstones that the import itself brings, and those of the store that hide what it brings. */
+  readonly #stones = { brought: new Set<Fingerprint>(), hiding: new Set<Fingerprint>() };
+  #hasUndated = false;
+  unclosed = 0;
 
-  // Before the entries that need them, so that an interrupted import leaves none unreadable.
-  const inherit = async ({ format = 0, urls = [], hashed = [] }: ExportLine): Promise<void> => {
-    checkNotTooNew(format, urls, "The export");
-    hashed.forEach(checkRecipe);
-    await consumer.write({}, (snapshot) => {
-      const own = consumer.header;
-      const merged = { ...own, urls: [...urls, ...own.urls, setup.scheme.rules], hashed: [...hashed, ...own.hashed] };
-      const header = formatHeader(merged);
-      return header === snapshot.header ? undefined : { header };
-    });
-  };
+  constructor(ledger: Ledger, restores: boolean) {
+    this.#ledger = ledger;
+    this.#restores = restores;
+  }
 
-  for await (const { lines, recipe } of chunks) {
-    if (recipe) await inherit({ hashed: [recipe] });
+  async add({ lines, recipe }: ImportChunk): Promise<void> {
+    if (recipe) await this.#inherit({ hashed: [recipe] });
     const entries: Entry[] = [];
+    const rows: Record<Table, Row[]> = { pending: [], facts: [] };
     for (const line of lines) {
       const record = line.trim();
-      const fingerprint = record.includes("\n") ? undefined : fingerprintOf(record, setup.scheme);
-      const exported = (fingerprint === undefined && parseNote<ExportLine>(record)) || {};
-      const book = BOOKS.find((name) => name === exported._seen_export);
+      const fingerprint = record.includes("\n") ? undefined : fingerprintOf(record, this.#ledger.setup.lens);
+      const exported = (fingerprint === undefined && parseLine<ExportLine>(record)) || {};
+      const { _seen_export: kind, value } = exported;
+      const [book, table] = [BOOKS.find((name) => name === kind), TABLES.find((name) => name === kind)];
       if (fingerprint !== undefined) entries.push({ fingerprint, record });
-      else if (isHeader(exported)) {
-        unclosed++;
-        await inherit(exported);
-      } else if (exported._seen_export === "end") unclosed--;
-      else if (exported._seen_export === "fingerprint" && isFingerprint(exported.value))
-        entries.push({ fingerprint: exported.value });
-      else if (book && typeof exported.value === "string" && !exported.value.includes("\n"))
-        notes[book].add(exported.value);
-      else result.invalid.push(line);
+      else if (isHeader(exported)) await this.#inherit(exported).then(() => this.unclosed++);
+      else if (kind === "end") this.unclosed--;
+      else if (kind === "fingerprint" && isFingerprint(value)) entries.push({ fingerprint: value });
+      else if (book && typeof value === "string" && !value.includes("\n")) this.#notes[book].add(value);
+      else if (table && isRow(exported, this.#ledger)) rows[table].push(exported);
+      else this.result.invalid.push(line);
     }
-    for (const chunk of chunksOf(entries, store.batchSize)) {
-      let add: Entry[] = [];
-      await consumer.write(queryFor(chunk.map(({ fingerprint }) => fingerprint)), (snapshot) => {
-        add = missingFrom(snapshot, chunk);
+    for (const table of TABLES) await this.#addRows(table, rows[table]);
+    for (const chunk of this.#ledger.chunks(entries)) await this.#addEntries(chunk);
+  }
+
+  async finish(): Promise<void> {
+    const { store, setup } = this.#ledger;
+    for (const book of BOOKS.filter((name) => this.#notes[name].size > 0)) {
+      for (const line of await readBook(store.raw, book)) this.#notes[book].delete(line);
+      await store.addNotes(book, [...this.#notes[book]]);
+    }
+    const outranked = [...this.#stones.hiding].filter((stone) => !this.#stones.brought.has(stone));
+    for (const remove of chunksOf(outranked, store.raw.batchSize)) await store.write({}, () => ({ remove }));
+    if (this.#hasUndated) await store.amend(() => ({ imported: setup.now() }));
+  }
+
+  /** Before the entries that need them, so that an interrupted import leaves none unreadable. */
+  async #inherit({ format = 0, urls = [], hashed = [], imported = 0 }: ExportLine): Promise<void> {
+    checkNotTooNew(format, urls, "The export");
+    hashed.forEach(checkRecipe);
+    await this.#ledger.store.amend((own) => ({
+      urls: [...urls, ...own.urls],
+      hashed: [...hashed, ...own.hashed],
+      imported: Math.max(imported, own.imported ?? 0),
+    }));
+  }
+
+  async #addEntries(entries: readonly Entry[]): Promise<void> {
+    const { store } = this.#ledger;
+    let [add, hiding]: [Entry[], Fingerprint[]] = [[], []];
+    await store.write(
+      { slots: [...new Set(entries.flatMap(({ fingerprint }) => slotsOf(fingerprint)))] },
+      (snapshot) => {
+        add = missingFrom(snapshot, entries);
+        hiding = this.#restores ? tombstonesOver(snapshot.fingerprints, entries) : [];
         return add.length > 0 ? { add } : undefined;
-      });
-      result.imported += add.length;
-      result.already_present += chunk.length - add.length;
+      },
+    );
+    for (const stone of hiding) this.#stones.hiding.add(stone);
+    for (const { fingerprint, record } of entries)
+      if (!record && unpack(fingerprint).forgotten) this.#stones.brought.add(fingerprint);
+    this.#hasUndated ||= this.unclosed === 0 && add.some(({ fingerprint }) => unpack(fingerprint).time === 0);
+    this.#count(add.length, entries.length);
+  }
+
+  /** A row that is there already stays as it is. If it holds another pending item, ours takes another of its names. */
+  async #addRows(table: Table, rows: readonly Row[]): Promise<void> {
+    const ledger = this.#ledger;
+    const namesOf = ({ name, text }: Row): string[] => {
+      const kept = table === "pending" && parseRow(text)?.kept;
+      return kept ? [name, ...rowNames(revive(kept, ledger.setup.lens))] : [name];
+    };
+    for (const chunk of ledger.chunks(rows, ({ text }) => text.length)) {
+      const added = await ledger.update({ [table]: chunk.flatMap(namesOf) }, (draft) =>
+        chunk.filter((row) => {
+          const names = namesOf(row);
+          const isThere = (name: string): boolean =>
+            parseRow(draft.row(table, name))?.idempotency_key === parseRow(row.text)?.idempotency_key;
+          const free =
+            table === "pending" && names.some(isThere) ? undefined : names.find((name) => !draft.row(table, name));
+          if (free !== undefined) draft.setRow(table, free, { rank: row.rank, text: row.text });
+          return free !== undefined;
+        }),
+      );
+      if (table === "pending") this.#count(added.length, chunk.length);
     }
   }
-  for (const book of BOOKS.filter((name) => notes[name].size > 0)) {
-    for (const line of await readBook(store, book)) notes[book].delete(line);
-    await consumer.addNotes(book, [...notes[book]]);
+
+  #count(added: number, all: number): void {
+    this.result.imported += added;
+    this.result.already_present += all - added;
   }
-  if (result.imported > 0) await checker.upkeep([]);
-  if (unclosed <= 0) return result;
+}
+
+/** With `restores`, what is imported outranks an earlier `forget`. */
+export async function importLines(
+  desk: Desk,
+  chunks: AsyncIterable<ImportChunk> | Iterable<ImportChunk>,
+  restores = true,
+): Promise<ImportResult> {
+  await desk.ledger.store.expectFirstRun();
+  await desk.ledger.store.prepare();
+  const running = new Import(desk.ledger, restores);
+  for await (const chunk of chunks) await running.add(chunk);
+  await running.finish();
+  if (running.result.imported > 0) await upkeep(desk, []);
+  if (running.unclosed <= 0) return running.result;
   throw new SeenError(
     "invalid_input",
     "The export is cut off. What it held is imported; export again and import the whole.",

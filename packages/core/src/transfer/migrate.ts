@@ -1,13 +1,11 @@
-import { type Consumer, openStore } from "../consumer.ts";
+import type { Desk } from "../batch/desk.ts";
 import { SeenError } from "../errors.ts";
+import type { OnProgress, Options } from "../options.ts";
 import type { Backend, Store } from "../store/backend.ts";
+import { openStore } from "../store/guarded-store.ts";
 import { EMPTY_HEADER, formatHeader, type Header, type Move, movedError, parseHeader } from "../store/header.ts";
-import { type Counts, copyVerified, type OnProgress } from "./copy.ts";
-
-export interface MigrateOptions {
-  readonly dryRun?: boolean | undefined;
-  readonly onProgress?: OnProgress | undefined;
-}
+import { carryOver } from "./carry-over.ts";
+import { type Counts, copyVerified } from "./copy.ts";
 
 export interface MigrateResult extends Counts {
   readonly from: string;
@@ -25,8 +23,9 @@ interface End {
  * the target is claimed (`incoming`), the source frozen (`leaving`), copied and verified, the source retired
  * (`left`), and the target opened. The source stays as a backup.
  */
-export async function migrate(consumer: Consumer, backend: Backend, options: MigrateOptions): Promise<MigrateResult> {
-  const { store: source, setup } = consumer;
+export async function migrate(desk: Desk, backend: Backend, options: Options<"migrate">): Promise<MigrateResult> {
+  const { store, setup } = desk.ledger;
+  const source = store.raw;
   const { name } = setup;
   const target = await openStore(setup, backend);
   const [from, to] = [await headerOf(source), await headerOf(target)];
@@ -38,7 +37,7 @@ export async function migrate(consumer: Consumer, backend: Backend, options: Mig
   if (earlier?.reached === "arrived") return { ...places, ...(await countsOf(target)) };
   checkMovable(name, from, earlier?.token);
   if (to && (!to.move || to.move.stage === "leaving")) {
-    const fix = "Merge the two with `seen export` and `seen import`";
+    const fix = "Merge the two with `export` and `import`";
     throw refusal(name, `${target.location} has state of its own for it. ${fix}.`);
   }
   if (options.dryRun) return { ...places, ...(await countsOf(source)) };
@@ -47,18 +46,20 @@ export async function migrate(consumer: Consumer, backend: Backend, options: Mig
   const handover = new Handover(
     name,
     verified ? earlier.token : crypto.randomUUID(),
-    { backend: setup.backend.name, store: source },
+    { backend: store.backend.name, store: source },
     { backend: backend.name, store: target },
   );
   let copied: Counts | undefined;
   if (!verified) {
+    // Claiming the target clears it, and a merge may have brought it records since it was retired.
+    if (to && !from.move) await carryOver(desk, target);
     await handover.claimTarget();
     await handover.freezeSource(earlier?.token);
     copied = await handover.copy(options.onProgress);
     await handover.retireSource();
   }
-  const { urls, hashed } = (await headerOf(source)) ?? from;
-  await handover.openTarget({ urls: [setup.scheme.rules, ...urls], hashed });
+  const { urls, hashed, imported } = (await headerOf(source)) ?? from;
+  await handover.openTarget({ urls: [setup.lens.scheme.rules, ...urls], hashed, imported });
   return { ...places, ...(copied ?? (await countsOf(target))) };
 }
 

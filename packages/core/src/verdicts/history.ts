@@ -1,100 +1,135 @@
-import { appendTo } from "../append-to.ts";
-import { FINGERPRINT_LENGTH, unpack, type Version } from "../identity/fingerprint.ts";
-import type { Sighting } from "../identity/sighting.ts";
-import { isSameItem } from "./same-item.ts";
+import { appendTo } from "../collections.ts";
+import { type Evidence, endOf, type Fingerprint, is, unpack, type Version } from "../identity/fingerprint.ts";
+import type { Heritage } from "../identity/hashes.ts";
+import type { Listing } from "../identity/listing.ts";
 
-type Part = "content" | "title";
-
-/** Ties in time fall to the content, so that the order in which a backend returns versions never matters. */
-const byTime = (a: Version, b: Version): number => a.time - b.time || (a.content < b.content ? -1 : 1);
-const NONE: readonly Version[] = [];
-const SHORT = 16;
-
-/** The versions under one slot, oldest first. A long list is narrowed by a part, to keep batches linear. */
-class Slot {
-  readonly #versions: Version[] = [];
-  #sorted = true;
-  #parts: Map<Part, { indexed: number; lists: Map<string, Version[]> }> | undefined = undefined;
-
-  add(version: Version): void {
-    const last = this.#versions[this.#versions.length - 1];
-    if (last !== undefined && last.time >= version.time) this.#sorted = false;
-    this.#versions.push(version);
-  }
-
-  /** At least those versions whose `part` is `value`. */
-  candidates(part?: Part, value = ""): readonly Version[] {
-    const versions = this.#versions;
-    if (!this.#sorted && !this.#parts) {
-      versions.sort(byTime);
-      this.#sorted = true;
-    }
-    if (part === undefined || versions.length <= SHORT) return versions;
-    this.#parts ??= new Map();
-    const index = this.#parts.get(part) ?? { indexed: 0, lists: new Map<string, Version[]>() };
-    this.#parts.set(part, index);
-    for (; index.indexed < versions.length; index.indexed++) {
-      const version = versions[index.indexed] as Version;
-      appendTo(index.lists, version[part], version);
-    }
-    return index.lists.get(value) ?? NONE;
-  }
+/** A version that is stored, or that a listing of this batch is about to add. */
+export interface Known extends Version {
+  fingerprint?: Fingerprint;
+  listing?: Listing;
 }
 
-class Shelf {
-  readonly slots = new Map<string, Slot>();
+/** Ties in time fall to the text, so that the order in which a backend returns versions never matters. */
+export const byTime = (a: Known, b: Known): number =>
+  a.time - b.time || (a.content + a.fingerprint < b.content + b.fingerprint ? -1 : 1);
 
-  add(version: Version): void {
-    if (version.key) this.#file(version.key, version);
-    if (version.id && version.id !== version.key) this.#file(version.id, version);
-  }
+const LONG = 32;
+const RECENT = 6;
+const PARTS = ["key", "id", "source", "title", "date", "media", "content"] as const;
+const NONE: readonly Known[] = [];
 
-  #file(name: string, version: Version): void {
-    let slot = this.slots.get(name);
-    if (slot === undefined) {
-      slot = new Slot();
-      this.slots.set(name, slot);
+/** Each part's value names a list, and so do all of them together. */
+function listsOf(evidence: Evidence): string[] {
+  const names = PARTS.map((part, at) => at + evidence[part]);
+  return [...names, names.join(), `${names[2]}${names[3]}${names[4]}`];
+}
+
+class Slot {
+  readonly versions: Known[] = [];
+  /** The sources that list this URL for several items. */
+  sharedBy: Set<string> | undefined = undefined;
+  #lists: Map<string, Known[]> | undefined = undefined;
+  #listed = 0;
+
+  /**
+   * Among very many versions, only the latest few that share each part with the item, or lack it. That keeps a batch
+   * linear, and a match that it misses can only cause a repeat.
+   */
+  candidates(evidence: Evidence): readonly Known[] {
+    const { versions } = this;
+    if (versions.length <= LONG) return versions;
+    if (!this.#lists) versions.sort(byTime);
+    this.#lists ??= new Map();
+    for (; this.#listed < versions.length; this.#listed++) {
+      const version = versions[this.#listed] as Known;
+      for (const name of listsOf(version)) appendTo(this.#lists, name, version);
     }
-    slot.add(version);
-  }
-
-  last(
-    item: Sighting,
-    slots: readonly string[],
-    test?: (version: Version) => boolean,
-    part?: Part,
-  ): Version | undefined {
-    let found: Version | undefined;
-    const narrowed = part ?? (item.shared && !item.id && !item.aliases ? "title" : undefined);
-    for (const name of slots) {
-      const versions = this.slots.get(name)?.candidates(narrowed, narrowed && item[narrowed]) ?? NONE;
-      for (let at = versions.length - 1; at >= 0; at--) {
-        const version = versions[at] as Version;
-        if ((part && version[part] !== item[part]) || (test && !test(version)) || !isSameItem(item, version)) continue;
-        if (found === undefined || byTime(version, found) > 0) found = version;
-        break;
-      }
+    const found = new Set<Known>();
+    for (const name of [...listsOf(evidence), ...PARTS.keys()]) {
+      for (const version of this.#lists.get(String(name))?.slice(-RECENT) ?? NONE) found.add(version);
     }
-    return found;
+    return [...found];
   }
 }
 
 /** What a store holds under the slots of one batch, plus what the batch itself has surfaced so far. */
 export class History {
-  readonly versions = new Shelf();
-  readonly tombstones = new Shelf();
+  readonly heritage: Heritage;
+  readonly #slots = new Map<string, Slot>();
+  /** Listings are hashed in full only when a later one meets them. */
+  #assumed: (readonly [Listing, number, number])[] = [];
+  readonly #assumedSlots = new Set<string>();
 
-  constructor(fingerprints: string) {
-    let previous = "";
-    for (let at = 0; at < fingerprints.length; at += FINGERPRINT_LENGTH) {
-      const fingerprint = fingerprints.slice(at, at + FINGERPRINT_LENGTH);
-      // An item's key and id usually bring the same fingerprint twice.
-      if (fingerprint !== previous) this.add(unpack(fingerprints, at));
-      previous = fingerprint;
+  constructor(fingerprints: string, heritage: Heritage) {
+    this.heritage = heritage;
+    // An item's key and id bring the same fingerprint twice.
+    const met = new Set<Fingerprint>();
+    for (let at = 0, end = 0; at < fingerprints.length; at = end) {
+      end = endOf(fingerprints, at);
+      const fingerprint = fingerprints.slice(at, end);
+      if (fingerprint[9] !== "." && met.size === met.add(fingerprint).size) continue;
+      const version: Known = unpack(fingerprints, at);
+      version.fingerprint = fingerprint;
+      this.add(version);
     }
   }
 
-  add(version: Version): void {
-    (version.forgotten ? this.tombstones : this.versions).add(version);
+  get isEmpty(): boolean {
+    return this.#slots.size === 0;
+  }
+
+  add(version: Known): void {
+    if (version.key) this.#file(version.key, version);
+    if (version.id && version.id !== version.key) this.#file(version.id, version);
+  }
+
+  /** Later look-ups find this listing as if it were stored. */
+  assume(listing: Listing, time: number, traits = 0): void {
+    this.#assumed.push([listing, time, traits]);
+    this.#assumedSlots.add(listing.hashes.key).add(listing.hashes.id);
+  }
+
+  /** The versions that may be this listing's; with `all`, however many there are. */
+  candidates({ hashes }: Listing, all = false): readonly Known[] {
+    return this.under(hashes.slotsIn(this.heritage), hashes, all);
+  }
+
+  under(names: readonly string[], evidence: Evidence, all = false): readonly Known[] {
+    if (this.#assumed.length > 0 && names.some((name) => this.#assumedSlots.has(name))) this.#fileAssumed();
+    let found = NONE;
+    for (const name of names) {
+      const slot = this.#slots.get(name);
+      if (slot === undefined) continue;
+      const more = all ? slot.versions : slot.candidates(evidence);
+      if (found.length === 0) found = more;
+      else if (more.length > 1 || more[0] !== found[0]) found = [...new Set([...found, ...more])];
+    }
+    return found;
+  }
+
+  /** Whether the listing's source is remembered to list its URL for several items. */
+  isShared({ hashes }: Listing): boolean {
+    const isSharedIn = (slot: string): boolean => this.#slots.get(slot)?.sharedBy?.has(hashes.source) === true;
+    if (hashes.kind !== "url") return false;
+    return (
+      isSharedIn(hashes.key) || hashes.aliasesIn(this.heritage)?.keys.some(({ slot }) => isSharedIn(slot)) === true
+    );
+  }
+
+  #fileAssumed(): void {
+    for (const [listing, time, traits] of this.#assumed)
+      this.add(Object.assign(listing.version(time, traits), { listing }));
+    this.#assumed = [];
+    this.#assumedSlots.clear();
+  }
+
+  #file(name: string, version: Known): void {
+    let slot = this.#slots.get(name);
+    if (slot === undefined) {
+      slot = new Slot();
+      this.#slots.set(name, slot);
+    }
+    slot.versions.push(version);
+    if (name === version.key && is(version, "shared")) slot.sharedBy = (slot.sharedBy ?? new Set()).add(version.source);
   }
 }

@@ -1,136 +1,172 @@
-import type { Version } from "../identity/fingerprint.ts";
-import type { Entry, Sighting } from "../identity/sighting.ts";
-import { History } from "./history.ts";
+import { type Evidence, is, TRAITS, type Version } from "../identity/fingerprint.ts";
+import type { Listing } from "../identity/listing.ts";
+import { compareContent, hasOtherHeadline, type Updates } from "./changes.ts";
+import { byTime, type History, type Known } from "./history.ts";
+import { differ, isSameItem, type Noise, type Subject } from "./same-item.ts";
 
-export type Status = "new" | "updated" | "already_seen";
+export type Status = "new" | "updated" | "gone" | "already_seen";
 
 export interface Policy {
-  readonly updates: "any" | "latest" | "ignore";
+  readonly updates: Updates;
   /** Milliseconds after which a version stops counting. */
   readonly cooldown: number;
+  /** When the cooldown of a version without a date began. */
+  readonly undatedAt: number;
 }
 
-export interface Verdict {
+/** What is true of the batch that a listing came in. */
+export interface Survey {
+  /** By the hash of a source. False where an item kept its own; absent where nothing shows either. */
+  readonly noise?: ReadonlyMap<string, Noise> | undefined;
+  /** In a stream, when it began. A URL that it has listed may yet turn out shared. */
+  readonly streamStart?: number | undefined;
+}
+
+/** Where an item stands in a history. Its lists are oldest first. */
+export interface Standing {
+  readonly subject: Subject;
+  /** Those that no tombstone hides. */
+  readonly versions: readonly Known[];
+  readonly tombstone: Known | undefined;
+}
+
+export interface Verdict extends Standing {
   readonly status: Status;
-  /** The `seen_at` to record it with; undefined when marking it changes nothing. */
-  readonly time: number | undefined;
+  /** The versions whose cooldown has not ended. */
+  readonly live: readonly Known[];
+  /** The `seen_at` to record it with. */
+  readonly time: number;
+  /** It is known, and brings evidence that later verdicts need: a first comparable hash, or anything else. */
+  readonly lesson: "hash" | "evidence" | undefined;
 }
 
-const KNOWN: Verdict = { status: "already_seen", time: undefined };
+export type Fresh = Exclude<Status, "already_seen">;
 
-function isComparable(item: Sighting, stored: Version): boolean {
-  return stored.hashing === item.hashing && !(item.source && stored.source && item.source !== stored.source);
+export const isFresh = <V extends { readonly status: string }>(one: V): one is V & { readonly status: Fresh } =>
+  one.status === "new" || one.status === "updated" || one.status === "gone";
+
+const NO_NOISE: Noise = {};
+const NONE: readonly Known[] = [];
+const TELLING = ["id", "date", "media"] as const;
+/** A source that makes an id or a link anew for each poll must not grow the store without end. */
+const MAX_RENAMES = 3;
+
+/** A version that lacked a part no longer speaks for every value of it, once a later one of its item has the part. */
+function isRefinedBy(item: Evidence, vague: Version, later: Version): boolean {
+  return (
+    !later.forgotten &&
+    later.time >= vague.time &&
+    later.key === vague.key &&
+    TELLING.some((part) => !vague[part] && later[part] && item[part]) &&
+    !([...TELLING, "source", "title"] as const).some((part) => differ(vague[part], later[part]))
+  );
+}
+
+function bringsEvidence({ evidence: item, shared, noise }: Subject, live: readonly Known[], listing: Listing): boolean {
+  const own = live.every(({ source }) => source === item.source)
+    ? live
+    : live.filter(({ source }) => source === item.source);
+  const has = (test: (version: Known) => unknown): boolean => own.some(test);
+  if (shared && !has((version) => is(version, "shared"))) return true;
+  if (!has(({ date }) => date) && item.date) return true;
+  if (!has(({ media }) => media) && item.media) return true;
+  if (!has(({ title, headline }) => title === item.title && headline) && item.headline) {
+    if (!has(({ headline }) => headline === item.headline)) return true;
+  }
+  if (listing.identity.values !== undefined && !has(({ hashOf }) => hashOf)) return true;
+  if (!item.id || has(({ key, id }) => id === item.id && (key === item.key || !item.key))) return false;
+  return noise.id === true || own.filter((version) => is(version, "learned")).length < MAX_RENAMES;
 }
 
 /** Gives the verdicts of one batch, at one moment. This is the only place that does. */
 export class Judge {
-  readonly #history: History;
-  readonly #policy: Policy;
+  readonly history: History;
+  readonly policy: Policy;
   readonly #now: number;
-  /** Assumed items are hashed only when a later item of the batch meets one. */
-  #waiting: [Sighting, number][] = [];
-  readonly #waitingSlots = new Set<string>();
+  readonly #survey: Survey;
 
-  constructor(fingerprints: string, policy: Policy, now: number) {
-    this.#history = new History(fingerprints);
-    this.#policy = policy;
+  constructor(history: History, policy: Policy, now: number, survey: Survey = {}) {
+    this.history = history;
+    this.policy = policy;
     this.#now = now;
+    this.#survey = survey;
   }
 
-  verdict(item: Sighting): Verdict {
-    const slots = this.#slotsOf(item);
-    const { versions } = this.#history;
-    const forgotten = this.#forgottenAt(item, slots);
-    const last = versions.last(item, slots);
-    // A version must sort after the earlier ones and the tombstone, even if this machine's clock is behind.
-    const time = Math.max(this.#now, forgotten + 1, (last?.time ?? 0) + 1);
-    const horizon = Math.max(forgotten, this.#now - this.#policy.cooldown);
-    if (last === undefined || last.time <= horizon) return { status: "new", time };
+  /** The item's versions and tombstones, oldest first. With `all`, every one, however many a slot holds. */
+  matches(listing: Listing, all = false): { subject: Subject; matches: readonly Known[] } {
+    const { history } = this;
+    const { hashes, identity, notes } = listing;
+    const candidates = history.candidates(listing, all);
+    const subject: Subject = {
+      evidence: hashes,
+      text: identity,
+      aliases: hashes.aliasesIn(history.heritage),
+      shared: notes.shared === true || (candidates.length > 0 && history.isShared(listing)),
+      noise: (!notes.checked && this.#survey.noise?.get(hashes.source)) || NO_NOISE,
+    };
+    if (candidates.length === 0) return { subject, matches: NONE };
 
-    const { updates } = this.#policy;
-    if (updates === "ignore") return KNOWN;
-    const comparable = (stored: Version): boolean => stored.time > horizon && isComparable(item, stored);
-    if (last.raw !== "" && last.source === item.source && last.raw === item.raw) return KNOWN;
-    if (item.content === "") return KNOWN;
-
-    const compared = versions.last(item, slots, comparable);
-    // Adopting the hash lets later edits show. It keeps the time at which the item was surfaced.
-    if (compared === undefined) return { status: "already_seen", time: last.time || time };
-    if (compared.content === item.content) return KNOWN;
-    const earlier = updates === "any" ? versions.last(item, slots, undefined, "content") : undefined;
-    return earlier !== undefined && earlier.time > horizon ? KNOWN : { status: "updated", time };
-  }
-
-  /** Later verdicts take this item as marked. */
-  assume(item: Sighting, time: number): void {
-    this.#waiting.push([item, time]);
-    this.#waitingSlots.add(item.key).add(item.id);
-  }
-
-  /** The entries for those of these items that are known and bring a hash to adopt. Later verdicts count them. */
-  adopt(items: readonly Sighting[] = []): Entry[] {
-    return items.flatMap((item) => {
-      const { status, time } = this.verdict(item);
-      if (status !== "already_seen" || time === undefined) return [];
-      this.assume(item, time);
-      return item.entry(time);
-    });
-  }
-
-  /** When this very version was last surfaced or forgotten. It tells a deliberate resend from a retry. */
-  lastSentAt(item: Sighting): number {
-    const slots = this.#slotsOf(item);
-    const part = this.#policy.updates === "ignore" || item.content === "" ? undefined : "content";
-    const sent = this.#history.versions.last(item, slots, undefined, part);
-    return Math.max(this.#forgottenAt(item, slots), sent?.time ?? -1);
-  }
-
-  /** Whether the store knew the item before this batch, if only as forgotten or expired. */
-  hasPast(item: Sighting): boolean {
-    const slots = item.slots();
-    const stored = this.#history.versions.last(item, slots, ({ time }) => time < this.#now);
-    return stored !== undefined || this.#forgottenAt(item, slots) >= 0;
-  }
-
-  #forgottenAt(item: Sighting, slots: readonly string[]): number {
-    const { tombstones } = this.#history;
-    return (tombstones.slots.size > 0 ? tombstones.last(item, slots)?.time : undefined) ?? -1;
-  }
-
-  #slotsOf(item: Sighting): string[] {
-    const slots = item.slots();
-    if (this.#waiting.length > 0 && slots.some((slot) => this.#waitingSlots.has(slot))) {
-      for (const [assumed, time] of this.#waiting) this.#history.add(assumed.version(time));
-      this.#waiting = [];
-      this.#waitingSlots.clear();
+    let matches: Known[] = [];
+    const others: Known[] = [];
+    for (const version of candidates) (this.#isSame(subject, version) ? matches : others).push(version);
+    if (others.length > 0) {
+      const isRefinedAmong = (versions: Known[], vague: Known): boolean =>
+        versions.some((later) => isRefinedBy(hashes, vague, later));
+      matches = matches.filter((vague, _, same) => !isRefinedAmong(others, vague) || isRefinedAmong(same, vague));
     }
-    return slots;
+    return { subject, matches: matches.length > 1 ? matches.sort(byTime) : matches };
   }
 
-  /** The verdicts that the items would get if checked and marked one at a time. */
-  batch(items: readonly Sighting[], superseded: ReadonlySet<Sighting> | undefined): Verdict[] {
-    return items.map((item) => {
-      const verdict = superseded?.has(item) ? KNOWN : this.verdict(item);
-      if (verdict.time !== undefined && items.length > 1) this.assume(item, verdict.time);
-      return verdict;
+  standing(listing: Listing, all = false): Standing {
+    const { subject, matches } = this.matches(listing, all);
+    const tombstone = matches.findLast(({ forgotten }) => forgotten);
+    if (tombstone === undefined) return { subject, versions: matches, tombstone };
+    // A KEY can name several items, and a tombstone speaks only for its own.
+    const itemOf = ({ key, id }: Version): string => (listing.hashes.kind === "bare" ? key + id : "");
+    const buried = new Map(matches.filter(({ forgotten }) => forgotten).map((stone) => [itemOf(stone), stone.time]));
+    const versions = matches.filter((one) => !one.forgotten && one.time > (buried.get(itemOf(one)) ?? -1));
+    return { subject, versions, tombstone };
+  }
+
+  verdict(listing: Listing, all = false): Verdict {
+    const { subject, versions, tombstone } = this.standing(listing, all);
+    const { updates, cooldown, undatedAt } = this.policy;
+    // A version must sort after the earlier ones and the tombstone, even if this machine's clock is behind.
+    const time = Math.max(this.#now, (tombstone?.time ?? 0) + 1, (versions.at(-1)?.time ?? 0) + 1);
+    const live = Number.isFinite(cooldown)
+      ? versions.filter((version) => (version.time || undatedAt) > this.#now - cooldown)
+      : versions;
+    const giving = (status: Status, lesson?: Verdict["lesson"]): Verdict => ({
+      subject,
+      versions,
+      tombstone,
+      status,
+      live,
+      time,
+      lesson,
     });
-  }
-}
 
-/** Under `latest`, the items that do not count because they occur again later in the batch. */
-export function supersededIn(items: readonly Sighting[], policy: Policy): Set<Sighting> | undefined {
-  if (policy.updates !== "latest") return undefined;
-  const later = new History("");
-  const superseded = new Set<Sighting>();
-  for (const [time, item] of items.toReversed().entries()) {
-    if (later.versions.last(item, item.slots())) superseded.add(item);
-    else later.add(item.version(time));
+    if (listing.notes.gone) return giving(versions.length > 0 ? "gone" : "already_seen");
+    if (live.length === 0) return giving("new");
+    const content = updates === "ignore" ? "same" : compareContent(listing.hashes, live, updates);
+    if (content === "changed" || (updates !== "ignore" && hasOtherHeadline(subject, live))) return giving("updated");
+    if (content === "unknown") return giving("already_seen", "hash");
+    const needsNoise =
+      subject.noise.date === true && !live.some((one) => isSameItem({ ...subject, noise: NO_NOISE }, one));
+    return giving("already_seen", needsNoise || bringsEvidence(subject, live, listing) ? "evidence" : undefined);
   }
-  return superseded;
-}
 
-/** No item's verdict can depend on another's. */
-export function areIndependent(items: readonly Sighting[]): boolean {
-  const slots = new Set<string>();
-  return items.every(({ key, id }) => !slots.has(key) && !slots.has(id) && slots.add(key || id).add(id || key));
+  /** Later verdicts take the listing as marked. */
+  assume(listing: Listing, { status, time, live, lesson }: Verdict): void {
+    if (status === "new" || status === "updated") this.history.assume(listing, time);
+    else if (lesson) this.history.assume(listing, (live.at(-1) as Known).time, TRAITS.learned);
+  }
+
+  #isSame(subject: Subject, version: Known): boolean {
+    const { streamStart = Number.POSITIVE_INFINITY } = this.#survey;
+    // Noise is between polls, and says nothing of two listings in one.
+    if (version.listing) return isSameItem({ ...subject, noise: NO_NOISE }, version);
+    if (!isSameItem(subject, version)) return false;
+    return version.time < streamStart || version.forgotten || isSameItem({ ...subject, shared: true }, version);
+  }
 }

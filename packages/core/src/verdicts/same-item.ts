@@ -1,40 +1,98 @@
-import type { Version } from "../identity/fingerprint.ts";
-import type { Sighting } from "../identity/sighting.ts";
+import { type Evidence, is, type Version } from "../identity/fingerprint.ts";
+import type { Aliases } from "../identity/hashes.ts";
 
-/** Equal titles or, where neither has one, equal content. Absent values never agree. */
-function textAgrees(item: Sighting, stored: Version): boolean {
-  if (item.title || stored.title) return item.title === stored.title;
-  return stored.content !== "" && item.content === stored.content;
+/** The fields that changed for a whole poll at once, and so are no evidence. */
+export interface Noise {
+  readonly id?: boolean | undefined;
+  readonly date?: boolean | undefined;
+}
+
+/** An incoming item, with what its batch and its store add to its own evidence. */
+export interface Subject {
+  readonly evidence: Evidence;
+  /** Its key and id as text, whose form matters. */
+  readonly text: { readonly key: string; readonly id?: string | undefined };
+  readonly aliases: Aliases | undefined;
+  readonly shared: boolean;
+  readonly noise: Noise;
+}
+
+// Both need both values.
+export const equal = (a: string, b: string): boolean => a !== "" && a === b;
+export const differ = (a: string, b: string): boolean => a !== "" && b !== "" && a !== b;
+
+/** Equal titles or, where neither has one, equal content. */
+export function textAgrees(item: Evidence, stored: Evidence): boolean {
+  return item.title || stored.title ? item.title === stored.title : equal(stored.content, item.content);
 }
 
 /** A link such as "/post/1" names nothing outside its source. */
 export const isRelative = (url: string): boolean => !/^\s*([a-z][a-z0-9+.-]*:|\/\/|www\.)/i.test(url);
 
-function isSameByUrl(item: Sighting, stored: Version): boolean {
-  const sameSource = item.source === stored.source;
-  const sameId = item.hasId(stored.id);
-  if (!item.hasKey(stored.key)) return sameId && sameSource && (stored.key === "" || textAgrees(item, stored));
-  if (!sameSource && stored.kind === "url" && isRelative(item.identity.key)) return false;
-  if (item.shared) return item.id ? sameId : item.title === stored.title;
-  if (sameId || !item.id || !stored.id || !sameSource) return true;
-  return item.source !== "" && textAgrees(item, stored);
+/** A URL, `tag:`, `urn:`, UUID or long hash: no two publishers count their way to the same one. */
+const isGlobal = (id = ""): boolean =>
+  /^\s*(https?:\/\/|tag:|urn:)|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|(?=\d{0,63}[a-f])[\da-f]{24}/i.test(id);
+
+/** Under other URL settings, a slot also holds keys that ours tell apart. */
+export function hasKey({ evidence, aliases }: Subject, stored: Version): boolean {
+  if (equal(stored.key, evidence.key)) return true;
+  const alias = aliases?.keys.find(({ slot }) => slot === stored.key);
+  if (!alias) return false;
+  if (stored.spelling === "" || stored.spelling === evidence.spelling) return true;
+  return alias.faithful && (alias.covered || !is(stored, "trimmed"));
 }
 
-/** Whether a stored version is a version of this item: the table in docs/keys.md. */
-export function isSameItem(item: Sighting, stored: Version): boolean {
-  if (stored.kind === "bare" && (item.hasId(stored.key) || item.aliases?.digests.includes(stored.key))) return true;
+const hasId = ({ evidence, aliases }: Subject, slot: string): boolean =>
+  equal(slot, evidence.id) || aliases?.ids.includes(slot) === true;
+
+/** The table in docs/keys.md, for an item and a version that each go by URL or id. */
+function isSameByEvidence(subject: Subject, stored: Version): boolean {
+  const { evidence: item, noise } = subject;
+  const oneSource = item.source === stored.source;
+  const oneId = hasId(subject, stored.id);
+  const oneUrl = hasKey(subject, stored) && (oneSource || stored.kind !== "url" || !isRelative(subject.text.key));
+  if (oneUrl && oneId) return true;
+  if (!oneUrl && !oneId) return false;
+
+  const idsDiffer = oneSource && !noise.id && differ(item.id, stored.id);
+  const datesEqual = !noise.date && equal(stored.date, item.date);
+  const datesDiffer = !noise.date && differ(stored.date, item.date);
+  const mediaDiffer = differ(stored.media, item.media);
+  const titlesDiffer = differ(stored.title, item.title);
+
+  if (!oneUrl) {
+    if (oneSource && (!item.key || !stored.key)) return !(titlesDiffer && datesDiffer);
+    return textAgrees(item, stored) && (isGlobal(subject.text.id) || datesEqual || (oneSource && !datesDiffer));
+  }
+  if (subject.shared || is(stored, "shared")) {
+    // An item with nothing but its URL cannot be told from any other there.
+    const textless = !item.title && !item.content && (!item.id || (!stored.id && !stored.title));
+    return !idsDiffer && (textless || textAgrees(item, stored)) && !datesDiffer && !mediaDiffer;
+  }
+  if (!oneSource) return true;
+  if (idsDiffer) return item.source !== "" && textAgrees(item, stored) && datesEqual && !mediaDiffer;
+  return !(mediaDiffer && (datesDiffer || titlesDiffer));
+}
+
+export function isImportedHash({ aliases, shared }: Subject, stored: Version): boolean {
+  // The hash of a link that many episodes share says nothing about one of them.
+  return aliases?.digests.some(({ slot, ofUrl }) => slot === stored.key && !(ofUrl && shared)) === true;
+}
+
+/** Whether a stored version is a version of this item. */
+export function isSameItem(subject: Subject, stored: Version): boolean {
+  const item = subject.evidence;
+  if (stored.kind === "bare" && (hasId(subject, stored.key) || isImportedHash(subject, stored))) return true;
+  if (stored.kind === "key" && stored.key === subject.aliases?.formerKey && stored.hashOf === "") {
+    return !differ(stored.title, item.title);
+  }
   if (item.kind === "title" || stored.kind === "title") {
     if (item.kind === stored.kind) return item.id === stored.id;
-    return (item.kind === "bare" || stored.kind === "bare") && item.hasKey(stored.key);
+    return (item.kind === "bare" || stored.kind === "bare") && hasKey(subject, stored);
   }
-  switch (item.kind) {
-    case "url":
-      return isSameByUrl(item, stored);
-    case "id":
-      return item.hasId(stored.id) && item.source === stored.source;
-    case "bare":
-      return item.hasKey(stored.key) || item.hasKey(stored.id);
-    default:
-      return item.hasKey(stored.key);
-  }
+  if (item.kind === "url" || item.kind === "id") return isSameByEvidence(subject, stored);
+  if (hasKey(subject, stored)) return true;
+  // A KEY that someone typed may be an id, in any source unless they name one.
+  const isId = item.kind === "bare" && hasKey(subject, { ...stored, key: stored.id, spelling: "" });
+  return isId && (item.source === "" || item.source === stored.source);
 }

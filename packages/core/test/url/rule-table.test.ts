@@ -5,7 +5,7 @@ import { type Rule, words } from "../../src/identity/url/rules/rule.ts";
 import { RULE_TABLE } from "../../src/identity/url/rules/table.ts";
 
 /** One digest for each version, of the rules that it consists of. */
-const RELEASED: Record<number, string> = { 1: "89ecf4b60b513059" };
+const RELEASED: Record<number, string> = { 1: "89ecf4b60b513059", 2: "db65432b82fe7ff4" };
 
 function digest(version: number): string {
   const rules = RULE_TABLE.filter((rule) => rule.since <= version);

@@ -17,7 +17,7 @@ export async function readFeeds(text: string): Promise<ReadChunk[]> {
   if (feeds.length === 0) {
     const found = roots[0] ? `its root element is <${excerpt(roots[0].tagName)}>` : "it has no root element";
     throw invalidInput(
-      `this is not an RSS, Atom or RDF feed, or a sitemap: ${found}. Check the source, or pass --format lines if each line is an item.`,
+      `this is not an RSS, Atom or RDF feed, or a sitemap: ${found}. Check the source, or pass \`format: "lines"\` if each line is an item.`,
     );
   }
   if (unclosed) throw cutOff(`the XML ends before </${excerpt(unclosed)}>`);

@@ -6,12 +6,7 @@ import { checkedChunks } from "../read-items.ts";
 import { naming } from "../refusals.ts";
 import { IDENTITY, isPresent, isUrl } from "../roles.ts";
 
-const DEFAULTS = {
-  ...DEFAULT_FIELDS,
-  date: ["published", "date_published", "published_at", "pubDate", "created_at", "date"],
-  media: ["enclosure.url"],
-};
-export type InspectedRole = keyof typeof DEFAULTS;
+export type InspectedRole = keyof typeof DEFAULT_FIELDS;
 
 export interface RoleFields {
   /** The fields that supply the role, the most used first. Empty when no item has it. */
@@ -67,9 +62,9 @@ function rolesIn(
   isFeed: boolean,
 ): Poll["roles"] {
   const defaults = {
-    ...DEFAULTS,
-    key: IDENTITY.some((role) => fields[role] !== undefined) ? [] : DEFAULTS.key,
-    date: isFeed ? [...DEFAULTS.date, "updated"] : DEFAULTS.date,
+    ...DEFAULT_FIELDS,
+    key: IDENTITY.some((role) => fields[role] !== undefined) ? [] : DEFAULT_FIELDS.key,
+    date: isFeed ? [...DEFAULT_FIELDS.date, "updated"] : DEFAULT_FIELDS.date,
   };
   const found = (Object.keys(defaults) as InspectedRole[]).map((role) => {
     const mapped = [fields[role]].flat().filter((path) => typeof path === "string");

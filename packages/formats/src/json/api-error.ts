@@ -15,7 +15,7 @@ const MESSAGE_FIELD = /^(?:message|detail|msg)$/i;
 /** A failed request is no item. An item may well be about a failure, though: a broken link, a failed build. */
 export function refuseErrorAsItem(reply: JsonObject, fields: Fields | undefined): void {
   if ((reportsFailure(reply) && !isItem(reply, fields)) || isBareMessage(reply, fields)) {
-    throw apiError(reply, "Fix the request, or pass --items . if it is an item.");
+    throw apiError(reply, 'Fix the request, or pass `items: "."` if it is an item.');
   }
 }
 

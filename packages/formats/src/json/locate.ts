@@ -42,7 +42,7 @@ export function itemsOfDocument(value: unknown, options: ReadOptions): Located {
   if (lists.length === 0) return { values: [reply] };
   const chosen = identified ? undefined : (resultsAmong(lists, fields) ?? (described ? undefined : onlyList(lists)));
   if (chosen) return unlessFailed(reply, chosen);
-  throw chooseAmong(lists, "it is not clear where the items are", ", or --items . if the whole object is one item");
+  throw chooseAmong(lists, "it is not clear where the items are", ', or `items: "."` if the whole object is one item');
 }
 
 /** The items in a line of JSON Lines: the line itself, unless it is plainly one page of an API's results. */
@@ -100,8 +100,8 @@ export function valueAtItemsPath(value: unknown, path: string): unknown {
   if (bare === "") return value;
   const found = valueAt(value, path) ?? valueAt(value, bare.replace(/^\./, ""));
   if (typeof found === "object" && found !== null) return found;
-  const problem = `--items ${excerpt(path)} is not a list in this input`;
-  if (Array.isArray(value)) throw invalidInput(`${problem}, which is itself a list. Leave --items out.`);
+  const problem = `\`items: ${JSON.stringify(excerpt(path))}\` is not a list in this input`;
+  if (Array.isArray(value)) throw invalidInput(`${problem}, which is itself a list. Leave \`items\` out.`);
   const lists = isObject(value) ? listsIn(value) : [];
   if (lists.length > 0) throw chooseAmong(lists, problem);
   throw invalidInput(`${problem}. Fields found: ${listed(pathsOf(value)) || "none"}.`);
@@ -117,7 +117,7 @@ function itemsAt(value: unknown, path: string, fields: Fields | undefined): unkn
   // A path that stops short of the list must not turn the inner wrapper into an item.
   const inner = listsIn(found, `${path}.`).filter((list) => mayHoldItems(list, fields));
   if (inner.length === 0 || (hasRole(found, IDENTITY, fields) && !inner.some(isResults))) return [found];
-  throw chooseAmong(inner, `--items ${excerpt(path)} is an object, not a list`);
+  throw chooseAmong(inner, `\`items: ${JSON.stringify(excerpt(path))}\` is an object, not a list`);
 }
 
 function isMapOfObjects(value: JsonObject): boolean {
@@ -174,6 +174,6 @@ function onlyList([list, ...others]: List[]): List | undefined {
 }
 
 function chooseAmong(lists: readonly List[], problem: string, otherwise = ""): SeenError {
-  const choices = listed(lists.map(({ path, values }) => `--items ${path} (${values.length})`));
+  const choices = listed(lists.map(({ path, values }) => `\`items: ${JSON.stringify(path)}\` (${values.length})`));
   return invalidInput(`${problem}. Pass one of: ${choices}${otherwise}.`);
 }

@@ -31,7 +31,7 @@ export function parseDocuments(whole: string): Parsed[] {
       value = JSON.parse(part);
     } catch (error) {
       throw invalidInput(
-        `this is not valid JSON (${excerpt(messageOf(error), 120)}). Check the source, or pass --format lines if each line is an item.`,
+        `this is not valid JSON (${excerpt(messageOf(error), 120)}). Check the source, or pass \`format: "lines"\` if each line is an item.`,
         error,
       );
     }

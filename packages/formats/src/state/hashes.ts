@@ -30,12 +30,14 @@ export function wantsHash(options: StateOptions): boolean {
 
 export function checkHashOptions({ hash, template }: StateOptions): void {
   if (hash !== undefined && hash !== "none" && !DIGITS.has(algorithmOf(hash))) {
-    throw invalidInput(`--hash ${excerpt(hash)} is unknown. Use ${[...DIGITS.keys()].join(", ")} or none.`);
+    throw invalidInput(
+      `\`hash: ${JSON.stringify(excerpt(hash))}\` is unknown. Use ${[...DIGITS.keys()].join(", ")} or none.`,
+    );
   }
   const literal = template?.replace(PLACEHOLDER, "");
   if (literal !== undefined && (literal === template || /\{[\w\s,:]*\}/.test(literal))) {
     throw invalidInput(
-      `--template ${excerpt(template ?? "")} is not understood. Use {url}, {title}, {id} or {key}, as in '{title:lower}|{url}' or '{url,title}'.`,
+      `\`template: ${JSON.stringify(excerpt(template ?? ""))}\` is not understood. Use {url}, {title}, {id} or {key}, as in '{title:lower}|{url}' or '{url,title}'.`,
     );
   }
 }
@@ -51,10 +53,10 @@ export function recipeFor(keys: readonly string[], options: StateOptions, bareAr
   if (options.hash !== undefined) {
     const algorithm = algorithmOf(options.hash);
     if (length === 0)
-      throw invalidInput(`no key is a hex digest, such as "${excerpt(keys[0] ?? "")}". Leave --hash out.`);
+      throw invalidInput(`no key is a hex digest, such as "${excerpt(keys[0] ?? "")}". Leave \`hash\` out.`);
     if (length > (DIGITS.get(algorithm) ?? 0)) {
       throw invalidInput(
-        `the keys have ${length} hex digits, more than ${algorithm} gives. Try --hash ${likely(length)}.`,
+        `the keys have ${length} hex digits, more than ${algorithm} gives. Try \`hash: ${JSON.stringify(likely(length))}\`.`,
       );
     }
     return { algorithm, length, template: options.template ?? DEFAULT_TEMPLATE };
@@ -62,7 +64,7 @@ export function recipeFor(keys: readonly string[], options: StateOptions, bareAr
   const lettered = digests.filter((digest) => /[a-f]/.test(digest)).length;
   const hashed = lettered * 2 >= digests.length && digests.length >= Math.min(keys.length / 2, CERTAIN_COUNT);
   if (!hashed) {
-    if (options.template !== undefined) throw invalidInput("--template needs --hash, such as --hash sha256.");
+    if (options.template !== undefined) throw invalidInput('`template` needs `hash`, such as `hash: "sha256"`.');
     return undefined;
   }
   const usualName = options.name === undefined || /(?:^|[\\/])seen\.json$/i.test(options.name);
@@ -71,7 +73,7 @@ export function recipeFor(keys: readonly string[], options: StateOptions, bareAr
   }
   throw invalidInput(
     `the keys look like hashes (${length} hex digits, such as ${digests[0]}), which match no item unless it is known how they were made. ` +
-      `Say how, as in --hash ${likely(length)} --template '{url}', and check the guess with --verify FEED. If they are plain ids, pass --hash none.`,
+      `Say how, as in \`hash: ${JSON.stringify(likely(length))}\` \`template: "{url}"\`, and check the guess with --verify FEED. If they are plain ids, pass \`hash: "none"\`.`,
   );
 }
 

@@ -64,7 +64,7 @@ function refuseUnhandled(collections: ReadonlyMap<string, unknown>, prefix: stri
   const hasHandled = [...collections.keys()].some((name) => FIELD_NAME.test(name) && isHandled(name));
   const doubtful = words.find((name) => NOT_HANDLED.test(foldName(name)) || (hasHandled && !isHandled(name)));
   if (doubtful === undefined) return;
-  const choices = listed([...collections.keys()].map((name) => `--items ${prefix}${name}`));
+  const choices = listed([...collections.keys()].map((name) => `\`items: "${prefix}${name}"\``));
   throw invalidInput(`"${doubtful}" may not hold handled items. Import each list that does, with one of: ${choices}.`);
 }
 

@@ -58,7 +58,7 @@ async function* batchesOf({ format, head, text }: OpenInput, options: StateOptio
     throw invalidInput("this is XML, not a state file. To record a feed's items, use `seen mark`.");
   if (format === "lines" && options.format === undefined && /\.(?:ya?ml|toml)$/i.test(options.name ?? "")) {
     throw invalidInput(
-      "YAML and TOML are not read. Convert the file to JSON, or pass --format lines for a key a line.",
+      'YAML and TOML are not read. Convert the file to JSON, or pass `format: "lines"` for a key a line.',
     );
   }
   if (format === "jsonl") yield* jsonLineBatches(text, options);

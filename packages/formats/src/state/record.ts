@@ -1,4 +1,4 @@
-import { pathsOf, valueAt } from "@seen/core/app";
+import { keyOfParts, pathsIn, pathsOf, valueAt } from "@seen/core/app";
 import { isLosslessNumber } from "lossless-json";
 import { exactJson } from "../json/exact.ts";
 import { listed } from "../refusals.ts";
@@ -98,14 +98,16 @@ function fromObject(object: JsonObject, given: string | undefined, options: Stat
     return undefined;
   };
   const mapped = (role: "key" | "url" | "id" | "title"): readonly string[] => {
-    const path = fields[role];
-    return path === undefined ? STATE_FIELDS[role] : [path];
+    return fields[role] === undefined ? STATE_FIELDS[role] : pathsIn(fields[role]);
   };
 
   const title = take(mapped("title"));
   const identity = ((): Pick<ImportedRecord, "key" | "key_kind" | "item_id"> | undefined => {
     const bare = (key: string | undefined) => (key === undefined ? undefined : { key });
-    if (fields.key !== undefined) return bare(take([fields.key]));
+    if (fields.key !== undefined) {
+      const parts = mapped("key").map((path) => take([path]));
+      return bare(parts.length === 0 || parts.includes(undefined) ? undefined : keyOfParts(parts as string[]));
+    }
     if (given !== undefined) {
       // A digest cannot be matched without its recipe, but the address beside it can.
       const url = options.hash === undefined && isDigest(given) ? take(mapped("url")) : undefined;
@@ -127,7 +129,8 @@ function fromObject(object: JsonObject, given: string | undefined, options: Stat
     const key = take([...mapped("id"), ...STATE_FIELDS.hash, ...(otherIds.length === 1 ? otherIds : [])]);
     return bare(key) ?? (title === undefined ? undefined : { key: title, key_kind: "title" });
   })();
-  if (!identity) return `it has no key. Pass --key with one of its fields: ${listed(pathsOf(object)) || "none"}`;
+  if (!identity)
+    return `it has no key. Pass \`fields.key\` with one of its fields: ${listed(pathsOf(object)) || "none"}`;
 
   const otherTimes = [...names.keys()].filter((name) => OTHER_TIME.test(name) && !NOT_SEEN_TIME.test(name));
   // A plain "date" is as often the day of publication, so it comes last.

@@ -20,7 +20,7 @@ export async function* decode(bytes: Bytes, options: ReadOptions): AsyncGenerato
     try {
       yield decoder.decode();
     } catch {
-      throw cutOff(`the text ends inside a ${decoder.encoding} character (for another encoding, pass --encoding)`);
+      throw cutOff(`the text ends inside a ${decoder.encoding} character (for another encoding, pass \`encoding\`)`);
     }
   } finally {
     await pieces.close();
@@ -70,7 +70,7 @@ async function decoderFor(head: Buffer, options: ReadOptions): Promise<Decoder> 
     return new standard.TextDecoder(standard.getBOMEncoding(head) ?? label, { fatal: true });
   } catch (error) {
     throw invalidInput(
-      `the encoding "${excerpt(label)}" is unknown. Pass --encoding with a name such as utf-8, windows-1252 or shift_jis.`,
+      `the encoding "${excerpt(label)}" is unknown. Pass \`encoding\` with a name such as utf-8, windows-1252 or shift_jis.`,
       error,
     );
   }
@@ -81,7 +81,7 @@ function decodePiece(decoder: Decoder, piece: Uint8Array): string {
     return decoder.decode(piece, { stream: true });
   } catch (error) {
     throw invalidInput(
-      `the text is not valid ${decoder.encoding}. Name its encoding, such as --encoding windows-1252 or --encoding shift_jis; if it is compressed, unpack it first.`,
+      `the text is not valid ${decoder.encoding}. Name its encoding, such as \`encoding: "windows-1252"\` or \`encoding: "shift_jis"\`; if it is compressed, unpack it first.`,
       error,
     );
   }

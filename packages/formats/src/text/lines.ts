@@ -10,7 +10,7 @@ export async function* readLines(pieces: AsyncIterable<string>, literal: boolean
       const position = first + index;
       // Once marked, these would turn a renamed field into "nothing new" for good.
       if (!literal && (value === "null" || value === "undefined")) {
-        const reason = `"${value}" stands for a missing value. Check the field that was printed, or pass --format lines`;
+        const reason = `"${value}" stands for a missing value. Check the field that was printed, or pass \`format: "lines"\``;
         chunk.invalid.push({ position, reason });
       } else if (value !== "") chunk.items.push({ value, position });
     });

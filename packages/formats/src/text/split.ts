@@ -71,5 +71,7 @@ function checkLength(line: string, number: number, longest: number): void {
 }
 
 function tooLong(number: number): Error {
-  return overLimit(`line ${number} is longer than 16 MiB. Shorten it, or pass --format json if it is one document.`);
+  return overLimit(
+    `line ${number} is longer than 16 MiB. Shorten it, or pass \`format: "json"\` if it is one document.`,
+  );
 }

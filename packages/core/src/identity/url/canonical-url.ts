@@ -8,7 +8,7 @@ import { formatUrl, paramName, parseUrl, type Trace, type UrlParts } from "./url
 export { isUrl } from "./url-parts.ts";
 
 /** The highest `since` in the table. */
-export const URL_RULES_VERSION = 1;
+export const URL_RULES_VERSION = 2;
 
 export interface UrlRules {
   /** Rules added after this version are left out. */

@@ -57,7 +57,9 @@ export class SiteRules {
 
 /** Looks up hosts in the table as it stood at one version. */
 export function createSiteLookup(table: readonly Rule[], version: number): (host: string) => SiteRules {
-  const rules = table.filter((rule) => rule.since <= version);
+  const released = table.filter((rule) => rule.since <= version);
+  const replaced = new Set(released.map((rule) => rule.replaces));
+  const rules = released.filter((rule) => !replaced.has(rule.name));
   const general = new SiteRules(rules.filter((rule) => !rule.hosts));
   const positions = new Map<string, number[]>();
   rules.forEach(({ hosts }, position) => {

@@ -203,6 +203,15 @@ export const PLATFORMS: readonly ParamRule[] = [
     path: /^\/item\//,
     params: "spm scm scm_id scm-url pvid algo_* aff_* pdp_npi pdp_ext_f gps-id sk terminal_id gatewayadapt utparam*",
   },
+  {
+    // Keeps pdp_ext_f, which carries the product's variant.
+    name: "aliexpress-2",
+    since: 2,
+    replaces: "aliexpress",
+    hosts: ".aliexpress.com .aliexpress.us",
+    path: /^\/item\//,
+    params: "spm scm scm_id scm-url pvid algo_* aff_* pdp_npi gps-id sk terminal_id gatewayadapt utparam*",
+  },
   { name: "walmart", since: 1, hosts: "walmart.com", path: /^\/ip\//, params: "ath* from wmlspartner classtype" },
   { name: "shopify-search", since: 1, path: /\/products\/[^/]+$/, beside: "_ss", params: "_pos _sid _ss _psq _fid _v" },
   { name: "steam", since: 1, hosts: "store.steampowered.com", params: "snr curator_clanid" },

@@ -6,6 +6,8 @@ interface Scope {
   readonly name: string;
   /** The rules version that added it. A released rule never changes: pruned records are looked up under it. */
   readonly since: number;
+  /** The name of an earlier rule that this one takes the place of. */
+  readonly replaces?: string;
   /** Hosts without `www.`; a leading dot takes in the subdomains too. Absent: every host. */
   readonly hosts?: Words;
   /** Only where the path matches. */

@@ -1,0 +1,54 @@
+import { type Call, CONSUMER, type Command, EXIT, JSON_FLAG, KEYS, SOURCE_FLAG, usageError } from "../command.ts";
+import { counted, printJson, say } from "../terminal/output.ts";
+import { minuteOf, printTable } from "../terminal/table.ts";
+
+async function change({ project: { tracker }, consumer, args, flags }: Call): Promise<void> {
+  const options = { source: flags.text("source") };
+  const skips = flags.on("skip");
+  if (skips && (flags.on("retry") || args.length === 0))
+    throw usageError("--skip needs the keys to skip, and no --retry.");
+  const result = await (skips
+    ? tracker.skip(consumer, args, options)
+    : tracker.retry(consumer, args.length > 0 ? args : undefined, options));
+  if (flags.on("json")) printJson(result);
+  for (const key of result.unknown) say(`nothing pending matches ${key}`);
+  say(`${counted(result.count, "item")} ${skips ? "recorded without being delivered" : "will be offered afresh"}.`);
+}
+
+async function list({ project, consumer, args, flags }: Call): Promise<void> {
+  if (args.length > 0) throw usageError("A KEY goes with --retry or --skip. To look at one item, use `seen why`.");
+  const pending = await project.tracker.pending(consumer, { limit: flags.count("limit") });
+  // Every field is there, so that a script need not test for each.
+  if (flags.on("json"))
+    printJson(
+      pending.map((one) => Object.fromEntries(Object.entries(one).map(([name, value]) => [name, value ?? null]))),
+    );
+  else if (pending.length > 0) {
+    const rows = pending.map(({ since, reason, attempts, key, title, last_error }) => [
+      minuteOf(since),
+      reason.replace("_", " "),
+      attempts,
+      key,
+      title,
+      last_error,
+    ]);
+    printTable(["SINCE", "REASON", "ATTEMPTS", "KEY", "TITLE", "LAST ERROR"], rows);
+  }
+}
+
+export const command: Command = {
+  takes: [CONSUMER, { ...KEYS, optional: true }],
+  summary: "List the items that are owed, oldest first; or retry or skip them",
+  flags: {
+    retry: { help: "Clear the attempts of these items, or of all, so that those given up are offered again" },
+    skip: { help: "Record these items without delivering them" },
+    limit: { value: "N", help: "List only this many" },
+    ...SOURCE_FLAG,
+    ...JSON_FLAG,
+  },
+  examples: ["seen pending news", "seen pending news --retry", "seen pending news --skip https://example.com/post"],
+  async run(call) {
+    await (call.flags.on("retry") || call.flags.on("skip") ? change(call) : list(call));
+    return EXIT.done;
+  },
+};

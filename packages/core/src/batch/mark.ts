@@ -1,0 +1,59 @@
+import type { Listing } from "../identity/listing.ts";
+import { setMember } from "../moves/facts.ts";
+import { free, leaseNames } from "../moves/lease.ts";
+import { rowNames } from "../moves/pending-row.ts";
+import { Recorder, withCompany } from "../moves/record.ts";
+import type { Survey } from "../verdicts/judge.ts";
+import { noiseIn } from "../verdicts/noise.ts";
+import { type Desk, upkeep } from "./desk.ts";
+import { supersededIn } from "./order.ts";
+
+/** A leaving counts as an update. */
+export type MarkCounts = Record<"new" | "updated" | "already_seen", number>;
+
+export const noCounts = (): MarkCounts => ({ new: 0, updated: 0, already_seen: 0 });
+
+export interface MarkOptions {
+  /** By default the listings are a whole batch, and are surveyed for noise. */
+  readonly survey?: Survey | undefined;
+  /** The id of a claim, made by any process, whose leases on these items end with their records. */
+  readonly claim?: string | undefined;
+}
+
+/** Up to this many, asking for their rows costs less than asking whether there are any. */
+const FEW = 16;
+
+/** Judges and records listings, in as few atomic updates as the store allows. Gives the verdicts that they had. */
+export async function recordAll(desk: Desk, listings: readonly Listing[], options: MarkOptions = {}) {
+  const { ledger } = desk;
+  const { setup, store } = ledger;
+  const { updates, snapshot, gone } = setup.settings;
+  const superseded = updates === "latest" ? supersededIn(listings) : undefined;
+  const chunks = [...ledger.chunks(listings)];
+  if (listings.length === 0 || listings.length > FEW) await store.prepare();
+  const rows = listings.length <= FEW || (await store.raw.totals()).pending > 0 ? rowNames : () => [];
+  const mayHaveNoise = chunks.length > 1 && listings.some(({ identity }) => identity.id ?? identity.date);
+  const survey =
+    options.survey ??
+    (mayHaveNoise ? { noise: noiseIn(listings, (await ledger.look({ listings })).history) } : undefined);
+
+  const statuses: (keyof MarkCounts)[] = [];
+  const recorders: Recorder[] = [];
+  for (const chunk of chunks) {
+    const all = withCompany(chunk);
+    const leases = options.claim ? chunk.flatMap((listing) => leaseNames(listing, store.heritage)) : [];
+    const outcome = await ledger.update({ listings: all, pending: all.flatMap(rows), leases }, (draft) => {
+      const recorder = new Recorder(draft, draft.judge(survey ?? { noise: noiseIn(chunk, draft.history) }), setup);
+      const had = chunk.map((listing) => (superseded?.has(listing) ? "already_seen" : recorder.record(listing, rows)));
+      if (options.claim) free(draft, leases, options.claim);
+      // Marked without a check, as a backlog is, so that its leaving shows all the same.
+      if (snapshot ?? gone) for (const listing of recorder.added) if (!listing.notes.checked) setMember(draft, listing);
+      return { recorder, had };
+    });
+    for (const status of outcome.had) statuses.push(status === "gone" ? "updated" : status);
+    recorders.push(outcome.recorder);
+  }
+  if (recorders.some(({ wrote }) => wrote))
+    await upkeep(desk, desk.stories ? recorders.flatMap(({ added }) => added) : []);
+  return statuses;
+}

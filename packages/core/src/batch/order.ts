@@ -1,0 +1,31 @@
+import type { Listing } from "../identity/listing.ts";
+import { instantOf } from "../identity/time.ts";
+import { History } from "../verdicts/history.ts";
+import { Judge } from "../verdicts/judge.ts";
+
+/** By date when every one has one; otherwise as they are. */
+export function byDate<V>(values: readonly V[], dateOf: (value: V) => string | undefined): V[] {
+  const dated = values.map((value) => ({ value, time: instantOf(dateOf(value)) }));
+  if (dated.every(({ time }) => time > 0)) dated.sort((a, b) => a.time - b.time);
+  return dated.map(({ value }) => value);
+}
+
+/** Without dates, from the end: sources list the newest first. */
+export function oldestFirst<T>(listings: readonly Listing<T>[]): Listing<T>[] {
+  return byDate(listings.toReversed(), ({ identity }) => identity.date);
+}
+
+/** Under `latest`, the listings that do not count because their item occurs again later in the batch. */
+export function supersededIn(listings: readonly Listing[]): Set<Listing> {
+  const later = new History("", { schemes: [], recipes: [] });
+  const judge = new Judge(later, { updates: "ignore", cooldown: Number.POSITIVE_INFINITY, undatedAt: 0 }, 0);
+  const superseded = new Set<Listing>();
+  const met = new Set<Listing>();
+  for (const [time, listing] of listings.toReversed().entries()) {
+    // One listing that was passed twice is no earlier version of itself.
+    if (met.size === met.add(listing).size) continue;
+    if (judge.standing(listing).versions.length > 0) superseded.add(listing);
+    else later.assume(listing, time);
+  }
+  return superseded;
+}

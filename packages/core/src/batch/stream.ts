@@ -1,0 +1,91 @@
+import { is, pack, splitFingerprints, TRAITS, unpack, type Version } from "../identity/fingerprint.ts";
+import type { Listing } from "../identity/listing.ts";
+import { FingerprintIndex } from "../store/fingerprint-index.ts";
+import type { History } from "../verdicts/history.ts";
+import { tellApart } from "./shared-urls.ts";
+
+export type Parts<T> = AsyncIterable<readonly Listing<T>[]> | Iterable<readonly Listing<T>[]>;
+
+/** A listing takes about 3 KB from reading to printing. */
+const MAX_HELD = 20_000;
+const MAX_HELD_TEXT = 64 * 1024 * 1024;
+/** After this long without input, the source is taken for a live one, which is answered as it comes. */
+const PATIENCE = { first: 3000, live: 20 };
+
+/** Joins the parts of a batch, however it was cut. Only one that is too long or too slow to hold comes in several. */
+export async function* gathered<T>(
+  parts: Parts<T>,
+  whole: boolean,
+): AsyncGenerator<{ listings: Listing<T>[]; isLast: boolean }> {
+  const source = (async function* () {
+    yield* parts;
+  })();
+  let listings: Listing<T>[] = [];
+  let text = 0;
+  let patience = PATIENCE.first;
+  for (let next = source.next(); ; ) {
+    let timer: NodeJS.Timeout | undefined;
+    const quiet = new Promise<undefined>((resolve) => {
+      if (!whole && listings.length > 0) timer = setTimeout(() => resolve(undefined), patience);
+    });
+    const part = await Promise.race([next, quiet]).finally(() => clearTimeout(timer));
+    if (part?.done) return yield { listings, isLast: true };
+    if (part === undefined) {
+      patience = PATIENCE.live;
+      yield { listings, isLast: false };
+      [listings, text] = [[], 0];
+      continue;
+    }
+    for (const listing of part.value) {
+      if (!whole && (listings.length >= MAX_HELD || text >= MAX_HELD_TEXT)) {
+        yield { listings, isLast: false };
+        [listings, text] = [[], 0];
+      }
+      listings.push(listing);
+      text += (listing.notes.json ?? listing.identity.content ?? listing.identity.key).length;
+    }
+    next = source.next();
+  }
+}
+
+/** What the earlier parts of one long batch have listed. */
+export class EarlierParts {
+  /** Those that were not surfaced are there only to show that a URL is shared, and are marked as learned. */
+  readonly #listed = new FingerprintIndex();
+  /** Packed only when another part follows, so that a batch of one part pays nothing. */
+  #last: (readonly [Listing, number | undefined])[] = [];
+
+  /** `time` is that of its record, if it is surfaced and not recorded yet. */
+  add(listing: Listing, time: number | undefined): void {
+    const { kind, id, title, date, media } = listing.identity;
+    if (time !== undefined || (kind === "url" && (id ?? title ?? date ?? media))) this.#last.push([listing, time]);
+  }
+
+  /** The listings again, with a note on those whose URL turns out shared only now. */
+  withSharedUrls<T>(listings: readonly Listing<T>[]): readonly Listing<T>[] {
+    const packed = this.#last.map(([listing, time]) => pack(listing.version(time ?? 0, time ? 0 : TRAITS.learned)));
+    this.#listed.add(packed.join(""));
+    this.#last = [];
+    if (this.#listed.size === 0) return listings;
+    return listings.map((listing) => {
+      const { hashes, notes } = listing;
+      if (hashes.kind !== "url" || notes.shared) return listing;
+      const earlier = this.#under([hashes.key]).filter(
+        ({ key, source }) => key === hashes.key && source === hashes.source,
+      );
+      return earlier.length > 0 && tellApart([hashes, ...earlier]) ? listing.with({ shared: true }) : listing;
+    });
+  }
+
+  /** Adds the surfaced versions that concern these listings. */
+  tell(history: History, listings: readonly Listing[]): void {
+    if (this.#listed.size === 0) return;
+    const slots = new Set(listings.flatMap(({ hashes }) => hashes.slotsIn(history.heritage)));
+    for (const version of this.#under([...slots])) if (!is(version, "learned")) history.add(version);
+  }
+
+  #under(slots: readonly string[]): Version[] {
+    const found = this.#listed.find(slots);
+    return found === "" ? [] : Array.from(new Set(splitFingerprints(found)), (fingerprint) => unpack(fingerprint));
+  }
+}

@@ -1,0 +1,139 @@
+import type { Desk } from "../batch/desk.ts";
+import { recordAll } from "../batch/mark.ts";
+import { byDate } from "../batch/order.ts";
+import { chunksOf } from "../collections.ts";
+import { leaseNames } from "../moves/lease.ts";
+import { type PendingRow, parseRow, RANKS, rankOf, revive, rowAt } from "../moves/pending-row.ts";
+import type { Owed } from "../moves/queue.ts";
+
+export interface Order {
+  /** The pending items of earlier runs come too. */
+  readonly drains: boolean;
+  /** Those that failed go last, or a few that always fail would use up the limit for ever. */
+  readonly limited: boolean;
+  readonly oldestFirst: boolean;
+  /** By when they were queued, whether or not they have failed. */
+  readonly strict: boolean;
+  readonly dryRun: boolean;
+}
+
+/** All that is held of a pending item while the whole backlog is sorted. */
+interface Place {
+  readonly name: string | undefined;
+  readonly order: string;
+  readonly rank: string;
+  readonly date: string | undefined;
+}
+
+const PAGE = 500;
+
+const inOrderOf = (part: "order" | "rank") => (a: Place, b: Place) => (a[part] < b[part] ? -1 : 1);
+
+/** What a run owes, in the order to take it: its own list, and the pending items a page at a time. */
+export class Backlog<T> {
+  readonly #desk: Desk;
+  readonly #own: readonly Owed<T>[];
+  readonly #order: Order;
+  readonly #ownByName = new Map<string | undefined, Owed<T>>();
+  /** The rows that were offered and are still there. A failure moves a row ahead of the reader, to be met again. */
+  readonly #offered = new Set<string | undefined>();
+
+  constructor(desk: Desk, own: readonly Owed<T>[], order: Order) {
+    this.#desk = desk;
+    this.#own = own;
+    this.#order = order;
+    if (order.drains) for (const owed of own) this.#ownByName.set(owed.name, owed);
+  }
+
+  /** Its row is gone, so there is nothing to remember. */
+  paid({ name }: Owed<T>): void {
+    this.#offered.delete(name);
+  }
+
+  async *pages(): AsyncGenerator<readonly Owed<T>[]> {
+    const { drains, limited, oldestFirst, strict } = this.#order;
+    const hasFailed = ({ row }: Owed<T>): boolean => limited && !strict && row.attempts > 0;
+    if (drains && (oldestFirst || strict)) return yield* this.#sorted(this.#own);
+    yield this.#own.filter((owed) => !hasFailed(owed));
+    const failed = new Set(this.#own.filter(hasFailed).sort((a, b) => (rankOf(a.row) < rankOf(b.row) ? -1 : 1)));
+    if (drains && !limited && (await this.#hasTried())) return yield* this.#sorted([]);
+    for (const rank of drains ? [RANKS.untried, RANKS.tried] : []) {
+      for await (const page of this.#desk.ledger.store.raw.rows("pending", rank)) {
+        const rows = page.map(({ name, text }) => [name, parseRow(text)] as const);
+        yield await this.#owed(rows, (own) => failed.delete(own));
+      }
+    }
+    yield [...failed];
+  }
+
+  async #hasTried(): Promise<boolean> {
+    for await (const page of this.#desk.ledger.store.raw.rows("pending", RANKS.tried)) {
+      if (page.some(({ name }) => !this.#ownByName.has(name))) return true;
+    }
+    return false;
+  }
+
+  /** For an order that the ranks do not give. Only the names are held, and the rows are read again in turn. */
+  async *#sorted(own: readonly Owed<T>[]): AsyncGenerator<readonly Owed<T>[]> {
+    const { ledger } = this.#desk;
+    const { limited, oldestFirst, strict } = this.#order;
+    const placeOf = (name: string | undefined, row: PendingRow): Place => ({
+      name,
+      order: row.order,
+      rank: rankOf(row),
+      date: row.kept.seen.published,
+    });
+    const owedAt = new Map(
+      own.map((owed) => [placeOf(owed.name, { ...owed.row, kept: { ...owed.row.kept, item: "" } }), owed]),
+    );
+    let places = [...owedAt.keys()];
+    for (const rank of [RANKS.untried, RANKS.tried]) {
+      for await (const page of ledger.store.raw.rows("pending", rank)) {
+        for (const { name, text } of page) {
+          const row = this.#ownByName.has(name) ? undefined : parseRow(text);
+          if (row) places.push(placeOf(name, row));
+        }
+      }
+    }
+    places.sort(inOrderOf("order"));
+    if (oldestFirst) places = byDate(places, ({ date }) => date);
+    const goesLast = ({ rank }: Place): boolean => limited && !strict && rank.startsWith(RANKS.tried);
+    places = [...places.filter((place) => !goesLast(place)), ...places.filter(goesLast).sort(inOrderOf("rank"))];
+    for (const page of chunksOf(places, PAGE)) {
+      const names = page.flatMap((place) => (owedAt.has(place) ? [] : (place.name as string)));
+      const draft = await ledger.look({ pending: names });
+      const others = await this.#owed(
+        names.map((name) => [name, rowAt(draft, name)]),
+        () => false,
+      );
+      const byName = new Map(others.map((owed) => [owed.name, owed]));
+      yield page.flatMap((place) => owedAt.get(place) ?? byName.get(place.name) ?? []);
+    }
+  }
+
+  async #owed(
+    rows: readonly (readonly [string, PendingRow | undefined])[],
+    isDue: (own: Owed<T>) => boolean,
+  ): Promise<Owed<T>[]> {
+    const { setup, store } = this.#desk.ledger;
+    const owed = rows.flatMap(([name, row]): Owed<T> | [] => {
+      const own = this.#ownByName.get(name);
+      if (own) return isDue(own) ? own : [];
+      if (row?.kept.item === undefined || this.#offered.size === this.#offered.add(name).size) return [];
+      const listing = revive<T>(row.kept, setup.lens);
+      return { listing, row, name, leases: leaseNames(listing, store.heritage), own: false };
+    });
+    return this.#desk.stories ? this.#withStories(owed) : owed;
+  }
+
+  /** Reports of one story that were queued by different polls meet only now. */
+  async #withStories(owed: Owed<T>[]): Promise<Owed<T>[]> {
+    const untried = owed.filter(({ own, row }) => !own && row.status === "new" && row.attempts === 0);
+    const retold = await this.#desk.stories?.sort(untried.map(({ listing }) => listing));
+    if (retold?.told.length && !this.#order.dryRun) await recordAll(this.#desk, retold.told);
+    return owed.flatMap((one) => {
+      const listing = retold?.annotated.get(one.listing) ?? one.listing;
+      return listing.notes.skipped ? [] : { ...one, listing };
+    });
+  }
+}

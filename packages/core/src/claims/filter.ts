@@ -1,0 +1,123 @@
+import { type Answer, Batch } from "../batch/batch.ts";
+import type { Checked } from "../batch/checked.ts";
+import type { Desk } from "../batch/desk.ts";
+import { recordAll } from "../batch/mark.ts";
+import { gathered, type Parts } from "../batch/stream.ts";
+import type { Listing } from "../identity/listing.ts";
+import { isFresh } from "../verdicts/judge.ts";
+import { Backlog } from "./backlog.ts";
+import { Plan, queue, type RunOptions, termsOf } from "./plan.ts";
+import type { Held } from "./session.ts";
+
+export interface FilterOptions extends RunOptions {
+  /** Records the items once `emit` has had them, queues those that are deferred, and offers the pending ones. */
+  readonly mark?: boolean | undefined;
+  /** Calls `emit` once, however long the input. */
+  readonly whole?: boolean | undefined;
+}
+
+export interface Filtered<T> {
+  readonly listing: Listing<T>;
+  readonly status: Checked["status"];
+  /** Fresh, and beyond the limit. */
+  readonly deferred?: boolean;
+}
+
+const NOTHING: Answer<never> = { checked: [], told: [], survey: {} };
+const DRAIN_SIZE = 1000;
+
+/** Gives a batch's verdicts to `emit`, in one part unless it is too long to hold. It claims none of its own items. */
+export async function filterAll<T>(
+  desk: Desk,
+  parts: Parts<T>,
+  options: FilterOptions,
+  emit: (filtered: readonly Filtered<T>[]) => unknown,
+): Promise<void> {
+  const { mark = false, whole = false } = options;
+  const terms = termsOf(desk, options);
+  const batch = new Batch(desk, terms);
+  let allowed = terms.limit ?? Number.POSITIVE_INFINITY;
+  let refusal: unknown;
+  for await (const { listings, isLast } of gathered(parts, whole || batch.needsWhole)) {
+    const answer = await batch.check(listings, isLast);
+    const fresh = answer.checked.filter(isFresh);
+    // Printing most items is no reason to store them, unless they have to be ordered among the pending ones.
+    const hasBacklog =
+      terms.queue !== false && (fresh.length > 0 || mark) && (await desk.ledger.store.raw.totals()).pending > 0;
+    const limited = { ...terms, limit: Number.isFinite(allowed) ? allowed : undefined, lone: options.lone || !isLast };
+    if (mark && hasBacklog && isLast) return drain(desk, answer, limited, whole, emit);
+
+    let due = fresh.map(({ listing }) => listing);
+    if (hasBacklog || due.length > allowed) {
+      const order = {
+        drains: false,
+        limited: true,
+        oldestFirst: false,
+        strict: terms.stopOnFailure ?? false,
+        dryRun: true,
+      };
+      const backlog = new Backlog(
+        desk,
+        (await queue(desk, answer, { ...limited, dryRun: terms.dryRun }, true)).owed,
+        order,
+      );
+      due = [];
+      for await (const page of backlog.pages()) for (const { listing } of page) due.push(listing);
+    }
+    const taken = new Set(due.slice(0, allowed).map(({ hashes }) => hashes));
+    allowed -= taken.size;
+    const isDeferred = (one: Checked<T>): boolean => isFresh(one) && !taken.has(one.listing.hashes);
+    const printed = fresh.filter((one) => !isDeferred(one)).map(({ listing }) => listing);
+    if (mark && printed.length < fresh.length)
+      refusal ??= (await queue(desk, { ...answer, checked: fresh.filter(isDeferred) }, terms)).refusal;
+    // Without `mark`, the reports of stories that were told earlier reach the store inside any printed item.
+    const carrier = !mark && answer.told.length > 0 && printed.find(({ item }) => typeof item !== "string");
+    await emit(
+      answer.checked.map((one) => {
+        if (one.listing === carrier) return { ...one, listing: carrier.with({ alsoRecord: answer.told }) };
+        return isDeferred(one) ? { ...one, deferred: true } : one;
+      }),
+    );
+    if (mark && printed.length + answer.told.length > 0) await recordAll(desk, [...printed, ...answer.told], answer);
+  }
+  if (refusal) throw refusal;
+}
+
+/** The last part of a `filter` that marks, when items are pending: it is a run like any other, whose action is to emit. */
+async function drain<T>(
+  desk: Desk,
+  answer: Answer<T>,
+  terms: RunOptions,
+  whole: boolean,
+  emit: (filtered: Filtered<T>[]) => unknown,
+) {
+  const queued = await queue(desk, answer, terms);
+  const plan = new Plan(desk, NOTHING, queued, { ...terms, delivery: "at-least-once" }, () => {});
+  const { session } = plan;
+  const size = whole ? Number.POSITIVE_INFINITY : Math.max(DRAIN_SIZE, queued.owed.length);
+  const deliver = async (held: readonly Held<T>[], rest: readonly Filtered<T>[]): Promise<void> => {
+    try {
+      await session.during(held, () => emit([...held.map(({ listing, status }) => ({ listing, status })), ...rest]));
+    } catch (error) {
+      await session.turn(held.map((one) => ({ held: one, how: "interrupted", error })));
+      throw error;
+    }
+    await session.turn(held.map((one) => ({ held: one, how: "done" })));
+  };
+  const taken = new Set<object>();
+  for (let allowed = plan.limit; ; ) {
+    const held = await session.turn([], Math.min(size, allowed));
+    allowed -= held.length;
+    for (const { listing, owed } of held) if (owed.own) taken.add(listing.hashes);
+    const isLast = held.length < size || allowed === 0;
+    const rest = isLast ? answer.checked.filter(({ listing }) => !taken.has(listing.hashes)) : [];
+    await deliver(
+      held,
+      rest.map((one) => ({ ...one, deferred: isFresh(one) })),
+    );
+    if (isLast) break;
+  }
+  if (answer.told.length > 0) await recordAll(desk, answer.told, answer);
+  await session.upkeep();
+  if (plan.refusal) throw plan.refusal;
+}

@@ -1,0 +1,169 @@
+import { contentHash, EMPTY_HASH, HASH_VERSION } from "./content/content-hash.ts";
+import { sketchHeadline } from "./content/headline.ts";
+import { normalizeTitle } from "./content/normalize-text.ts";
+import { type Evidence, GIVEN_HASH, NO_HASH } from "./fingerprint.ts";
+import { digestsOf, type HashRecipe } from "./hash-recipe.ts";
+import type { Identity, KeyKind } from "./identity.ts";
+import { type Scheme, sourceHash } from "./scheme.ts";
+import { checksum, shortHash } from "./short-hash.ts";
+import { comparableDate } from "./time.ts";
+
+/** What one consumer's settings make of keys and text. */
+export interface Lens {
+  readonly scheme: Scheme;
+  readonly ignoreText?: ((text: string) => string) | undefined;
+}
+
+/** The ways, besides today's, in which a store may hold an item. */
+export interface Heritage {
+  readonly schemes: readonly Scheme[];
+  readonly recipes: readonly HashRecipe[];
+}
+
+/** An item's slots under a store's heritage. */
+export interface Aliases {
+  /** `faithful`: that scheme drops nothing from this key that ours keeps. `covered`: ours ignores all that it does. */
+  readonly keys: readonly { readonly slot: string; readonly faithful: boolean; readonly covered: boolean }[];
+  readonly ids: readonly string[];
+  /** `ofUrl`: the other tool hashed nothing but the link. */
+  readonly digests: readonly { readonly slot: string; readonly ofUrl: boolean }[];
+  readonly formerKey: string | undefined;
+}
+
+const NOTHING = "---";
+export const PLAIN_HASH = NOTHING + NOTHING;
+
+/** Three characters for the content's field names and three for `ignoreText`: hashes compare only if both agree. */
+export function hashOf(fields: readonly string[], ignored: readonly string[] = []): string {
+  const digest = (texts: readonly string[]): string =>
+    texts.length ? shortHash(texts.join("\n")).slice(0, 3) : NOTHING;
+  return digest(fields) + digest(ignored.toSorted());
+}
+
+const brief = (text: string | undefined, length: number): string => (text ? shortHash(text).slice(0, length) : "");
+
+export const spellingOf = (key: string): string => brief(key.trim(), 4);
+
+/** An identity as evidence. All but the slots are computed when first needed: most verdicts need few of them. */
+export class Hashes implements Evidence {
+  readonly kind: KeyKind;
+  readonly key: string;
+  readonly id: string;
+  readonly source: string;
+  readonly hashOf: string;
+  readonly lens: Lens;
+  readonly #identity: Identity;
+  #normalTitle: string | undefined = undefined;
+  #title: string | undefined = undefined;
+  #headline: string | undefined = undefined;
+  #date: string | undefined = undefined;
+  #raw: string | undefined = undefined;
+  #content: string | undefined = undefined;
+  #digest: string | undefined = undefined;
+  #aliases: { heritage: Heritage; aliases: Aliases } | undefined = undefined;
+
+  constructor(identity: Identity, lens: Lens) {
+    const { kind, key, id } = identity;
+    const { scheme } = lens;
+    this.#identity = identity;
+    this.lens = lens;
+    this.kind = kind;
+    this.hashOf = identity.hashOf ?? "";
+    this.source = sourceHash(identity.source);
+    this.key = kind === "id" ? "" : scheme.slotOf(scheme.canonical(key));
+    if (kind === "title") this.id = shortHash(normalizeTitle(key), 1);
+    else if (id === undefined || (kind !== "url" && kind !== "id")) this.id = "";
+    else this.id = id === key && this.key ? this.key : scheme.slotOf(scheme.canonical(id));
+  }
+
+  get title(): string {
+    this.#normalTitle ??= normalizeTitle(this.#identity.title ?? "");
+    this.#title ??= brief(this.#normalTitle, 6);
+    return this.#title;
+  }
+
+  get headline(): string {
+    this.#headline ??= this.title && this.hashOf && sketchHeadline(this.#normalTitle as string);
+    return this.#headline;
+  }
+
+  get date(): string {
+    this.#date ??= brief(comparableDate(this.#identity.date), 5);
+    return this.#date;
+  }
+
+  get media(): string {
+    return brief(this.#identity.media, 5);
+  }
+
+  get spelling(): string {
+    return this.hashOf && spellingOf(this.#identity.key);
+  }
+
+  get #isComputed(): boolean {
+    return this.#identity.contentHash === undefined && this.#identity.content !== undefined;
+  }
+
+  /** The content hash in full, as a record holds it. */
+  get digest(): string | undefined {
+    if (!this.#isComputed) return this.#identity.contentHash;
+    const { content = "", values } = this.#identity;
+    this.#digest ??= contentHash(content, this.lens.ignoreText) ?? (values === undefined ? "" : EMPTY_HASH);
+    return this.#digest || undefined;
+  }
+
+  get content(): string {
+    this.#content ??= brief(this.digest, 8);
+    return this.#content;
+  }
+
+  get raw(): string {
+    this.#raw ??= this.#isComputed ? checksum(this.#identity.content as string) : (this.#identity.rawHash ?? "");
+    return this.#raw;
+  }
+
+  get hashing(): number {
+    if (this.content === "") return NO_HASH;
+    return GIVEN_HASH + (this.#isComputed ? HASH_VERSION : (this.#identity.hashVersion ?? 0));
+  }
+
+  aliasesIn(heritage: Heritage): Aliases | undefined {
+    const identity = this.#identity;
+    const { schemes, recipes } = heritage;
+    if (schemes.length + recipes.length === 0) return undefined;
+    if (this.#aliases?.heritage === heritage) return this.#aliases.aliases;
+    const ours = this.lens.scheme;
+    const slotsOf = (text: string): Aliases["keys"] => {
+      const own = ours.canonical(text);
+      return schemes.flatMap((scheme) => {
+        const [theirs, covered] = [scheme.canonical(text), ours.ignoresAllThat(scheme)];
+        const asOurs = { slot: scheme.slotOf(own), faithful: true, covered };
+        if (theirs === own) return asOurs;
+        return [asOurs, { slot: scheme.slotOf(theirs), faithful: ours.canonical(theirs) === own, covered }];
+      });
+    };
+    const aliases: Aliases = {
+      keys: this.key ? slotsOf(identity.key) : [],
+      ids: this.id && identity.id !== undefined ? slotsOf(identity.id).map(({ slot }) => slot) : [],
+      digests: recipes.flatMap((recipe) =>
+        digestsOf(recipe, identity).map((hex) => ({
+          slot: shortHash(hex),
+          ofUrl: !/\{(title|id)/.test(recipe.template),
+        })),
+      ),
+      formerKey: identity.formerKey && ours.slotOf(ours.canonical(identity.formerKey)),
+    };
+    this.#aliases = { heritage, aliases };
+    return aliases;
+  }
+
+  /** The slots that can hold a version of this item. */
+  slotsIn(heritage: Heritage): string[] {
+    const { key, id } = this;
+    const own = key === "" ? [id] : id === "" || id === key ? [key] : [key, id];
+    const aliases = this.aliasesIn(heritage);
+    if (!aliases) return own;
+    const others = [...aliases.keys, ...aliases.digests].map(({ slot }) => slot);
+    return [...new Set([...own, ...others, ...aliases.ids, aliases.formerKey || (own[0] as string)])];
+  }
+}

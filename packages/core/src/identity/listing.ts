@@ -1,0 +1,100 @@
+import type { Settings } from "../settings.ts";
+import { type SkipReason, skipTrait, TRAITS, type Version } from "./fingerprint.ts";
+import { Hashes, type Lens } from "./hashes.ts";
+import type { Identity } from "./identity.ts";
+
+export interface StoryMention {
+  readonly key: string;
+  readonly title?: string | undefined;
+  readonly source_id?: string | undefined;
+  readonly seen_at: string;
+}
+
+export interface StoryMatch {
+  /** The story's first item. */
+  readonly earlier: StoryMention;
+  readonly score: number;
+  readonly reason: string;
+}
+
+/** What is known of a listing beyond the item's own fields. */
+export interface Notes {
+  /** Its source lists this URL for several items, so the URL does not identify it. */
+  readonly shared?: boolean | undefined;
+  /** It comes out of an earlier check, so the batch that it is in now is no whole poll. */
+  readonly checked?: boolean | undefined;
+  readonly feed?: boolean | undefined;
+  /** The file or other input that listed it. */
+  readonly input?: string | undefined;
+  /** The item's own JSON text, in which every number keeps its digits. */
+  readonly json?: string | undefined;
+  /** It came as a plain line, and goes on as one. */
+  readonly plain?: boolean | undefined;
+  /** It stands for the item's leaving a snapshot. */
+  readonly gone?: boolean | undefined;
+  readonly skipped?: SkipReason | undefined;
+  /** The story that it repeats, or, without `skipped`, may repeat. */
+  readonly story?: StoryMatch | undefined;
+  /** Other reports of its story. They are recorded with it. */
+  readonly followers?: readonly Listing[] | undefined;
+  /** Reports of stories that were told earlier, which go to `mark` inside its stamp. */
+  readonly alsoRecord?: readonly Listing[] | undefined;
+  /** On an update, the last values of the named content fields, as JSON. */
+  readonly previous?: string | undefined;
+  /** What the caller was shown, if this is its altered copy of that. */
+  readonly original?: Listing | undefined;
+  readonly copy?: boolean | undefined;
+  /** Those of the run that stamped it. */
+  readonly settings?: Settings | undefined;
+  /** The mapped roles that it does not have, each with its path. */
+  readonly lacks?: readonly string[] | undefined;
+}
+
+/** One appearance of an item in a batch. It never changes: `with` makes another. */
+export class Listing<T = unknown> {
+  readonly item: T;
+  readonly identity: Identity;
+  readonly hashes: Hashes;
+  readonly notes: Notes;
+
+  constructor(item: T, identity: Identity, lens: Lens | Hashes, notes: Notes = {}) {
+    this.item = item;
+    this.identity = identity;
+    this.hashes = lens instanceof Hashes ? lens : new Hashes(identity, lens);
+    this.notes = notes;
+  }
+
+  with(notes: Notes, metadata = this.identity.metadata): Listing<T> {
+    const identity = metadata === this.identity.metadata ? this.identity : { ...this.identity, metadata };
+    return new Listing(this.item, identity, this.hashes, { ...this.notes, ...notes });
+  }
+
+  /** As other URL settings see it. */
+  through(lens: Lens): Listing<T> {
+    const followers = this.notes.followers?.map((follower) => follower.through(lens));
+    return new Listing(this.item, this.identity, lens, { ...this.notes, followers });
+  }
+
+  version(time: number, moreTraits = 0): Version {
+    const { kind, key, id, source, title, date, media, content, hashing, hashOf, spelling, headline } = this.hashes;
+    const { shared, copy, feed, skipped } = this.notes;
+    const traits =
+      (shared ? TRAITS.shared : 0) |
+      (hashOf && this.hashes.lens.scheme.trims(this.identity.key) ? TRAITS.trimmed : 0) |
+      (copy ? TRAITS.copy : 0) |
+      (feed ? TRAITS.feed : 0) |
+      skipTrait(skipped) |
+      moreTraits;
+    const raw = content && this.hashes.raw;
+    // biome-ignore format: in the order of `unpack`, so that all versions have one shape
+    return {
+      kind, key, id, source, title, date, media, content, raw, hashing, hashOf, spelling, headline, time,
+      forgotten: false, traits,
+    };
+  }
+}
+
+/** Equal for listings that no verdict could tell apart. */
+export function signatureOf({ hashes }: Listing): string {
+  return [hashes.key, hashes.id, hashes.source, hashes.title, hashes.date, hashes.media, hashes.content].join();
+}

@@ -1,0 +1,79 @@
+import { type Settings, settingsSchema, validate } from "../settings.ts";
+import type { Lens } from "./hashes.ts";
+import { contentText, type Mapping } from "./identity.ts";
+import type { Listing } from "./listing.ts";
+import { listingOf, recordOf, type SeenRecord } from "./record.ts";
+import { shortHash } from "./short-hash.ts";
+import { metadataJson } from "./values.ts";
+
+// A stamp is an item's `_seen` field. Marking an object that has one records what was checked, whatever else changed.
+
+/** The settings by which marking decides what to write. Retention is not among them: input must never prune. */
+const CARRIED = ["updates", "resurfaceAfter", "ignoreParams", "keepParams", "ignoreFragments", "sameStory"] as const;
+
+// biome-ignore format: one list
+const SEALED = [
+  "key", "key_kind", "item_id", "content_hash", "hash_version", "raw_hash", "source_id", "seen_format", "hash_of",
+  "published", "media", "shared", "feed", "skipped", "gone", "values",
+];
+
+export interface Stamp extends SeenRecord {
+  readonly gone?: true | undefined;
+  readonly values?: string | undefined;
+  readonly settings?: Settings | undefined;
+  readonly seal: string;
+}
+
+interface Stamped {
+  readonly _seen: Stamp & { readonly same_story?: unknown; readonly also_record?: unknown };
+  readonly metadata?: unknown;
+}
+
+/** Undefined if none is set. Their order is fixed, so equal settings give equal JSON. */
+export function carriedOf(settings: Settings): Settings | undefined {
+  const given = CARRIED.filter((name) => settings[name] !== undefined);
+  return given.length > 0 ? Object.fromEntries(given.map((name) => [name, settings[name]])) : undefined;
+}
+
+/** Over values and not text, since the job in between may parse and print the item. A checksum, and no signature. */
+function sealOf(consumer: string, stamp: Omit<Stamp, "seal">): string {
+  let text = consumer;
+  for (const name of SEALED) text += `\n${stamp[name] ?? ""}`;
+  return shortHash(stamp.settings ? text + JSON.stringify(stamp.settings, [...CARRIED, "threshold", "within"]) : text);
+}
+
+export function stampOf(consumer: string, settings: Settings | undefined, listing: Listing): Stamp {
+  const stamp = recordOf(listing) as Record<string, unknown>;
+  stamp.gone = listing.notes.gone || undefined;
+  stamp.values = listing.identity.values;
+  stamp.settings = settings;
+  stamp.seal = sealOf(consumer, stamp);
+  return stamp as Stamp;
+}
+
+/** Whether seen made this item's `_seen` field for this consumer. Any other is the item's own data. */
+export function isStamped(consumer: string, item: unknown): item is Stamped {
+  const stamp = (item as Partial<Stamped> | null | undefined)?._seen;
+  if (typeof stamp?.seal !== "string" || SEALED.some((name) => stamp[name] && typeof stamp[name] === "object"))
+    return false;
+  return stamp.seal === sealOf(consumer, stamp);
+}
+
+export function stampedListing<T extends Stamped>(consumer: string, item: T, lens: Lens, mapping: Mapping): Listing<T> {
+  const stamp = item._seen;
+  const riders = [stamp.same_story ?? [], stamp.also_record ?? []].flat().filter((one) => isStamped(consumer, one));
+  // The body only serves same-story detection here: the hash is the one that was checked.
+  const content = stamp.content_hash === undefined ? undefined : contentText(item, mapping);
+  return listingOf(
+    item,
+    stamp,
+    lens,
+    { content, values: stamp.values ?? undefined, metadata: metadataJson(item.metadata) },
+    {
+      checked: true,
+      gone: stamp.gone,
+      settings: stamp.settings && carriedOf(validate(settingsSchema, stamp.settings, "_seen.settings")),
+      followers: riders.map((rider) => stampedListing(consumer, rider, lens, mapping)),
+    },
+  );
+}

@@ -1,0 +1,38 @@
+const LATEST_TIME = Date.UTC(9999, 0);
+
+/** Milliseconds for a record's `seen_at`, the same in every time zone; 0 when it has none. */
+export function timeOf(seenAt: unknown): number {
+  let time = 0;
+  if (typeof seenAt === "number") time = Math.round(seenAt < 1e11 ? seenAt * 1000 : seenAt);
+  else if (typeof seenAt === "string") {
+    const zoneless = !seenAt.endsWith("Z") && /^[\d-]{10}[T ][\d:.]+$/.test(seenAt);
+    time = Date.parse(zoneless ? `${seenAt}Z` : seenAt);
+  }
+  return time > 0 && time < LATEST_TIME ? time : 0;
+}
+
+const MONTH_AND_YEAR = /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\b\d{4}\b/i;
+const ZONE = /(z|\b(gmt|utc?|[ecmp][sd]t)|:\d\d(\.\d+)?\s*(gmt)?[+-]\d\d:?(\d\d)?)\s*(\(.*\))?$/i;
+
+/** When an item's date is, or 0. Only spellings that cannot be mistaken count: 01/02/2026 has two readings. */
+export function instantOf(date: string | undefined): number {
+  if (date === undefined) return 0;
+  if (/^\d{4}-\d\d-\d\d/.test(date)) return timeOf(date);
+  if (/^\d{9,14}(\.\d+)?$/.test(date)) return timeOf(Number(date));
+  if (/^(19|20)\d{6}$/.test(date)) return timeOf(date.replace(/(....)(..)/, "$1-$2-"));
+  if (!/^\d{4}[/.]\d\d?[/.]\d/.test(date) && !MONTH_AND_YEAR.test(date)) return 0;
+  return timeOf(ZONE.test(date) ? date : `${date} GMT`);
+}
+
+/** Equal for equal dates. One that gives no instant is compared as written, and "2 hours ago" not at all. */
+export function comparableDate(date: string | undefined): string {
+  return String(instantOf(date) || (date !== undefined && /\d{4}|\d[./-]\d\d?[./-]\d/.test(date) ? date : ""));
+}
+
+let lastDate = { time: 0, text: "" };
+
+/** The `seen_at` for a time; none for 0. */
+export function dateOf(time: number): string | undefined {
+  if (time !== lastDate.time) lastDate = { time, text: time === 0 ? "" : new Date(time).toISOString() };
+  return lastDate.text || undefined;
+}

@@ -1,0 +1,22 @@
+import { is, unpack, type Version } from "../identity/fingerprint.ts";
+import { parseRow } from "../moves/pending-row.ts";
+import { allVersions } from "../store/entries.ts";
+import type { Ledger } from "../store/ledger.ts";
+
+/** Format 1 does not say, so there a link or id with a source is taken for a feed's. */
+const isFromFeed = (version: Version): boolean =>
+  version.forgotten ||
+  is(version, "learned") ||
+  (version.hashOf ? is(version, "feed") : version.source !== "" && version.kind !== "key");
+
+/** Whether all that the consumer has been given came from feeds; undefined if it has been given nothing. */
+export async function hasOnlyReadFeeds({ store }: Ledger): Promise<boolean | undefined> {
+  await store.read({});
+  const { first, fingerprints, pending } = await store.raw.totals();
+  // This settles it at once for a job that reads lines.
+  if (first !== undefined && !isFromFeed(unpack(first))) return false;
+  for await (const page of allVersions(store.raw)) if (!page.every(isFromFeed)) return false;
+  for await (const page of store.raw.rows("pending", ""))
+    if (!page.every(({ text }) => parseRow(text)?.kept.seen.feed)) return false;
+  return fingerprints + pending > 0 || undefined;
+}

@@ -1,0 +1,63 @@
+import type { RunOptions } from "../claims/plan.ts";
+import { batchKeyOf } from "../claims/process.ts";
+import type { Held } from "../claims/session.ts";
+import { groupBy } from "../collections.ts";
+import type { Consumer } from "../consumer.ts";
+import { SeenError } from "../errors.ts";
+import type { Listing } from "../identity/listing.ts";
+import { type Options, optionsOf } from "../options.ts";
+import { type Attempt, attemptOf, type Buckets, collector, extrasFor, itemOf, type Untouched } from "./results.ts";
+
+/** `new` and `updated` are held until committed, released or expired. Each method takes all of them by default. */
+export interface Claim<T> extends Buckets<T>, Untouched<T>, AsyncDisposable {
+  /** The held items, in order: this call's own, and pending ones. */
+  readonly held: (Attempt<T> & { readonly item: T })[];
+  /** The same for the same items, in any order. */
+  readonly idempotencyKey: string;
+  commit(items?: readonly T[], options?: Options<"commit">): Promise<void>;
+  /** They stay pending, with one more failed attempt. Disposing of the claim releases what is still held. */
+  release(items?: readonly T[], options?: Options<"release">): Promise<void>;
+  /** Renews what is still held. Throws `lease_lost` if another run has taken any of it over. */
+  extend(lease?: string): Promise<void>;
+  /** Renews the leases while `work` runs, and aborts its signal if they are lost. It does not start if they were. */
+  whileHeld<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
+}
+
+export async function claim<T>(
+  consumer: Consumer,
+  listings: readonly Listing<T>[],
+  options: RunOptions,
+): Promise<Claim<T>> {
+  const result: Buckets<T> & Untouched<T> = {
+    new: [],
+    updated: [],
+    already_seen: [],
+    busy: [],
+    deferred: [],
+    ...extrasFor(consumer),
+  };
+  if (consumer.settings.gone) result.gone = [];
+  const holding = await consumer.claim(listings, options, collector(consumer, result));
+  const items = new Map(holding.held.map((held) => [held, itemOf(consumer, held.listing)]));
+  for (const [{ status, listing }, item] of items) {
+    result[status]?.push(item);
+    if (listing.notes.story) result.related?.push({ item, ...listing.notes.story });
+  }
+  const byItem = groupBy(holding.held, (held) => items.get(held));
+  const pick = (chosen: readonly T[] | undefined): Held<T>[] | undefined =>
+    chosen?.flatMap((item) => {
+      const held = byItem.get(item);
+      if (held) return held;
+      throw new SeenError("invalid_item", "This item is not held by the claim. Pass items of its `new` and `updated`.");
+    });
+  return {
+    ...result,
+    held: Array.from(items, ([held, item]) => ({ item, ...attemptOf(held) })),
+    idempotencyKey: batchKeyOf(holding.held),
+    commit: async (chosen, given) => holding.commit(pick(chosen), optionsOf("commit", given).metadata),
+    release: async (chosen, given) => holding.release(pick(chosen), optionsOf("release", given).error),
+    extend: (lease) => holding.extend(lease),
+    whileHeld: (work) => consumer.acting(() => holding.whileHeld(work)),
+    [Symbol.asyncDispose]: async () => (holding.isSettled ? undefined : holding.release()),
+  };
+}

@@ -1,0 +1,39 @@
+import type { Poll } from "../claims/plan.ts";
+import type { Consumer } from "../consumer.ts";
+import { SeenError } from "../errors.ts";
+import type { IdentifyOptions } from "../identity/identify.ts";
+import { Listing } from "../identity/listing.ts";
+
+/** Every method that takes items also takes what `identify` made of them. */
+export type Items<T> = Iterable<T | Listing<T>>;
+
+export function oneOrMany<T>(items: T | Iterable<T>): Iterable<T> {
+  return typeof items === "object" && items !== null && Symbol.iterator in items
+    ? (items as Iterable<T>)
+    : [items as T];
+}
+
+/** Throws for the first invalid item, before anything is read or written. */
+export function listingsOf<T>(consumer: Consumer, given: Items<T>, options?: IdentifyOptions): Listing<T>[] {
+  if (typeof given !== "object" || given === null || !(Symbol.iterator in given)) {
+    throw new SeenError("invalid_item", "Expected a list of items.");
+  }
+  const { valid, invalid } = consumer.identify<T>(Array.isArray(given) ? given : [...given], options);
+  if (invalid[0]) throw new SeenError("invalid_item", `The item at index ${invalid[0].index} ${invalid[0].reason}.`);
+  return valid;
+}
+
+/** As `listingsOf`, but a string stands for a key, a URL, an id or a title alike. */
+export function keysOf<T>(consumer: Consumer, given: T | Items<T>, source: string | undefined): Listing<T>[] {
+  return listingsOf(consumer, oneOrMany(given) as Items<T>, { trustSeen: true, source }).map((listing) => {
+    const { item, identity, hashes } = listing;
+    return typeof item === "string"
+      ? new Listing(item, { ...identity, kind: "bare", url: item, id: item }, hashes.lens)
+      : listing;
+  });
+}
+
+/** A list that a program passes is one whole poll. */
+export function pollOf(listings: readonly Listing[], source: string | undefined): Poll {
+  return { inputs: [{ source: source ?? listings[0]?.identity.source, complete: true }], lone: listings.length === 1 };
+}

@@ -1,0 +1,45 @@
+import type { RunOptions } from "../claims/plan.ts";
+import type { Held } from "../claims/session.ts";
+import type { Consumer } from "../consumer.ts";
+import { SeenError } from "../errors.ts";
+import type { Listing } from "../identity/listing.ts";
+import { collector, contextOf, extrasFor, type HandlerContext, itemOf, type ProcessResult } from "./results.ts";
+
+export type Handler<T> = (item: T, context: HandlerContext<T>) => unknown;
+
+/** Otherwise every item would fail, and under at-most-once be recorded all the same. */
+export function checkHandler(handler: unknown, call: string): void {
+  if (typeof handler !== "function")
+    throw new SeenError("invalid_settings", `${call} needs a handler as its third argument.`);
+}
+
+export async function process<T>(
+  consumer: Consumer,
+  listings: readonly Listing<T>[],
+  handler: Handler<T>,
+  options: RunOptions,
+): Promise<ProcessResult<T>> {
+  const result: ProcessResult<T> = {
+    done: [],
+    failed: [],
+    busy: [],
+    deferred: [],
+    already_seen: [],
+    ...extrasFor(consumer),
+  };
+  try {
+    await consumer.process(
+      listings,
+      (job) => handler(itemOf(consumer, (job.held[0] as Held<T>).listing), contextOf(job)),
+      options,
+      collector(consumer, result),
+    );
+    return result;
+  } catch (error) {
+    const { done } = result;
+    if (!(error instanceof SeenError) || done.length === 0) throw error;
+    const partial = { done, unrecorded: error.partial?.unrecorded ?? [] };
+    const message = `Stopped with ${done.length} done and recorded. ${error.message}`;
+    throw new SeenError(error.code, message, { cause: error.partial ? error.cause : error, partial });
+  }
+}

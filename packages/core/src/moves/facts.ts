@@ -1,0 +1,38 @@
+import type { Evidence } from "../identity/fingerprint.ts";
+import type { Listing } from "../identity/listing.ts";
+import { recordOf, type SeenRecord } from "../identity/record.ts";
+import { shortHash } from "../identity/short-hash.ts";
+import type { Draft } from "../store/draft.ts";
+
+// The rows of the table `facts`. Each is ranked by its name.
+
+export function setFact(draft: Draft, name: string, json: string | undefined): void {
+  draft.setRow("facts", name, json === undefined ? undefined : { rank: name, text: json });
+}
+
+/** The values of a version's named content fields. They outlive its record, until an update replaces them. */
+export const valuesFact = ({ key, id, content }: Evidence): string => `values:${key}${id}:${content}`;
+
+/** A source that has been polled. */
+export const metFact = (source: string): string => `met:${source}`;
+
+/** One item of a source's last snapshot. */
+export interface Member {
+  readonly seen: SeenRecord;
+  readonly url?: string | undefined;
+  readonly input?: string | undefined;
+}
+
+export const membersOf = (source: string): string => `listed:${source}:`;
+
+export function memberFact({ hashes, notes }: Listing): string {
+  const { source, key, id, title, media } = hashes;
+  const distinction = hashes.kind === "id" || (notes.shared && !id) ? title + media + hashes.date : "";
+  return membersOf(source) + shortHash(key + id + distinction);
+}
+
+export function setMember(draft: Draft, listing: Listing): void {
+  const { url, kind } = listing.identity;
+  const member: Member = { seen: recordOf(listing), url: kind === "url" ? undefined : url, input: listing.notes.input };
+  setFact(draft, memberFact(listing), JSON.stringify(member));
+}

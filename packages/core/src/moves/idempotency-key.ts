@@ -1,0 +1,34 @@
+import type { Reader } from "../identity/identify.ts";
+import type { Listing } from "../identity/listing.ts";
+import type { Standing } from "../verdicts/judge.ts";
+import { isRelative } from "../verdicts/same-item.ts";
+
+export function digestOf(parts: readonly unknown[]): string {
+  return process.getBuiltinModule("node:crypto").hash("sha256", JSON.stringify(parts)).slice(0, 32);
+}
+
+/** What tells apart items that have one key and one id. */
+function distinctionOf({ hashes, notes }: Listing, { subject }: Standing): string {
+  if (notes.gone) return "gone";
+  const date = (): string => (subject.noise.date ? "" : hashes.date);
+  if (hashes.kind === "id") return hashes.title && date();
+  return hashes.kind !== "url" || hashes.id ? "" : hashes.media + (notes.shared ? date() : "");
+}
+
+/** Made of nothing but the item and its history, so every machine gives the same one, and a deliberate resend another. */
+export function idempotencyKeyOf({ name, settings, lens }: Reader, listing: Listing, standing: Standing): string {
+  const { hashes, identity, notes } = listing;
+  const { key, id, kind } = identity;
+  const content = settings.updates === "ignore" ? "" : hashes.content;
+  const sent = standing.versions.findLast((version) => content === "" || version.content === content);
+  const parts = [
+    name,
+    kind === "title" ? hashes.id : lens.scheme.canonical(key),
+    hashes.id && id !== undefined ? lens.scheme.canonical(id) : notes.shared ? hashes.title : "",
+    kind === "id" || (kind === "url" && isRelative(key)) ? hashes.source : "",
+    content,
+    Math.max(standing.tombstone?.time ?? -1, sent?.time ?? -1),
+  ];
+  const distinction = distinctionOf(listing, standing);
+  return digestOf(distinction ? [...parts, distinction] : parts);
+}

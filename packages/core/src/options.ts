@@ -1,0 +1,83 @@
+import * as z from "zod/mini";
+import { count, fieldsSchema, lazily, settingsSchema, text, toggle, validate } from "./settings.ts";
+
+/** Every option of every call. One that is also a setting wins over the consumer's, for that call. */
+const optionsSchema = lazily(() =>
+  z.object({
+    ...settingsSchema().shape,
+    fields: z.optional(fieldsSchema()),
+    /** Act on at most this many items; the rest are `deferred`. */
+    limit: z.optional(count()),
+    /** Handlers at once; 1 by default. */
+    concurrency: z.optional(count(1)),
+    /** By date if every item has one, and otherwise from the end of the list. */
+    oldestFirst: z.optional(toggle()),
+    /** Stops starting handlers and tells the running ones. What has not started is `deferred`. */
+    signal: z.optional(z.custom<AbortSignal>((value) => value instanceof AbortSignal, "must be an AbortSignal")),
+    /** A `source_id`. */
+    source: z.optional(text()),
+    defaultSource: z.optional(text()),
+    trustSeen: z.optional(toggle()),
+    /** Writes nothing. */
+    dryRun: z.optional(toggle()),
+    /** Make the dropped items new again, those pruned earlier too. */
+    forget: z.optional(toggle()),
+    /** A duration back from now, such as "7d", or an ISO date. */
+    since: z.optional(z.string()),
+    /** Text to find in the key, id or title, in any letter case. */
+    search: z.optional(z.string()),
+    /** Read the backup that a migration left behind. */
+    backup: z.optional(toggle()),
+    /** Stored with the records, over the items' own. */
+    metadata: z.optional(z.unknown()),
+    /** Why the items were not delivered. */
+    error: z.optional(z.unknown()),
+    onProgress: z.optional(z.custom<OnProgress>((value) => typeof value === "function", "must be a function")),
+  }),
+);
+
+/** Counts records and fingerprints together. */
+export type OnProgress = (progress: { phase: "copying" | "verifying"; done: number; total: number }) => void;
+
+type AnyOptions = z.infer<ReturnType<typeof optionsSchema>>;
+
+const POLL = ["source", "snapshot", "oldestFirst"] as const;
+const CLAIM = [...POLL, "limit", "lease", "delivery", "queue", "maxAttempts"] as const;
+
+const TAKES = {
+  none: [],
+  identify: ["fields", "source", "defaultSource", "trustSeen"],
+  check: ["source", "dryRun"],
+  filter: [...POLL, "dryRun"],
+  mark: ["source"],
+  enqueue: POLL,
+  claim: CLAIM,
+  process: [...CLAIM, "concurrency", "signal", "timeout", "delay", "stopOnFailure"],
+  once: ["lease", "delivery", "signal", "timeout"],
+  commit: ["metadata"],
+  release: ["error"],
+  pending: ["limit"],
+  why: ["source"],
+  forget: ["source", "dryRun"],
+  list: ["since", "source", "search", "limit"],
+  prune: ["keep", "maxAge", "forget", "dryRun"],
+  export: ["backup"],
+  migrate: ["dryRun", "onProgress"],
+} as const satisfies Record<string, readonly (keyof AnyOptions)[]>;
+
+type Call = keyof typeof TAKES;
+export type Options<Name extends Call> = Readonly<Pick<AnyOptions, (typeof TAKES)[Name][number]>>;
+
+const schemas = new Map<Call, z.ZodMiniType>();
+
+/** Strict: a mistyped `dryRun` would do the real thing, and a mistyped `keep` would forget beyond the default. */
+export function optionsOf<Name extends Call>(call: Name, given: unknown): Options<Name> {
+  const schema = (): z.ZodMiniType => {
+    const { shape } = optionsSchema();
+    const built =
+      schemas.get(call) ?? z.strictObject(Object.fromEntries(TAKES[call].map((name) => [name, shape[name]])));
+    schemas.set(call, built);
+    return built;
+  };
+  return (given === undefined ? {} : validate(schema, given, "options")) as Options<Name>;
+}

@@ -1,0 +1,60 @@
+import { chunksOf } from "../collections.ts";
+import { parseDuration } from "../duration.ts";
+import { parseLine } from "../identity/json.ts";
+import { timeOf } from "../identity/time.ts";
+import { readBook } from "../store/entries.ts";
+import type { Ledger } from "../store/ledger.ts";
+import type { ClusterLine, StoryMention } from "./story-index.ts";
+
+export interface Story {
+  readonly first: StoryMention;
+  readonly others: (StoryMention & { readonly score?: number | undefined; readonly reason?: string | undefined })[];
+}
+
+export function windowOf({ setup }: Ledger): number {
+  const { sameStory } = setup.settings;
+  return parseDuration((typeof sameStory === "object" && sameStory.within) || "7d");
+}
+
+/** Clusters outlive the matching window, so that `why` can still explain a recent match. */
+export const clusterLifetime = (ledger: Ledger): number => 4 * windowOf(ledger);
+
+async function dropClusters({ store }: Ledger, isDropped: (line: ClusterLine | undefined) => boolean): Promise<void> {
+  const lines = (await readBook(store.raw, "clusters")).filter((line) => isDropped(parseLine(line)));
+  for (const drop of chunksOf(lines, store.raw.batchSize))
+    await store.write({}, () => ({ notes: { book: "clusters", drop } }));
+}
+
+export function pruneClusters(ledger: Ledger): Promise<void> {
+  const cutoff = ledger.setup.now() - clusterLifetime(ledger);
+  return dropClusters(ledger, (line) => timeOf(line?.seen_at) < cutoff);
+}
+
+export function forgetClusters(ledger: Ledger, keys: ReadonlySet<string>): Promise<void> {
+  return dropClusters(ledger, (line) => line !== undefined && keys.has(line.key));
+}
+
+const mention = ({ key, title, source_id, seen_at }: StoryMention): StoryMention => ({
+  key,
+  title,
+  source_id,
+  seen_at,
+});
+
+/** The stories that more than one item has told, oldest first. */
+export async function storiesOf({ store }: Ledger): Promise<Story[]> {
+  const lines = new Map<string, ClusterLine>();
+  for (const text of await readBook(store.raw, "clusters")) {
+    const line = parseLine<ClusterLine>(text);
+    if (line && (line.first || !lines.has(line.key))) lines.set(line.key, line);
+  }
+  const stories = new Map<string, Story>();
+  for (const line of lines.values()) {
+    if (line.first === undefined) continue;
+    const first = mention(lines.get(line.first) ?? { key: line.first, seen_at: line.seen_at });
+    const story = stories.get(line.first) ?? { first, others: [] };
+    story.others.push({ ...mention(line), score: line.score, reason: line.reason });
+    stories.set(line.first, story);
+  }
+  return [...stories.values()].sort((a, b) => timeOf(a.first.seen_at) - timeOf(b.first.seen_at));
+}
