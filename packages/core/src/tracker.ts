@@ -308,8 +308,13 @@ export class Tracker implements AsyncDisposable {
 
   async #poll<T>(consumer: string, items: Items<T>, { source, ...given }: Options<"process">) {
     const service = await this.service(consumer);
-    const listings = service.recall.recognise(listingsOf(service, items, { source }), false);
-    return { service, listings, terms: { ...given, ...pollOf(listings, source) } };
+    const all = listingsOf(service, items, { source });
+    const snapshot = given.snapshot ?? (all.length === 0 && service.recall.followsCheck ? false : undefined);
+    return {
+      service,
+      listings: service.recall.recognise(all, false),
+      terms: { ...given, snapshot, ...pollOf(all, source) },
+    };
   }
 
   #use(backend: Backend): Backend {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { FingerprintIndex, slotsOf, splitFingerprints } from "../src/backend.ts";
+import { FingerprintIndex, isFingerprint, slotsOf, splitFingerprints } from "../src/backend.ts";
 import { pack, unpack } from "../src/identity/fingerprint.ts";
 
 // The index hashes a slot's first five digits, so these also meet in its chains.
@@ -19,12 +19,27 @@ const version = fc
     kind: fc.constantFrom("key", "url", "id", "content", "title", "bare"),
     forgotten: fc.boolean(),
     hashing: fc.nat(63),
+    tail: fc.option(
+      fc.record({
+        date: digits(5),
+        media: digits(5),
+        hashOf: digits(6),
+        spelling: fc.stringMatching(/^[\w-]{4}$/),
+        headline: fc.option(fc.stringMatching(/^[\w-]{3}([\w-]{2}){1,19}$/), { nil: "" }),
+        traits: fc.nat(319),
+      }),
+      { nil: { date: "", media: "", hashOf: "", spelling: "", headline: "", traits: 0 } },
+    ),
   })
+  .map(({ tail, ...head }) => ({ ...head, ...tail }))
   .filter(({ key, id }) => key !== "" || id !== "");
 
 test("a packed version unpacks to itself", () => {
   fc.assert(
-    fc.property(version, (given) => void expect(unpack(pack(given))).toEqual(given)),
+    fc.property(
+      version,
+      (given) => void expect([unpack(pack(given)), isFingerprint(pack(given))]).toEqual([given, true]),
+    ),
     { seed: 1 },
   );
 });

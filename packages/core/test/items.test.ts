@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { isFingerprint } from "../src/backend.ts";
+import { entryOf, fingerprintOf } from "../src/identity/record.ts";
 import { Scheme, urlRulesOf } from "../src/identity/scheme.ts";
-import { fingerprintOf } from "../src/identity/sighting.ts";
 import { SeenError } from "../src/index.ts";
 import { exported, post, posts, START, tracked } from "./tracker-rig.ts";
 
@@ -53,7 +53,13 @@ describe("reading an item", () => {
   test("metadata is stored exactly, and other fields are not stored", async () => {
     const metadata = { id: 12345678901234567890n, tags: [] };
     const record = await recordOf(post("a", { metadata, secret: "s" }));
-    expect(record).toEqual({ key: post("a").url, key_kind: "url", seen_at: "2026-01-01T00:00:00.000Z", metadata });
+    expect(record).toEqual({
+      key: post("a").url,
+      key_kind: "url",
+      seen_at: "2026-01-01T00:00:00.000Z",
+      seen_format: 2,
+      metadata,
+    });
   });
 
   test("buckets hold the caller's own objects, from any iterable", async () => {
@@ -73,7 +79,7 @@ describe("reading an item", () => {
   test("mark trusts _seen over the item's own fields", async () => {
     const { seen } = tracked();
     const [checked] = (await seen.identify("c", [post("a", { content: "A" })])).valid;
-    await seen.markSurfaced("c", post("rewritten", { _seen: checked.stamp() }));
+    await seen.markSurfaced("c", post("rewritten", { _seen: (await seen.service("c")).stamp(checked) }));
     const buckets = await seen.bulkFilter("c", [post("a", { content: "B" }), post("rewritten")]);
     expect([buckets.updated.length, buckets.new]).toEqual([1, posts("rewritten")]);
   });
@@ -107,15 +113,26 @@ describe("reading an item", () => {
       fc.webUrl(),
       fc.constantFrom(" a ", "<br>", "&amp;", "\u200b"),
     );
-    const value = fc.oneof(text, fc.double(), fc.integer(), fc.jsonValue({ maxDepth: 1 }));
-    const fields = ["key", "url", "id", "title", "content", "content_hash", "source_id", "metadata"];
+    const value = fc.oneof(text, fc.double(), fc.integer(), fc.jsonValue({ maxDepth: 1 }), fc.record({ url: text }));
+    const fields = [
+      "key",
+      "url",
+      "id",
+      "title",
+      "content",
+      "content_hash",
+      "source_id",
+      "metadata",
+      "published",
+      "enclosure",
+    ];
     const item = fc.record(Object.fromEntries(fields.map((name) => [name, value])), { requiredKeys: [] });
     const scheme = new Scheme(urlRulesOf({}));
     const holds = fc.asyncProperty(item, async (given) => {
-      for (const sighting of (await seen.identify("c", [given])).valid) {
-        const { fingerprint, record } = sighting.entry(START);
+      for (const listing of (await seen.identify("c", [given])).valid) {
+        const { fingerprint, record } = entryOf(listing, listing.version(START));
         expect(isFingerprint(fingerprint)).toBe(true);
-        expect(fingerprintOf(record, scheme)).toBe(fingerprint);
+        expect(fingerprintOf(record, { scheme })).toBe(fingerprint);
       }
     });
     await fc.assert(holds, { seed: 1, numRuns: 2000 });
@@ -166,7 +183,7 @@ describe("an invalid item", () => {
       { vendor: "x", cveID: "1" },
       { vendor: "x", cveID: "2" },
     ];
-    await expect(tracked().seen.bulkFilter("c", items)).rejects.toThrow(/: --key cveID\.$/);
+    await expect(tracked().seen.bulkFilter("c", items)).rejects.toThrow(': `fields.key: "cveID"`.');
   });
 
   test("is not made of a string given where a list belongs", async () => {
@@ -182,7 +199,7 @@ test("differing items with only their text for a key raise key_collision, and eq
     { title: "Outage", ticket: 2 },
   ]);
   expect(warnings.slice(1)).toEqual([
-    { code: "key_collision", consumer: "c", message: expect.stringContaining("--key ticket") },
+    { code: "key_collision", consumer: "c", message: expect.stringContaining('`fields.key: "ticket"`') },
   ]);
 });
 

@@ -62,7 +62,7 @@ describe("versions of one item in a batch", () => {
       const { seen } = tracked({ delivery });
       const batch = [undefined, "A", "B"].map(version);
       expect((await seen.process("c", batch, () => {})).done).toEqual([batch[0], batch[2]]);
-      expect((await seen.bulkFilter("c", batch)).already_seen).toEqual(batch);
+      expect(await seen.isNew("c", batch[2])).toBe(false);
     }
   });
 
@@ -140,10 +140,10 @@ describe("an abort", () => {
     expect((await seen.claim("c", posts("a", "b", "c"))).new).toEqual(posts("a", "c"));
   });
 
-  test("before the start claims nothing", async () => {
-    const { seen, backend } = tracked();
+  test("before the start claims nothing, and loses nothing", async () => {
+    const { seen } = tracked();
     const { deferred } = await seen.process("c", posts("a"), () => {}, { signal: AbortSignal.abort() });
-    expect([deferred, await backend.consumers()]).toEqual([posts("a"), []]);
+    expect([deferred, await seen.pending("c")]).toMatchObject([posts("a"), [{ reason: "waiting", attempts: 0 }]]);
   });
 });
 

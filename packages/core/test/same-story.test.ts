@@ -87,3 +87,21 @@ test("sameStory without an index is an error", async () => {
     code: "missing_dependency",
   });
 });
+
+test("a story's other reports come with its first item, wait with it, and are marked as such", async () => {
+  const { seen } = withStories();
+  await seen.process("c", [first, copy], () => Promise.reject(new Error("no")));
+  const told = [];
+  await seen.process("c", [], (item, { sameStory }) => told.push([item, sameStory]));
+  expect(told).toMatchObject([[first, [{ item: copy, earlier: { key: first.url } }]]]);
+  expect((await seen.list("c")).map(({ metadata }) => metadata)).toEqual([undefined, { same_story: true }]);
+});
+
+test("reports that different polls have queued meet in the digest", async () => {
+  const { seen } = withStories();
+  for (const item of [first, copy]) await seen.enqueue("c", [item]);
+  const claim = await seen.claim("c", []);
+  expect(claim.held).toMatchObject([{ item: first, sameStory: [{ item: copy }] }]);
+  await claim.commit();
+  expect([await seen.pending("c"), await seen.isNew("c", copy)]).toEqual([[], false]);
+});

@@ -61,7 +61,7 @@ test("a consumer's own backend and settings win, and fields merge role by role",
   const consumers = { special: { backend: own, keep: 2, fields: { title: "name", key: undefined } } };
   const { seen, backend } = tracked({ keep: 9, updates: "latest", fields: { key: "sku" }, consumers });
   expect(seen.settingsOf("special")).toEqual({ keep: 2, updates: "latest", fields: { key: "sku", title: "name" } });
-  for (const name of ["special", "constructor"]) await seen.markSurfaced(name, { sku: 1 });
+  for (const name of ["special", "constructor"]) await seen.markSurfaced(name, { sku: 1, name: "One" });
   expect([await own.consumers(), await backend.consumers()]).toEqual([["special"], ["constructor"]]);
   expect(await seen.consumers()).toEqual(["constructor", "special"]);
 });

@@ -40,3 +40,22 @@ export async function exported(seen, options?) {
   for await (const page of seen.export("c", options)) lines.push(...page);
   return lines;
 }
+
+/** One letter for each item: n(ew), u(pdated), s(een), or k for skipped. */
+export async function verdicts(seen, items, options?) {
+  const buckets = await seen.bulkFilter("c", items, options);
+  const letters = { new: "n", updated: "u", already_seen: "s", skipped: "k" };
+  return items.map((item) => letters[Object.keys(letters).find((name) => buckets[name]?.includes(item))]).join("");
+}
+
+/** Checks a poll and marks what is fresh in it, as a job does. */
+export async function poll(seen, items) {
+  const letters = await verdicts(seen, items);
+  await seen.markSurfaced(
+    "c",
+    items.filter((_, at) => "nu".includes(letters[at])),
+  );
+  return letters;
+}
+
+export const fail = () => Promise.reject(new Error("down"));

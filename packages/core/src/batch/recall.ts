@@ -16,7 +16,11 @@ export class Recall {
   #recent: Listing[] = [];
   readonly #shown = new Map<string, Listing[]>();
 
+  /** The last call was a check, so an empty list now is its fresh items and not an empty source. */
+  followsCheck = false;
+
   note(checked: readonly Checked[]): void {
+    this.followsCheck = true;
     if (this.#recent.length > MAX_RECALLED) this.#recent = this.#recent.slice(-MAX_RECALLED / 2);
     for (const one of checked)
       if (typeof one.item !== "string" && isFresh(one) && one.status !== "gone") this.#recent.push(one.listing);
@@ -24,6 +28,7 @@ export class Recall {
 
   /** The listings again, with what their check knew. With `copies`, one that was altered gets its original. */
   recognise<T>(listings: readonly Listing<T>[], copies: boolean): readonly Listing<T>[] {
+    this.followsCheck = false;
     this.#index();
     if (this.#shown.size === 0) return listings;
     const known = new Map<Listing, Listing<T>>();

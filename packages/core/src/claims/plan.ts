@@ -29,7 +29,7 @@ export type RunOptions = Options<"process"> & Poll;
 
 /** What became of a listing, in the end. `interrupted` and `failed` come with an error. */
 export type Outcome = Exclude<Fate, "unstarted"> | "deferred" | "same_story" | "skipped";
-export type OnOutcome<T> = (listing: Listing<T>, outcome: Outcome, error?: unknown) => void;
+export type OnOutcome<T> = (listing: Listing<T>, outcome: Outcome, error?: unknown, wasPending?: boolean) => void;
 
 /** The fresh items of a batch, once they are safe. */
 export interface Queued<T> {
@@ -141,7 +141,8 @@ export class Plan<T> {
   /** A pending item's outcome is passed on at once, so that a long backlog takes no memory. */
   note({ listing, own }: Pick<Owed<T>, "listing" | "own">, fate: Outcome, error?: unknown): void {
     if (own) this.#fates.set(listing.hashes, { fate, error });
-    else if (fate === "done" || fate === "failed" || fate === "interrupted") this.#onOutcome(listing, fate, error);
+    else if (fate === "done" || fate === "failed" || fate === "interrupted")
+      this.#onOutcome(listing, fate, error, true);
     if (fate !== "done") return;
     for (const follower of (listing.notes.followers ?? []) as Listing<T>[]) {
       if (own) this.#fates.set(follower.hashes, { fate: "same_story" });

@@ -1,4 +1,5 @@
 import type { RunOptions } from "../claims/plan.ts";
+import type { Job } from "../claims/process.ts";
 import type { Held } from "../claims/session.ts";
 import type { Consumer } from "../consumer.ts";
 import { SeenError } from "../errors.ts";
@@ -27,13 +28,14 @@ export async function process<T>(
     already_seen: [],
     ...extrasFor(consumer),
   };
+  const collect = collector(consumer, result);
+  // The call's own items are reported last, and belong first.
+  const ofBacklog: Parameters<typeof collect>[] = [];
+  const act = (job: Job<T>): unknown => handler(itemOf(consumer, (job.held[0] as Held<T>).listing), contextOf(job));
   try {
-    await consumer.process(
-      listings,
-      (job) => handler(itemOf(consumer, (job.held[0] as Held<T>).listing), contextOf(job)),
-      options,
-      collector(consumer, result),
-    );
+    await consumer
+      .process(listings, act, options, (...outcome) => (outcome[3] ? ofBacklog.push(outcome) : collect(...outcome)))
+      .finally(() => ofBacklog.map((outcome) => collect(...outcome)));
     return result;
   } catch (error) {
     const { done } = result;

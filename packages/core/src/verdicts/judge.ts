@@ -62,7 +62,7 @@ function isRefinedBy(item: Evidence, vague: Version, later: Version): boolean {
   );
 }
 
-function bringsEvidence({ evidence: item, shared, noise }: Subject, live: readonly Known[], listing: Listing): boolean {
+function bringsEvidence({ evidence: item, shared, noise }: Subject, live: readonly Known[]): boolean {
   const own = live.every(({ source }) => source === item.source)
     ? live
     : live.filter(({ source }) => source === item.source);
@@ -73,7 +73,7 @@ function bringsEvidence({ evidence: item, shared, noise }: Subject, live: readon
   if (!has(({ title, headline }) => title === item.title && headline) && item.headline) {
     if (!has(({ headline }) => headline === item.headline)) return true;
   }
-  if (listing.identity.values !== undefined && !has(({ hashOf }) => hashOf)) return true;
+  if (!has(({ hashOf }) => hashOf) && item.hashOf && item.content) return true;
   if (!item.id || has(({ key, id }) => id === item.id && (key === item.key || !item.key))) return false;
   return noise.id === true || own.filter((version) => is(version, "learned")).length < MAX_RENAMES;
 }
@@ -122,7 +122,7 @@ export class Judge {
     const tombstone = matches.findLast(({ forgotten }) => forgotten);
     if (tombstone === undefined) return { subject, versions: matches, tombstone };
     // A KEY can name several items, and a tombstone speaks only for its own.
-    const itemOf = ({ key, id }: Version): string => (listing.hashes.kind === "bare" ? key + id : "");
+    const itemOf = ({ key, id, source }: Version): string => (listing.hashes.kind === "bare" ? key + id + source : "");
     const buried = new Map(matches.filter(({ forgotten }) => forgotten).map((stone) => [itemOf(stone), stone.time]));
     const versions = matches.filter((one) => !one.forgotten && one.time > (buried.get(itemOf(one)) ?? -1));
     return { subject, versions, tombstone };
@@ -153,7 +153,7 @@ export class Judge {
     if (content === "unknown") return giving("already_seen", "hash");
     const needsNoise =
       subject.noise.date === true && !live.some((one) => isSameItem({ ...subject, noise: NO_NOISE }, one));
-    return giving("already_seen", needsNoise || bringsEvidence(subject, live, listing) ? "evidence" : undefined);
+    return giving("already_seen", needsNoise || bringsEvidence(subject, live) ? "evidence" : undefined);
   }
 
   /** Later verdicts take the listing as marked. */

@@ -65,8 +65,9 @@ function isSameByEvidence(subject: Subject, stored: Version): boolean {
     return textAgrees(item, stored) && (isGlobal(subject.text.id) || datesEqual || (oneSource && !datesDiffer));
   }
   if (subject.shared || is(stored, "shared")) {
-    // An item with nothing but its URL cannot be told from any other there.
-    const textless = !item.title && !item.content && (!item.id || (!stored.id && !stored.title));
+    // Without text or id, an item goes by what it does have, down to nothing but its URL.
+    const lacks = (part: "date" | "media"): boolean => item[part] !== "" && stored[part] === "";
+    const textless = !item.title && !item.content && !item.id && !lacks("date") && !lacks("media");
     return !idsDiffer && (textless || textAgrees(item, stored)) && !datesDiffer && !mediaDiffer;
   }
   if (!oneSource) return true;

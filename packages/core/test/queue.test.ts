@@ -1,0 +1,326 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { memory } from "../src/index.ts";
+import { exported, fail, gate, post, posts, tracked } from "./tracker-rig.ts";
+
+const keyed = (...keys) => keys.map((key) => ({ key }));
+const reasons = async (seen) =>
+  (await seen.pending("c")).map(({ key, reason, attempts }) => `${key} ${reason} ${attempts}`);
+
+/** The keys that a run acts on, in order. */
+async function acted(seen, items, options?, failing = []) {
+  const keys = [];
+  await seen.process("c", items, ({ key }) => keys.push(key) && failing.includes(key) && fail(), options);
+  return keys.join("");
+}
+
+describe("a run takes", () => {
+  /** `a` has failed, and `b` and `c` wait. */
+  async function withBacklog() {
+    const rig = tracked();
+    await acted(rig.seen, keyed("a", "b", "c"), { limit: 1 }, ["a"]);
+    rig.clock.now += 1000;
+    return rig;
+  }
+
+  test("its own list first, and then the pending items, oldest first", async () => {
+    expect(await acted((await withBacklog()).seen, keyed("y", "c", "x"))).toBe("ycxab");
+  });
+
+  test("under a limit, those that failed last and in turn", async () => {
+    const { seen, clock } = await withBacklog();
+    const runs = [];
+    for (let run = 0; run < 6; run++, clock.now += 1000)
+      runs.push(await acted(seen, keyed("a", "x"), { limit: 1 }, ["a", "b"]));
+    expect(runs.join("")).toBe("xbcaba");
+  });
+
+  test("with stopOnFailure, all in the order queued and nothing after a failure", async () => {
+    const { seen } = await withBacklog();
+    expect(await acted(seen, keyed("x", "y"), { stopOnFailure: true, limit: 9 }, ["b"])).toBe("ab");
+    expect(await acted(seen, keyed("z", "y"), { stopOnFailure: true })).toBe("bcxyz");
+  });
+
+  test("with oldestFirst, all by date", async () => {
+    const { seen } = tracked();
+    const dated = (...days) => days.map((day) => ({ key: String(day), published: `2026-01-0${day}` }));
+    await seen.enqueue("c", dated(4, 2));
+    expect(await acted(seen, dated(5, 1, 3), { oldestFirst: true })).toBe("12345");
+  });
+
+  test("each failing item once", async () => {
+    expect(await acted((await withBacklog()).seen, [], { limit: 99 }, ["a", "b", "c"])).toBe("bca");
+  });
+
+  test("no other item if it was given just one, unless queue is set", async () => {
+    const { seen } = await withBacklog();
+    expect([await acted(seen, keyed("x")), await acted(seen, keyed("y"), { queue: true })]).toEqual(["x", "yabc"]);
+  });
+
+  test("under queue: false, only its own, and stores none of them", async () => {
+    const { seen } = await withBacklog();
+    expect(await acted(seen, keyed("secret", "b"), { queue: false }, ["secret"])).toBe("secretb");
+    expect((await exported(seen)).join()).not.toContain("secret");
+    expect(await reasons(seen)).toEqual(["a failed 1", "c waiting 0"]);
+  });
+
+  test("no more of a long backlog than it needs", async () => {
+    const { seen, backend } = tracked();
+    await seen.enqueue(
+      "c",
+      Array.from({ length: 50 }, (_, n) => `k${n}`),
+    );
+    const rows = vi.spyOn(await backend.open("c"), "rows");
+    expect([await acted(seen, keyed("x", "y"), { limit: 2 }), rows.mock.calls]).toEqual(["xy", []]);
+  });
+});
+
+describe("a pending item", () => {
+  const entry = (fields) => post("page", { source_id: "site", title: "Closed", published: "2026-01-05", ...fields });
+
+  test("keeps its attempts and its key when body, id or batch change", async () => {
+    const { seen } = tracked();
+    const attempts = [];
+    const tryOut = (items) =>
+      seen.process(
+        "c",
+        items,
+        (item, { attempt, idempotencyKey }) =>
+          item.title === "Closed" && attempts.push([attempt, idempotencyKey]) && fail(),
+      );
+    await tryOut([entry({ id: 1, content: "A" })]);
+    await tryOut([entry({ id: 1, content: "B" })]);
+    await tryOut([entry({ id: 2, content: "B" })]);
+    await tryOut([entry({ id: 3, title: "Open" }), entry({ id: 2, content: "C" })]);
+    expect(attempts).toEqual([1, 2, 3, 4].map((attempt) => [attempt, attempts[0][1]]));
+    expect(await seen.pending("c")).toMatchObject([{ item: { id: 2, content: "C" }, attempts: 4 }]);
+  });
+
+  test("is not replaced by another item, or another headline, under its URL", async () => {
+    const { seen } = tracked();
+    const polls = [
+      entry({ id: 1 }),
+      entry({ id: 2, published: "2026-01-06" }),
+      post("top", { title: "Oil falls" }),
+      post("top", { title: "Snow due" }),
+    ];
+    for (const item of polls) await seen.enqueue("c", [item]);
+    const keys = new Set();
+    expect((await seen.process("c", [], (_, { idempotencyKey }) => keys.add(idempotencyKey))).done).toEqual(polls);
+    expect(keys.size).toBe(4);
+  });
+
+  test("that was replaced while it was being delivered stays owed, under another key", async () => {
+    const { seen } = tracked();
+    const claim = await seen.claim("c", [entry({ content: "A" })]);
+    await seen.enqueue("c", [entry({ content: "B" })]);
+    await claim.commit();
+    const [next] = (await seen.claim("c", [])).held;
+    expect(next).toMatchObject({ item: { content: "B" }, status: "updated", attempt: 1 });
+    expect(next.idempotencyKey).not.toBe(claim.held[0].idempotencyKey);
+  });
+
+  test("ends with a mark of itself or of a newer version, and not of an older one", async () => {
+    const { seen, backend } = tracked();
+    await seen.markSurfaced("c", entry({ content: "A" }));
+    await seen.enqueue("c", [entry({ content: "B" }), ...keyed("k")]);
+    await seen.markSurfaced("c", [entry({ content: "A" }), "k"]);
+    expect(await seen.pending("c")).toMatchObject([{ item: { content: "B" } }]);
+    await seen.markSurfaced("c", entry({ content: "C" }));
+    expect((await (await backend.open("c")).totals()).pending).toBe(0);
+  });
+
+  test("that an old copy brings back after its delivery is not offered, even under updates: latest", async () => {
+    const { seen } = tracked({ updates: "latest" });
+    await seen.enqueue("c", [{ key: "k", content: "in" }]);
+    const copy = await exported(seen);
+    await acted(seen, []);
+    await acted(seen, [{ key: "k", content: "out" }]);
+    await seen.import("c", [{ lines: copy }]);
+    expect([await seen.pending("c"), await acted(seen, [])]).toEqual([[], ""]);
+  });
+
+  test("comes back with every value intact, or else is pending by identity only", async () => {
+    const { seen } = tracked();
+    const exact = { key: "exact", big: 2n ** 70n, text: "\u2028\0", nested: [{ none: null }] };
+    const lossy = [
+      { at: new Date(0) },
+      { small: 1n },
+      { n: Number.NaN },
+      { set: new Set() },
+      { body: "x".repeat(2 ** 20) },
+    ];
+    const items = [exact, ...lossy.map((fields, n) => ({ key: `k${n}`, ...fields }))];
+    await seen.enqueue("c", items);
+    expect((await seen.pending("c")).map(({ item }) => item)).toEqual([exact, ...lossy.map(() => undefined)]);
+    expect((await seen.process("c", [], () => {})).done).toEqual([exact]);
+    expect([(await seen.process("c", items, () => {})).done, await seen.pending("c")]).toEqual([items.slice(1), []]);
+  });
+
+  test("keeps its last error short, and without anything from the environment", async () => {
+    vi.stubEnv("CHAT_TOKEN", "t0ken-value");
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { seen } = tracked();
+    const error = new Error(`t0ken-value refused\nby https://me:pw@chat.example/hooks/abc?k=1 ${"x".repeat(999)}`);
+    await seen.process("c", ["k"], () => Promise.reject(error));
+    expect((await seen.pending("c"))[0].last_error).toBe(
+      "$CHAT_TOKEN refused by https://chat.example ".padEnd(200, "x"),
+    );
+  });
+
+  test("is given up in sight, also after crashes, until it is retried or skipped", async () => {
+    const { seen, clock } = tracked({ maxAttempts: 2 });
+    for (let run = 0; run < 2; run++, clock.now += 60_000) {
+      await acted(seen, keyed("fails"), {}, ["fails"]);
+      await seen.claim("c", keyed("crashes"));
+    }
+    expect(await reasons(seen)).toEqual(["fails given_up 2", "crashes interrupted 2"]);
+    expect(await seen.process("c", keyed("fails", "crashes"), fail)).toMatchObject({
+      failed: [],
+      given_up: keyed("fails", "crashes"),
+    });
+    expect(await seen.diagnose("c")).toContainEqual(expect.objectContaining({ code: "given_up" }));
+    expect([await seen.skip("c", ["crashes", "other"]), await seen.retry("c")]).toEqual([
+      { count: 1, unknown: ["other"] },
+      { count: 1, unknown: [] },
+    ]);
+    expect([await acted(seen, []), (await seen.why("c", "crashes")).matches[0].skipped]).toEqual(["fails", "by_user"]);
+  });
+
+  test("shows in stats and why, and in diagnose after a day", async () => {
+    const { seen, clock } = tracked();
+    await seen.enqueue("c", [post("a", { id: 7 })]);
+    await seen.prune("c", { keep: 0, forget: true });
+    expect([
+      (await seen.stats("c")).pending,
+      (await seen.why("c", "7")).pending.reason,
+      await seen.diagnose("c"),
+    ]).toEqual([1, "waiting", []]);
+    clock.now += 86_400_001;
+    expect(await seen.diagnose("c")).toMatchObject([{ code: "long_pending" }]);
+  });
+});
+
+test("a full queue refuses new items, and still works off the old", async () => {
+  const { seen, backend } = tracked();
+  await seen.enqueue("c", keyed("a", "b"));
+  const store = await backend.open("c");
+  const totals = await store.totals();
+  vi.spyOn(store, "totals").mockResolvedValue({ ...totals, pending: 999_999 });
+  await expect(seen.process("c", keyed("x", "y"), () => {})).rejects.toMatchObject({
+    code: "limit_exceeded",
+    partial: { done: keyed("x", "a", "b") },
+  });
+  expect(await seen.isNew("c", "y")).toBe(true);
+});
+
+describe("pacing", () => {
+  function fakeTime() {
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
+    onTestFinished(() => void vi.useRealTimers());
+  }
+
+  test("delay keeps starts apart at any concurrency, records in between, and does not wait at the end", async () => {
+    fakeTime();
+    const { seen } = tracked();
+    const starts = [];
+    const run = seen.process("c", keyed("a", "b", "c"), () => starts.push(performance.now()), {
+      delay: "2s",
+      concurrency: 3,
+    });
+    await vi.advanceTimersByTimeAsync(1000);
+    expect(await seen.isNew("c", "a")).toBe(false);
+    await vi.advanceTimersByTimeAsync(3000);
+    await run;
+    expect(starts.map((time) => time - starts[0])).toEqual([0, 2000, 4000]);
+  });
+
+  test("a timeout fails a handler that never ends, tells it so, and goes on", async () => {
+    fakeTime();
+    let stuck: AbortSignal;
+    const handler = ({ key }, { signal }) => {
+      stuck ??= signal;
+      return key === "a" && new Promise(() => {});
+    };
+    const run = tracked().seen.process("c", keyed("a", "b"), handler, { timeout: "5s" });
+    await vi.advanceTimersByTimeAsync(5000);
+    expect(await run).toMatchObject({ failed: [{ item: { key: "a" }, error: stuck.reason }], done: keyed("b") });
+  });
+});
+
+test.each(["at-least-once", "at-most-once"])("an outcome is stored with the record, %s", async (delivery) => {
+  const { seen } = tracked({ delivery });
+  await seen.process("c", [{ key: "a", metadata: { own: 1 } }], (_, { record }) => record({ post: 7 }));
+  await (await seen.claim("c", keyed("b"))).commit(undefined, { metadata: { mail: 8 } });
+  expect((await seen.list("c")).map(({ metadata }) => metadata)).toEqual([{ own: 1, post: 7 }, { mail: 8 }]);
+});
+
+test("a claim has one key for its whole batch, the same on the next attempt", async () => {
+  const { seen } = tracked();
+  const first = await seen.claim("c", posts("a", "b"));
+  await first.release(undefined, { error: new Error("bounced") });
+  expect((await seen.pending("c"))[0].last_error).toBe("bounced");
+  const second = await seen.claim("c", posts("b", "a"));
+  await second.release();
+  expect(
+    [second.idempotencyKey, (await seen.claim("c", posts("a"))).idempotencyKey].map(
+      (key) => key === first.idempotencyKey,
+    ),
+  ).toEqual([true, false]);
+});
+
+describe("once", () => {
+  test("gives a repeat the stored result, and nothing after pruning", async () => {
+    const { seen } = tracked();
+    const result = { id: 2n ** 64n, ok: false };
+    expect([await seen.once("c", 7, () => result), await seen.once("c", "7", fail)]).toEqual([
+      { value: result, repeated: false },
+      { value: result, repeated: true },
+    ]);
+    await seen.prune("c", { keep: 0 });
+    expect(await seen.once("c", 7, fail)).toEqual({ value: undefined, repeated: true });
+  });
+
+  test("waits for another holder, takes over if that fails, and queues nothing", async () => {
+    const { seen, backend } = tracked();
+    const [started, finish] = [gate(), gate()];
+    const first = seen.once("c", "k", () => started.open() ?? finish.opened.then(fail));
+    await started.opened;
+    const second = tracked({ backend }).seen.once("c", "k", ({ attempt }) => attempt);
+    await nextTurn();
+    finish.open();
+    await expect(first).rejects.toThrow("down");
+    expect([await second, await seen.pending("c")]).toEqual([{ value: 2, repeated: false }, []]);
+  });
+
+  test("records an action whose result cannot be stored, and warns", async () => {
+    const { seen, warnings } = tracked();
+    await seen.once("c", "k", () => "x".repeat(70_000));
+    expect([warnings.at(-1).code, await seen.once("c", "k", fail)]).toEqual([
+      "upkeep_failed",
+      { value: undefined, repeated: true },
+    ]);
+  });
+});
+
+test("a claim from a clock that ran ahead ends one lease after it is noticed", async () => {
+  const { seen, backend, clock } = tracked();
+  await tracked({ backend, now: () => clock.now + 1e10 }).seen.claim("c", posts("a"), { lease: "10s" });
+  expect((await seen.claim("c", posts("a"))).busy).toEqual(posts("a"));
+  clock.now += 10_000;
+  expect((await seen.claim("c", posts("a"))).new).toEqual(posts("a"));
+});
+
+test("a migration waits for the running handlers, and open claims go on in the new store", async () => {
+  const { seen } = tracked();
+  const [started, finish, target] = [gate(), gate(), memory()];
+  const claim = await seen.claim("c", posts("held"));
+  const run = seen.process("c", posts("a"), () => started.open() ?? finish.opened);
+  await started.opened;
+  const moving = seen.migrate("c", target);
+  await nextTurn();
+  finish.open();
+  expect([(await run).done, (await moving).records]).toEqual([posts("a"), 1]);
+  await claim.commit();
+  expect((await tracked({ backend: target }).seen.bulkFilter("c", posts("a", "held"))).new).toEqual([]);
+});
