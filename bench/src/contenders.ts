@@ -6,6 +6,7 @@ import { type Backend, createTracker } from "@seen/core";
 import { redis } from "@seen/redis";
 import { sqlite } from "@seen/sqlite";
 import Database from "better-sqlite3";
+import { compile } from "html-to-text";
 import { Redis } from "ioredis";
 import { Keyv } from "keyv";
 import normalizeUrl from "normalize-url";
@@ -52,13 +53,14 @@ export interface KeyValue {
 
 export const keyOf = ({ url }: Post): string => hash("sha256", normalizeUrl(url));
 
-export function recordOf({ url, id, title, content, source_id }: Post, seen_at: string): Stored {
-  return { url, id, title, content_hash: hash("sha256", content), seen_at, source_id } as Stored;
+function recordOf({ url, id, title, source_id }: Post, content_hash: string, seen_at: string): Stored {
+  return { url, id, title, content_hash, seen_at, source_id } as Stored;
 }
 
 /** What a careful user would assemble: batch calls, and the body hashed only when there is a hash to compare. */
-export function assembled(store: KeyValue, key = keyOf): Contender {
-  const isUpdated = (item: Post, stored: Stored): boolean => stored.content_hash !== hash("sha256", item.content);
+export function assembled(store: KeyValue, key = keyOf, textOf = (body: string) => body): Contender {
+  const digest = ({ content }: Post): string => hash("sha256", textOf(content));
+  const isUpdated = (item: Post, stored: Stored): boolean => stored.content_hash !== digest(item);
   return {
     async filter(items) {
       const counts: Counts = [0, 0];
@@ -70,7 +72,7 @@ export function assembled(store: KeyValue, key = keyOf): Contender {
     },
     async mark(items) {
       const now = new Date().toISOString();
-      await store.setMany(items.map((item) => ({ key: key(item), value: recordOf(item, now) })));
+      await store.setMany(items.map((item) => ({ key: key(item), value: recordOf(item, digest(item), now) })));
     },
     async isNew(item) {
       const stored = await store.get(key(item));
@@ -85,6 +87,12 @@ const rawKey = ({ url }: Post): string => hash("sha256", url);
 /** With WAL, its quickest setting, in which it does not sync a commit. */
 function keyvSqlite(): KeyValue {
   const store = new KeyvSqlite({ uri: `sqlite://${join(scratch(), "keyv.db")}`, wal: true, driver: "better-sqlite3" });
+  return new Keyv<Stored>({ store });
+}
+
+async function syncedKeyvSqlite(): Promise<KeyValue> {
+  const store = new KeyvSqlite({ uri: `sqlite://${join(scratch(), "keyv.db")}`, wal: true, driver: "better-sqlite3" });
+  await store.query("PRAGMA synchronous = FULL");
   return new Keyv<Stored>({ store });
 }
 
@@ -129,22 +137,31 @@ function bareRedis(url: string): Contender {
 }
 
 export const PEERS = ["Keyv", "unstorage"];
+export const SYNCED = "Keyv, syncing";
 export const BARE = "bare driver";
 export type Field = Record<string, Contender>;
 
-/** Everyone who competes on a backend, with `stored` items each. `all` adds the peers without normalising. */
+export interface Terms {
+  readonly stored: number;
+  readonly shape: Shape;
+  /** Adds the peers without normalising, and the bare driver. */
+  readonly all: boolean;
+  /** The peer turns HTML into text before hashing it, as seen does. */
+  readonly asText?: boolean;
+}
+
+/** Everyone who competes on a backend, with `stored` items each. */
 export async function fieldOn(
   backend: "SQLite" | "Redis",
   url: string,
-  stored: number,
-  shape: Shape,
-  all: boolean,
+  { stored, shape, all, asText }: Terms,
 ): Promise<Field> {
   const field: Field =
     backend === "SQLite"
       ? {
           seen: seenOn(sqlite({ path: join(scratch(), "seen.db") })),
-          Keyv: assembled(keyvSqlite()),
+          Keyv: assembled(keyvSqlite(), keyOf, asText ? compile({ wordwrap: false }) : undefined),
+          ...(!asText && { [SYNCED]: assembled(await syncedKeyvSqlite()) }),
           ...(all && { "Keyv, raw URL": assembled(keyvSqlite(), rawKey), [BARE]: bareSqlite() }),
         }
       : {

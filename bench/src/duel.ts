@@ -1,5 +1,5 @@
 import { startRedis } from "../../test/support/redis-server.ts";
-import { type Contender, type Field, fieldOn, PEERS } from "./contenders.ts";
+import { type Contender, type Field, fieldOn, PEERS, type Terms } from "./contenders.ts";
 import { asParsed, type Post, poll, posts, type Shape } from "./items.ts";
 import { race } from "./measure.ts";
 
@@ -16,15 +16,11 @@ export class Duel {
   readonly #shape: Shape;
   #next: number;
 
-  static async run<T>(
-    backend: "SQLite" | "Redis",
-    { stored, shape, all }: { stored: number; shape: Shape; all: boolean },
-    work: (duel: Duel) => Promise<T>,
-  ): Promise<T> {
+  static async run<T>(backend: "SQLite" | "Redis", terms: Terms, work: (duel: Duel) => Promise<T>): Promise<T> {
     const server = backend === "Redis" ? await startRedis() : undefined;
-    const field = await fieldOn(backend, server?.url ?? "", stored, shape, all);
+    const field = await fieldOn(backend, server?.url ?? "", terms);
     try {
-      return await work(new Duel(field, stored, shape));
+      return await work(new Duel(field, terms.stored, terms.shape));
     } finally {
       for (const contender of Object.values(field)) await contender.close();
       await server?.stop();

@@ -1,4 +1,4 @@
-import { BARE } from "./contenders.ts";
+import { BARE, SYNCED } from "./contenders.ts";
 import { bestPeer, Duel, type Times } from "./duel.ts";
 import { type Shape, USUAL } from "./items.ts";
 import { sized } from "./measure.ts";
@@ -8,10 +8,23 @@ const BACKENDS = ["SQLite", "Redis"] as const;
 const versus = (times: Times): string =>
   `${figure(times.seen as number)} (${figure(bestPeer(times) / (times.seen as number))}x)`;
 
-export function fieldTable(field: readonly [string, Times][]): Table {
-  const names = ["seen", "Keyv", "unstorage", "Keyv, raw URL", "unstorage, raw URL", BARE];
-  const rows = field.map(([work, times]) => [work, ...names.map((name) => (times[name] ? figure(times[name]) : "-"))]);
-  return [["µs an item", ...names], ...rows];
+/** Everyone, with and without normalising. */
+export async function field(): Promise<Table> {
+  const names = ["seen", "Keyv", SYNCED, "unstorage", "Keyv, raw URL", "unstorage, raw URL", BARE];
+  const rows = [["µs an item", ...names]];
+  for (const backend of BACKENDS) {
+    await Duel.run(backend, { stored: sized(100_000), shape: USUAL, all: true }, async (duel) => {
+      const works = {
+        bulkFilter: await duel.filter(1000),
+        isNew: await duel.isNew(),
+        markSurfaced: await duel.mark(1000),
+      };
+      for (const [work, times] of Object.entries(works)) {
+        rows.push([`\`${work}\`, ${backend}`, ...names.map((name) => (times[name] ? figure(times[name]) : "-"))]);
+      }
+    });
+  }
+  return rows;
 }
 
 export async function sizes(): Promise<Table> {
