@@ -7,6 +7,7 @@ import {
   splitFingerprints,
 } from "@seen/core/backend";
 import type { Index } from "./cached.ts";
+import { Distinct } from "./distinct.ts";
 import type { Layout } from "./layout.ts";
 import { LineTable } from "./line-table.ts";
 import { eachLine, linesAt } from "./read-files.ts";
@@ -52,14 +53,15 @@ export class RecordFiles implements Index<Dumped> {
   scan(): void {
     const summary = empty();
     this.#summary = summary;
-    this.#index = new FingerprintIndex();
+    const met = new Distinct();
     this.#lines = new LineTable();
     this.#dumped = undefined;
     // Records first: a prune adds to the other file before it takes from this one.
-    for (const page of scan(this.#layout, "records", this.#context, this.#index, summary.malformed, this.#lines))
+    for (const page of scan(this.#layout, "records", this.#context, met, summary.malformed, this.#lines))
       summary.first ??= page[0]?.fingerprint;
-    summary.records = this.#index.size;
-    for (const _ of scan(this.#layout, "pruned", this.#context, this.#index, summary.malformed));
+    summary.records = met.index().size;
+    for (const _ of scan(this.#layout, "pruned", this.#context, met, summary.malformed));
+    this.#index = met.index();
   }
 
   dump(whole: boolean): ReturnType<Index<Dumped>["dump"]> {

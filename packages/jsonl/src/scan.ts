@@ -1,10 +1,5 @@
-import {
-  type Entry,
-  type Fingerprint,
-  type FingerprintIndex,
-  isFingerprint,
-  type StoreContext,
-} from "@seen/core/backend";
+import { type Entry, type Fingerprint, isFingerprint, type StoreContext } from "@seen/core/backend";
+import type { Distinct } from "./distinct.ts";
 import type { Layout } from "./layout.ts";
 import type { LineTable } from "./line-table.ts";
 import { linesIn, pagesOf } from "./read-files.ts";
@@ -25,7 +20,7 @@ export function* scan(
   layout: Layout,
   file: keyof Malformed,
   context: StoreContext,
-  met: FingerprintIndex,
+  met: Distinct,
   malformed: Malformed,
   lines?: LineTable,
 ): Generator<Required<Entry>[]> {
@@ -39,7 +34,7 @@ export function* scan(
       lines?.add(fingerprint, length);
       if (record === "") continue;
       if (fingerprint === undefined) malformed[file].push(number);
-      else if (met.addIfMissing(fingerprint)) entries.push({ fingerprint, record });
+      else if (met.add(fingerprint)) entries.push({ fingerprint, record });
     }
     yield entries;
   }

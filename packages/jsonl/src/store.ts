@@ -2,7 +2,6 @@ import { existsSync, readFileSync } from "node:fs";
 import { SeenError } from "@seen/core";
 import {
   type Change,
-  FingerprintIndex,
   messageOf,
   type Query,
   type Row,
@@ -15,6 +14,7 @@ import {
 import { applyChange } from "./apply-change.ts";
 import type { Cached, Index } from "./cached.ts";
 import { ClaimsFile } from "./claims-file.ts";
+import { Distinct } from "./distinct.ts";
 import { indexesOf } from "./indexes.ts";
 import type { Layout } from "./layout.ts";
 import { loadLock, withReadLock, withWriteLock } from "./lock.ts";
@@ -119,7 +119,7 @@ export function jsonlStore(layout: Layout, context: StoreContext): JsonlStore {
 
   function* scanAll(wanted: keyof Malformed): ReturnType<typeof scan> {
     if (signatureOf(layout[wanted]) === "") return;
-    const met = new FingerprintIndex();
+    const met = new Distinct();
     const malformed: Malformed = { records: [], pruned: [] };
     for (const file of FILES.slice(0, FILES.indexOf(wanted) + 1)) {
       for (const page of scan(layout, file, context, met, malformed)) if (file === wanted) yield page;
