@@ -309,6 +309,9 @@ importers:
       '@seen/core':
         specifier: workspace:^
         version: link:../core
+      lru-cache:
+        specifier: 11.6.8
+        version: 11.6.8
       onnxruntime-web:
         specifier: 1.31.1
         version: 1.31.1

@@ -1,30 +1,24 @@
-// Measures accuracy beside plain cosine's. Build first.
-// Usage: node scripts/measure.js DATA_FOLDER [--part tuning|held-out|all] [--polls FOLDER] [--cache FILE] [--errors]
-import { createHash } from "node:crypto";
+// Measures accuracy. Build first.
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { createStoryMatcher, storyIndex } from "../dist/index.js";
+import { RecentStories } from "../dist/clusters/story-index.js";
+import { createStoryMatcher } from "../dist/index.js";
+import { WEIGHTS } from "../dist/judge.js";
 import { miniLm } from "../dist/model/mini-lm.js";
-import { cosine, TitleVectors } from "../dist/model/title-vectors.js";
+import { TextVectors } from "../dist/model/text-vectors.js";
 
-const PLAIN_THRESHOLD = 0.85;
 const WEEK = 7 * 86_400_000;
+/** How many repeats a wrongly hidden item is as bad as. */
+const COST_OF_A_DROP = 9;
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: {
-    part: { type: "string", default: "held-out" },
-    polls: { type: "string" },
-    cache: { type: "string" },
-    errors: { type: "boolean" },
-  },
+  options: { "cross-validate": { type: "boolean" }, cache: { type: "string" }, errors: { type: "boolean" } },
 });
 const [folder] = positionals;
-if (!folder || !["tuning", "held-out", "all"].includes(flags.part)) {
-  console.error(
-    "Usage: measure.js DATA_FOLDER [--part tuning|held-out|all] [--polls FOLDER] [--cache FILE] [--errors]",
-  );
+if (!folder) {
+  console.error("Usage: measure.js DATA_FOLDER [--cross-validate] [--cache FILE] [--errors]");
   process.exit(2);
 }
 
@@ -33,7 +27,6 @@ const readLines = (path) =>
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-const inPart = (tuning) => flags.part === "all" || tuning === (flags.part === "tuning");
 const cache = new Map(flags.cache && existsSync(flags.cache) ? readLines(flags.cache) : []);
 
 async function embed(texts) {
@@ -45,74 +38,94 @@ async function embed(texts) {
   return texts.map((text) => cache.get(text));
 }
 
-const plainVectors = new TitleVectors({ embed });
+const vectors = new TextVectors({ embed });
+const count = (outcomes, kind) => outcomes.filter((outcome) => outcome === kind).length;
 
-function accuracy(pairs, answers) {
-  const merged = pairs.filter((_, at) => answers[at]);
-  const [right, same] = [merged, pairs].map((list) => list.filter((pair) => pair.same).length);
-  const share = (whole) => `${(right / whole).toFixed(3)} (${right}/${whole})`;
-  return `precision ${share(merged.length)}, recall ${share(same)}`;
+/** An outcome is "right", "wrong", "missed" or undefined. */
+function report(label, outcomes) {
+  const right = count(outcomes, "right");
+  const share = (kind) => {
+    const whole = right + count(outcomes, kind);
+    return `${(right / whole).toFixed(3)} (${right}/${whole})`;
+  };
+  console.log(`${label}: precision ${share("wrong")}, recall ${share("missed")}`);
+}
+
+const outlets = readLines(join(folder, "outlets.jsonl")).map((row, at, all) => ({
+  ...row,
+  item: { ...row, key: row.url, body: row.content, date: Date.parse(row.published) },
+  day: row.published.slice(0, 10),
+  repeats:
+    row.story && all.slice(0, at).some((other) => other.story === row.story && other.source_id !== row.source_id),
+}));
+
+async function replayOutlets({ weights, threshold, without, errors = flags.errors }) {
+  const items = outlets.map(({ item }) => ({ ...item, ...without }));
+  const verdicts = await new RecentStories(vectors, { within: WEEK, threshold }, weights).match(items, 0);
+  return outlets.map((row, at) => {
+    const { same } = verdicts[at];
+    if (!same) return row.repeats ? "missed" : undefined;
+    const earlier = outlets.find(({ url }) => url === same.earlier.key);
+    if (row.story && row.story === earlier.story) return "right";
+    if (row.unsure?.includes(earlier.url)) return undefined;
+    if (errors) console.log(`  HIDDEN ${same.score} ${row.title} | ${earlier.title}`);
+    return "wrong";
+  });
+}
+
+/** Scores each day with the weights that do best on all the other days. */
+async function crossValidate() {
+  const trials = [];
+  for (const bar of [0.44, 0.46, 0.48, 0.5, 0.52, 0.54, 0.56]) {
+    for (const age of [0, 0.05, 0.1, 0.15]) {
+      for (const crowd of [0, 0.5, 1])
+        trials.push(await replayOutlets({ weights: { bar, age, crowd }, errors: false }));
+    }
+  }
+  const heldOut = [...new Set(outlets.map(({ day }) => day))].flatMap((day) => {
+    const worth = (trial) => {
+      const others = trial.filter((_, at) => outlets[at].day !== day);
+      return count(others, "right") - COST_OF_A_DROP * count(others, "wrong");
+    };
+    return trials.toSorted((a, b) => worth(b) - worth(a))[0].filter((_, at) => outlets[at].day === day);
+  });
+  report("outlets, each day held out", heldOut);
 }
 
 async function measurePairs(name) {
-  const isTuning = ({ a, b }) => createHash("sha256").update(`${a}\n${b}`).digest()[0] % 2 === 0;
-  const pairs = readLines(join(folder, name)).filter((pair) => inPart(isTuning(pair)));
   const matcher = await createStoryMatcher({ embed });
-  const [ours, plain] = [[], []];
-  for (const { a, b, same } of pairs) {
+  const outcomes = [];
+  for (const { a, b, same } of readLines(join(folder, name))) {
     const result = await matcher.compare(a, b);
-    const vectors = await plainVectors.of([a, b]);
-    ours.push(result.same);
-    plain.push(cosine(vectors.get(a), vectors.get(b)) > PLAIN_THRESHOLD);
-    if (flags.errors && result.same !== same) {
-      console.log(`  ${same ? "missed" : "MERGED"} ${result.score} ${a} | ${b} (${result.reason})`);
-    }
+    outcomes.push(result.same ? (same ? "right" : "wrong") : same && "missed");
+    if (flags.errors && result.same && !same) console.log(`  HIDDEN ${result.score} ${a} | ${b}`);
   }
-  console.log(
-    `${name}, ${pairs.length} pairs\n  seen:   ${accuracy(pairs, ours)}\n  cosine: ${accuracy(pairs, plain)}`,
-  );
+  report(name, outcomes);
 }
 
-/** Replays a list in date order, in the worst case: every item comes from a source of its own. */
-async function measureList(name, listed = readLines(join(folder, name))) {
-  const rows = listed
-    .map((row) => ({ ...row, time: Date.parse(row.date) }))
-    .sort((a, b) => a.time - b.time)
-    .filter((_, at, all) => inPart(at < all.length >> 1));
-  const vectors = await plainVectors.of(rows.map((row) => row.title));
-  console.log(`${name}, ${rows.length} items`);
+/** Replays a list in the worst case: every item comes from a source of its own. */
+async function measureList(name) {
+  const items = readLines(join(folder, name))
+    .map((row, at) => ({ ...row, key: row.id, date: Date.parse(row.date), source_id: `source-${at}` }))
+    .sort((a, b) => a.date - b.date);
   for (const within of [WEEK, Infinity]) {
-    const index = await storyIndex({ embed })({ within });
-    const shownByCosine = [];
-    let hidden = 0;
-    for (const [at, row] of rows.entries()) {
-      const item = { key: row.id, title: row.title, body: row.body, source_id: `source-${at}` };
-      const [{ same }] = await index.match([item], row.time);
-      index.load(await index.linesFor([item], row.time));
-      if (same) hidden++;
-      if (same && flags.errors) console.log(`  HIDDEN ${same.score} ${row.title} | ${same.earlier.title}`);
-      const hides = (first) =>
-        row.time - first.time <= within && cosine(vectors.get(first.title), vectors.get(row.title)) > PLAIN_THRESHOLD;
-      if (!shownByCosine.some(hides)) shownByCosine.push(row);
-    }
-    const label = within === WEEK ? "within 7 days" : "no time window";
-    console.log(`  ${label}: seen hides ${hidden}, cosine hides ${rows.length - shownByCosine.length}`);
+    const verdicts = await new RecentStories(vectors, { within }).match(items, 0);
+    const hidden = verdicts.flatMap(({ same }, at) =>
+      same ? `  HIDDEN ${items[at].title} | ${same.earlier.title}` : [],
+    );
+    if (flags.errors) for (const line of hidden) console.log(line);
+    console.log(`${name}, ${within === WEEK ? "7 days" : "no window"}: ${hidden.length} of ${items.length} hidden`);
   }
 }
 
-/** Each polled article's first title. Without its id, which would tell one site's articles apart. */
-function headlinesIn(polls) {
-  const firsts = new Map();
-  for (const { file, at } of JSON.parse(readFileSync(join(polls, "manifest.json"), "utf8"))) {
-    for (const { id, title } of readLines(join(polls, file))) {
-      if (!firsts.has(id)) firsts.set(id, { id: `k${firsts.size}`, title, date: at });
-    }
-  }
-  return [...firsts.values()];
+if (flags["cross-validate"]) await crossValidate();
+report(`outlets, ${JSON.stringify(WEIGHTS)}`, await replayOutlets({}));
+for (const threshold of [0.7, 0.85, 0.9]) {
+  report(`outlets, threshold ${threshold}`, await replayOutlets({ threshold, errors: false }));
 }
-
+report("outlets without dates", await replayOutlets({ without: { date: undefined } }));
+report("outlets without bodies", await replayOutlets({ without: { body: undefined } }));
 await measurePairs("headlines.jsonl");
 await measurePairs("tech-headlines.jsonl");
 await measureList("kev.jsonl");
 await measureList("jser.jsonl");
-if (flags.polls) await measureList("polls", headlinesIn(flags.polls));

@@ -1,7 +1,8 @@
 import { SeenError, type StoryItem } from "@seen/core";
 import { DEFAULT_FIELDS, valueAt } from "@seen/core/app";
-import { checkedThreshold, judge } from "./judge.ts";
-import { cosine, type Embed, TitleVectors } from "./model/title-vectors.ts";
+import { neighboursOf, StoryShelf } from "./clusters/story-shelf.ts";
+import { checkedThreshold, judge, UNDATED_DAYS, WEIGHTS } from "./judge.ts";
+import { cosine, type Embed, TextVectors } from "./model/text-vectors.ts";
 import { profileOf } from "./profile.ts";
 
 export interface StoryMatcherOptions {
@@ -23,14 +24,17 @@ export interface StoryMatcher {
 
 export async function createStoryMatcher(options: StoryMatcherOptions = {}): Promise<StoryMatcher> {
   const threshold = checkedThreshold(options.threshold);
-  const titleVectors = new TitleVectors({ embed: options.embed });
+  const vectors = new TextVectors({ embed: options.embed });
   return {
     async compare(first, second) {
       const [a, b] = [profileOf(readItem(first)), profileOf(readItem(second))];
-      let judgement = judge(a, b, threshold);
+      const shelf = new StoryShelf();
+      shelf.add({ ...a, key: "", seen_at: "", time: 0 });
+      const words = neighboursOf(b, [shelf], () => true)[0]?.words ?? 0;
+      let judgement = judge(a, b, { words, crowd: 0, days: UNDATED_DAYS }, { threshold, ...WEIGHTS });
       if ("finish" in judgement) {
-        const vectors = await titleVectors.of([a.headline, b.headline]);
-        judgement = judgement.finish(cosine(vectors.get(a.headline), vectors.get(b.headline)));
+        const [x, y] = judgement.texts;
+        judgement = judgement.finish(cosine(await vectors.of(x), await vectors.of(y)));
       }
       return { same: judgement.verdict === "same", score: judgement.score, reason: judgement.reason };
     },

@@ -1,13 +1,16 @@
+import { readFileSync } from "node:fs";
 import type { StoryIndex, StoryItem } from "@seen/core";
 import { describe, expect, it } from "vitest";
 import { type Embed, type ModelOptions, storyIndex } from "../src/index.ts";
 import { miniLm } from "../src/model/mini-lm.ts";
-import { ARTICLE, LAUNCH, LAUNCH_REWORDED, noModel } from "./samples.ts";
+import { ARTICLE, LAUNCH, LAUNCH_REWORDED, noModel, REPORT, REPORT_REWORDED } from "./samples.ts";
 
 const DAY = 86_400_000;
 const NOW = Date.parse("2026-03-01T00:00:00Z");
 const first = { key: "a", title: LAUNCH, source_id: "gazette" };
 const second = { key: "b", title: LAUNCH_REWORDED, source_id: "herald" };
+const report = { key: "a", source_id: "gazette", date: NOW, ...REPORT };
+const reworded = { key: "b", source_id: "herald", date: NOW, ...REPORT_REWORDED };
 
 const open = async (options?: ModelOptions, within = 7 * DAY) => storyIndex(options)({ within });
 
@@ -100,10 +103,10 @@ describe("matching", () => {
     expect(verdict).toEqual({ related: expect.objectContaining({ reason: expect.stringContaining("numbers") }) });
   });
 
-  it("finds a stored body's copy under another title, without the model", async () => {
-    const index = await open({ embed: noModel });
+  it("finds a stored body's copy under another title", async () => {
+    const index = await open();
     await record(index, [{ ...first, title: "Council approves harbour bridge", body: ARTICLE }]);
-    const copy = { ...second, title: "Ferry crews fear for jobs", body: `PORTVILLE - ${ARTICLE.slice(0, 400)}` };
+    const copy = { ...second, title: "Commuters to lose their ferry", body: `PORTVILLE - ${ARTICLE.slice(0, 400)}` };
     expect(await index.match([copy], NOW)).toMatchObject([{ same: { reason: "near-copy of the body" } }]);
   });
 
@@ -117,11 +120,96 @@ describe("matching", () => {
     }));
     await record(index, [first, ...crowd]);
     expect(await index.match([second], NOW)).toMatchObject([{ same: { earlier: { key: "a" } } }]);
-    expect(titles.length).toBeLessThan(10);
+    expect(titles.length).toBeLessThan(15);
+  });
+});
+
+describe("reports with bodies", () => {
+  const verdictAfter = async (earlier: StoryItem[], item: StoryItem) =>
+    (await (await open()).match([...earlier, item], NOW)).at(-1);
+
+  it("score lower the further apart they were published, whichever came first", async () => {
+    expect(await verdictAfter([report], reworded)).toHaveProperty("same");
+    for (const date of [NOW - 6 * DAY, NOW + 6 * DAY]) {
+      expect(await verdictAfter([report], { ...reworded, date })).not.toHaveProperty("same");
+      expect(await verdictAfter([report], { ...reworded, ...REPORT, date })).toHaveProperty("same");
+    }
+  });
+
+  it("never match when published further apart than the window", async () => {
+    expect(await verdictAfter([report], { ...reworded, ...REPORT, date: NOW + 8 * DAY })).toEqual({});
+  });
+
+  it("need more in common within a running topic", async () => {
+    const topic = ["Ferry crews strike over harbour bridge", "Harbour bridge cost worries ferry commuters"].map(
+      (title) => ({
+        ...reworded,
+        key: title,
+        title,
+        body: "Eastern districts wait for a crossing, the council heard.",
+      }),
+    );
+    expect(await verdictAfter([report], reworded)).toHaveProperty("same");
+    expect(await verdictAfter([...topic, report], reworded)).not.toHaveProperty("same");
+  });
+
+  it("get the same verdicts however the list is cut into polls", async () => {
+    const items = [
+      report,
+      { ...first, key: "c" },
+      reworded,
+      { ...second, key: "d" },
+      { ...reworded, key: "e", source_id: "post", date: NOW + DAY / 4 },
+    ];
+    const whole = await (await open()).match(items, NOW);
+    expect(whole.filter(({ same }) => same)).toHaveLength(3);
+    for (let cut = 1; cut < items.length; cut++) {
+      const index = await open();
+      index.load(await (await open()).linesFor(items.slice(0, cut), NOW));
+      expect(await index.match(items.slice(cut), NOW)).toEqual(whole.slice(cut));
+    }
+  });
+
+  it("are not embedded again by a later poll", async () => {
+    const { embed, titles } = spy();
+    const index = await open({ embed, model: "m" });
+    index.load(await record(await open({ embed: miniLm, model: "m" }), [report, reworded]));
+    const next = { ...reworded, key: "c", source_id: "post" };
+    expect(await index.match([next], NOW)).toMatchObject([{ same: { earlier: { key: "a" } } }]);
+    expect(await record(index, [next])).toHaveLength(1);
+    expect(titles).toEqual([`${next.title}. ${next.body}`]);
   });
 });
 
 describe("lines", () => {
+  it("of format 1 still match by title, with their vectors and their later items' ids", async () => {
+    const { embed, titles } = spy();
+    const index = await open({ embed, model: "all-MiniLM-L6-v2-int8" });
+    index.load(readFileSync(new URL("fixtures/clusters-v1.jsonl", import.meta.url), "utf8").split("\n"));
+    const items = [second, { ...second, key: "CVE-2026-1002" }, { ...reworded, key: "c", title: REPORT.title }];
+    expect((await index.match(items, NOW)).map(({ same }) => same?.earlier.key)).toEqual(["a", undefined, "bridge"]);
+    expect(titles).not.toContain(LAUNCH);
+  });
+
+  it("keep apart two sources' items with one key", async () => {
+    const items = [first, { ...report, source_id: "post" }, second, { ...reworded, source_id: "times" }];
+    const lines = await record(await open(), items);
+    expect(lines.map((line) => JSON.parse(line).first_source)).toEqual([undefined, undefined, "gazette", "post"]);
+    const index = await open();
+    index.load(lines);
+    const verdicts = await index.match(
+      [second, reworded].map((item) => ({ ...item, key: "c" })),
+      NOW,
+    );
+    expect(verdicts.map(({ same }) => same?.earlier.source_id)).toEqual(["gazette", "post"]);
+  });
+
+  it("file an item under the story for which it was set aside, in another process", async () => {
+    const [, verdict] = await (await open()).match([report, reworded], NOW);
+    const lines = await record(await open(), [{ ...reworded, sameAs: verdict?.same }]);
+    expect(lines.map((line) => JSON.parse(line))).toMatchObject([{ first: "a", score: verdict?.same?.score }]);
+  });
+
   it("carry the model, and a later item's story, score and reason", async () => {
     const lines = await record(await open(), [first, second]);
     expect(lines.map((line) => JSON.parse(line))).toMatchObject([

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { createStoryMatcher } from "../src/index.ts";
-import { ARTICLE, LAUNCH, LAUNCH_REWORDED, noModel } from "./samples.ts";
+import { ARTICLE, LAUNCH, LAUNCH_REWORDED, noModel, REPORT, REPORT_REWORDED } from "./samples.ts";
 
 const matcher = await createStoryMatcher();
 /** Calls all titles identical, so that only a guard can refuse a pair. */
@@ -32,7 +32,7 @@ describe("titles", () => {
     ["OpenAI releases GPT-4", "OpenAI releases GPT-4o with more features", "different numbers"],
     ["Acme security bulletin for March", "Acme security bulletin for April", "different dates"],
     ["Linux 6.12-rc1 released", "Linux 6.12 released", "release candidate"],
-    ["Acme to release database fix", "Acme releases database fix", "different stages"],
+    ["Acme to release database fix", "Acme releases database fix", "looks ahead"],
     ["Mayor will resign over scandal", "Mayor will not resign over scandal", "negation"],
     ["Tesla stock rises after earnings", "Tesla stock falls after earnings", "different stages"],
     ["Acme patches critical gateway flaw", "Critical Acme gateway flaw now exploited", "exploitation"],
@@ -124,13 +124,13 @@ describe("bodies", () => {
     ["another footer", `${ARTICLE} Sign up for the Herald newsletter.`],
     ["a dateline and markup", `<p>PORTVILLE (Wire) - <b>${ARTICLE}</b></p>`],
     ["a cut in mid-word", `${ARTICLE.slice(0, 243)}…`],
-  ])("matches a copy with %s, without the model", async (_, summary) => {
-    const result = await modelless.compare(original, { title, summary });
+  ])("matches a copy with %s", async (_, summary) => {
+    const result = await matcher.compare(original, { title, summary });
     expect(result).toMatchObject({ same: true, reason: "near-copy of the body" });
   });
 
   it("matches copies that have no titles", async () => {
-    expect((await modelless.compare({ body: ARTICLE }, { body: `${ARTICLE} Read more.` })).same).toBe(true);
+    expect((await matcher.compare({ body: ARTICLE }, { body: `${ARTICLE} Read more.` })).same).toBe(true);
   });
 
   it.each([
@@ -140,9 +140,43 @@ describe("bodies", () => {
     expect((await credulous.compare(original, { ...original, content })).same).toBe(false);
   });
 
+  it("matches reports whose titles alone would not", async () => {
+    expect((await matcher.compare(REPORT.title, REPORT_REWORDED.title)).same).toBe(false);
+    expect(await matcher.compare(REPORT, REPORT_REWORDED)).toMatchObject({ same: true });
+    const strict = await createStoryMatcher({ threshold: 0.9 });
+    expect((await strict.compare(REPORT, REPORT_REWORDED)).same).toBe(false);
+    expect(await strict.compare(REPORT, { ...REPORT, body: `${REPORT.body} Read more.` })).toMatchObject({
+      same: true,
+    });
+  });
+
+  it.each([
+    ["an explainer", { title: "Why a harbour bridge is to replace the ferry" }],
+    ["the opposite", { title: "Ferry stays as council blocks harbour bridge" }],
+    ["a look-alike title", { title: "Council approves harbour bridge again after late debate" }],
+    ["an advisory", { key: "CVE-2026-1001" }],
+  ])("does not let bodies outvote %s", async (_, change) => {
+    expect((await credulous.compare(REPORT, REPORT_REWORDED)).same).toBe(true);
+    expect((await credulous.compare(REPORT, { ...REPORT_REWORDED, ...change })).same).toBe(false);
+  });
+
+  it.each<[string, (title: string, n: number) => string]>([
+    ["a paywall notice", () => "Subscribe today to keep reading, with unlimited digital access on every device."],
+    ["links and counts", (_, n) => `Article URL: https://a.example/${n} Comments URL: https://b.example Points: ${n}`],
+    ["the title again", (title) => `<a href="https://a.example">${title}</a> Gazette`],
+  ])("goes by the titles when the bodies are %s", async (_, body) => {
+    for (const titles of [
+      [LAUNCH, LAUNCH_REWORDED],
+      [LAUNCH, "Acme sued over late delivery of solar panels"],
+    ] as const) {
+      const [a = {}, b = {}] = titles.map((title, n) => ({ title, body: body(title, n + 10) }));
+      expect(await matcher.compare(a, b)).toEqual(await matcher.compare(...titles));
+    }
+  });
+
   it("applies the title guards to a copy", async () => {
     const [a, b] = ["Harbour bridge vote, day 1", "Harbour bridge vote, day 2"];
-    expect((await modelless.compare({ title: a, body: ARTICLE }, { title: b, body: ARTICLE })).same).toBe(false);
+    expect((await credulous.compare({ title: a, body: ARTICLE }, { title: b, body: ARTICLE })).same).toBe(false);
   });
 
   it("does not match on a body that has nothing to do with the titles", async () => {

@@ -13,6 +13,8 @@ export interface StoryItem {
   /** When it was published, in milliseconds, if it says. */
   readonly date?: number | undefined;
   readonly source_id?: string | undefined;
+  /** For `linesFor`: the match for which it was set aside. A score depends on the batch, so judging again may differ. */
+  readonly sameAs?: StoryMatch | undefined;
 }
 
 /** At most one is set: `same` is sure, `related` is likely. */
@@ -26,6 +28,8 @@ export interface ClusterLine extends StoryMention {
   readonly model: string;
   /** Set on a later item of a story: the key of the story's first item. */
   readonly first?: string;
+  /** The `source_id` of that first item, since keys recur across sources. Lines of format 1 lack it. */
+  readonly first_source?: string | undefined;
   readonly score?: number;
   readonly reason?: string;
 }

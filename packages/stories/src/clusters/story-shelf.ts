@@ -1,94 +1,107 @@
 import { isAdvisory } from "../guards/identifiers.ts";
-import { anchorsOf, runsOf } from "../text/body-sketch.ts";
+import type { Profile } from "../profile.ts";
 import { wordsOf } from "../text/headline.ts";
-import { type Entry, sourceOf } from "./cluster-line.ts";
+import { type Entry, nameOf, sourceOf } from "./cluster-line.ts";
 
-/** Bounds a look-up however many stories there are. What it cuts off can only cause a repeat. */
+/** These bound a look-up however many stories there are. What they cut off can only cause a repeat. */
 const MAX_VISITS = 10_000;
-const MAX_CANDIDATES = 8;
+const MAX_NEIGHBOURS = 12;
+const TITLE_WEIGHT = 2;
+/** Unrelated stories imagined on the shelf, so that among the first few no word seems common. */
+const PRIOR_STORIES = 100;
 
-/**
- * Stories filed by their title's words, advisory ids and runs of body text. A match must share some of these,
- * so candidates are found without vectors, and only candidates are ever embedded.
- */
+/** The first items of stories, filed by their words. A match must share some, so it is found without vectors. */
 export class StoryShelf {
-  readonly #entries: Entry[] = [];
-  readonly #slots = new Map<string, number>();
+  readonly sources = new Set<string>();
+  readonly #firsts: Entry[] = [];
+  readonly #latest = new Map<string, Entry>();
+  readonly #replaced = new Set<Entry>();
   readonly #postings = new Map<string, number[]>();
   readonly #laterItems = new Map<string, Entry[]>();
-  readonly #sources = new Set<string>();
-  readonly #replaced = new Set<number>();
-  /** Scratch space for a look-up, all zero between two. */
-  #weights = new Float32Array(0);
 
-  /** Keeps a key's latest entry, whatever the order of arrival. */
+  get size(): number {
+    return this.#firsts.length;
+  }
+
+  /** Keeps an item's latest entry, whatever the order of arrival. */
   add(entry: Entry): void {
-    const slot = this.#slots.get(entry.key);
-    const known = slot === undefined ? undefined : this.#entries[slot];
-    if (slot !== undefined && known) {
-      if (entry.time < known.time) return;
-      if (entry.time === known.time && (known.joined || !entry.joined)) {
-        if (entry.vector && entry.headline === known.headline) this.#entries[slot] = { ...known, vector: entry.vector };
-        return;
-      }
-      this.#replaced.add(slot);
+    const known = this.#latest.get(nameOf(entry));
+    if (known) {
+      if (entry.time < known.time || (entry.time === known.time && (known.joined || !entry.joined))) return;
+      this.#replaced.add(known);
     }
-    const next = this.#entries.push(entry) - 1;
-    this.#slots.set(entry.key, next);
+    this.#latest.set(nameOf(entry), entry);
     if (entry.joined?.first !== undefined) append(this.#laterItems, entry.joined.first, entry);
     else {
-      this.#sources.add(sourceOf(entry));
-      for (const term of termsOf(entry, anchorsOf)) append(this.#postings, term, next);
+      const slot = this.#firsts.push(entry) - 1;
+      this.sources.add(sourceOf(entry));
+      for (const term of termsOf(entry).keys()) append(this.#postings, term, slot);
     }
   }
 
-  laterItems(first: string): readonly Entry[] {
-    return this.#laterItems.get(first) ?? [];
+  laterItems({ key, source_id }: Entry): Entry[] {
+    return (this.#laterItems.get(key) ?? []).filter(({ joined }) => (joined?.first_source ?? source_id) === source_id);
   }
 
-  /** The first items of other sources' stories since `since` that share the rarest terms with this one. */
-  candidates(item: Entry, since: number): Entry[] {
-    const source = sourceOf(item);
-    if (this.#sources.size === (this.#sources.has(source) ? 1 : 0)) return [];
-    const best: { entry: Entry; weight: number }[] = [];
-    for (const slot of this.#weigh(item)) {
-      const weight = this.#weights[slot] ?? 0;
-      this.#weights[slot] = 0;
-      if (weight <= (best[MAX_CANDIDATES - 1]?.weight ?? 0)) continue;
-      const entry = this.#entries[slot];
-      if (!entry || entry.time < since || entry.key === item.key || sourceOf(entry) === source) continue;
-      if (this.#replaced.has(slot)) continue;
-      best.splice(best.findLastIndex((other) => other.weight >= weight) + 1, 0, { entry, weight });
-      best.length = Math.min(best.length, MAX_CANDIDATES);
-    }
-    return best.map(({ entry }) => entry);
+  storiesWith(term: string): number {
+    return this.#postings.get(term)?.length ?? 0;
   }
 
-  /** Adds up each story's shared terms, rarest term and newest story first, and returns the slots touched. */
-  #weigh(item: Entry): number[] {
-    const size = this.#entries.length;
-    if (this.#weights.length < size) this.#weights = new Float32Array(size * 2);
-    const weights = this.#weights;
-    const lists = [...termsOf(item, runsOf)].map((term) => this.#postings.get(term)).filter((list) => !!list);
-    const touched: number[] = [];
+  /** The stories whose shared terms weigh most. Visits the rarest term and the newest story first. */
+  closest(weights: ReadonlyMap<string, number>, eligible: (story: Entry) => boolean): Entry[] {
+    const sums = new Map<number, number>();
     let visits = MAX_VISITS;
-    for (const list of lists.sort((a, b) => a.length - b.length)) {
-      const rarity = Math.log(1 + size / list.length);
-      for (let at = list.length - 1; at >= 0 && visits > 0; at--, visits--) {
-        const slot = list[at] ?? 0;
-        const weight = weights[slot] ?? 0;
-        if (weight === 0) touched.push(slot);
-        weights[slot] = weight + rarity;
-      }
+    for (const [term, weight] of [...weights].sort(([a], [b]) => this.storiesWith(a) - this.storiesWith(b))) {
+      const slots = visits > 0 ? (this.#postings.get(term)?.slice(-visits) ?? []) : [];
+      visits -= slots.length;
+      for (const slot of slots) sums.set(slot, (sums.get(slot) ?? 0) + weight ** 2);
     }
-    return touched;
+    const best: { story: Entry; sum: number }[] = [];
+    for (const [slot, sum] of sums) {
+      if (sum <= (best[MAX_NEIGHBOURS - 1]?.sum ?? 0)) continue;
+      const story = this.#firsts[slot];
+      if (!story || this.#replaced.has(story) || !eligible(story)) continue;
+      best.splice(best.findLastIndex((other) => other.sum >= sum) + 1, 0, { story, sum });
+      best.length = Math.min(best.length, MAX_NEIGHBOURS);
+    }
+    return best.map(({ story }) => story);
   }
 }
 
-function termsOf(entry: Entry, bodyTerms: (sketch: string) => string[]): Set<string> {
-  const terms = new Set(entry.sketch ? bodyTerms(entry.sketch) : []);
-  for (const word of wordsOf(entry.headline)) terms.add(word.term);
-  for (const id of entry.ids.own) if (isAdvisory(id)) terms.add(id);
+export interface Neighbour {
+  readonly story: Entry;
+  /** The TF-IDF cosine with the item. */
+  readonly words: number;
+}
+
+/** Closest first. Only stories before the item make a word common, so later items never change its verdict. */
+export function neighboursOf(
+  item: Profile,
+  shelves: readonly StoryShelf[],
+  eligible: (story: Entry) => boolean,
+): Neighbour[] {
+  const terms = termsOf(item);
+  const stories = shelves.reduce((sum, shelf) => sum + shelf.size, PRIOR_STORIES);
+  const rarity = (term: string) =>
+    Math.log(stories / shelves.reduce((sum, shelf) => sum + shelf.storiesWith(term), terms.has(term) ? 1 : 0));
+  const weigh = (counts: Map<string, number>) => {
+    const weights = Array.from(counts, ([term, count]) => [term, count * rarity(term)] as const);
+    const length = Math.hypot(...weights.map(([, weight]) => weight));
+    return new Map(weights.map(([term, weight]) => [term, weight / length]));
+  };
+  const own = weigh(terms);
+  const cosineWith = (story: Entry) =>
+    [...weigh(termsOf(story))].reduce((sum, [term, weight]) => sum + weight * (own.get(term) ?? 0), 0);
+  return shelves
+    .flatMap((shelf) => shelf.closest(own, eligible))
+    .map((story) => ({ story, words: cosineWith(story) }))
+    .sort((a, b) => b.words - a.words);
+}
+
+function termsOf({ headline, lead, ids }: Profile): Map<string, number> {
+  const terms = new Map(wordsOf(lead).map(({ term }) => [term, 1]));
+  for (const { term } of wordsOf(headline)) terms.set(term, TITLE_WEIGHT);
+  for (const id of ids.own.filter(isAdvisory)) terms.set(id, TITLE_WEIGHT);
   return terms;
 }
 

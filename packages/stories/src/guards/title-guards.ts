@@ -1,5 +1,5 @@
 import { type Headline, isYear, mentions, type Word } from "../text/headline.ts";
-import { SCALES, STATES } from "../text/vocabulary.ts";
+import { KINDS, SCALES, STATES } from "../text/vocabulary.ts";
 
 /** A headline, with the words that the other one lacks. */
 interface Side extends Headline {
@@ -9,12 +9,14 @@ interface Side extends Headline {
 type Guard = (a: Side, b: Side) => string | undefined;
 
 export interface TitleComparison {
-  /** A fact on which the titles disagree. Nothing overrides it. */
+  /** Why these are two stories, whatever else the items say. */
   readonly conflict: string | undefined;
-  /** Why similar wording is not enough. An unedited copy of the body overrides it. */
+  /** A difference in wording. Outlets word one story freely, so it counts only where wording is all there is. */
   readonly doubt: string | undefined;
   /** The share of the shorter title's words that the longer has too. */
   readonly overlap: number;
+  /** Each has most of the other's words, as in a series of notices, so the few that differ are the news. */
+  readonly lookAlike: boolean;
   /** What both have that is unlikely by chance: a figure, a coined name ("ESXi"), a numbered product ("Go 1.24"). */
   readonly specifics: readonly string[];
 }
@@ -30,18 +32,20 @@ export function compareTitles(first: Headline, second: Headline, oneSubject: boo
     }
     return undefined;
   };
-  const shorter = a.words.length < b.words.length ? a : b;
+  const share = (side: Side): number => shared(side) / Math.max(1, side.words.length);
 
   return {
-    conflict: run([numbers, dates, states, opposites, announcedOrDone, swappedRoles, swappedName, variant]),
+    conflict: run([dates, kinds, opposites, swappedRoles, otherScript, swappedWords]),
     doubt: run([
-      otherScript,
-      oneSite,
-      swappedWords,
+      numbers,
+      states,
+      variant,
       onlyPlanned,
+      oneSite,
       ...(oneSubject ? [] : [tooShort, onlyTopic, names, unsharedSubject]),
     ]),
-    overlap: shared(shorter) / Math.max(1, shorter.words.length),
+    overlap: share(a.words.length < b.words.length ? a : b),
+    lookAlike: Math.min(share(a), share(b)) >= 2 / 3,
     specifics: specifics(a, b),
   };
 }
@@ -88,10 +92,17 @@ const numbers: Guard = (a, b) => {
   return (surplus(x, y) && surplus(y, x)) || reordered ? `different numbers: ${quote(x)} and ${quote(y)}` : undefined;
 };
 
-const states: Guard = (a, b) => {
-  const state = Object.entries(STATES).find(([, pattern]) => pattern.test(a.lowerCase) && !pattern.test(b.lowerCase));
-  return state && `different stages: ${state[0]} in one title only`;
-};
+function inOneOnly(patterns: Readonly<Record<string, RegExp>>): Guard {
+  return (a, b) => {
+    const state = Object.entries(patterns).find(
+      ([, pattern]) => pattern.test(a.lowerCase) && !pattern.test(b.lowerCase),
+    );
+    return state && `different stages: ${state[0]} in one title only`;
+  };
+}
+
+const kinds = inOneOnly(KINDS);
+const states = inOneOnly(STATES);
 
 const opposites: Guard = (a, b) => {
   for (const scale of SCALES) {
@@ -104,14 +115,6 @@ const opposites: Guard = (a, b) => {
     if (y) return `different stages: "${x}" and "${y}"`;
   }
   return undefined;
-};
-
-/** "Acme to release a fix", then "Acme releases a fix". */
-const announcedOrDone: Guard = (a, b) => {
-  const planned = a.words.slice(0, 4).find((word, at) => word.after === "to" || a.words[at - 1]?.term === "will");
-  if (!planned || /(s|ed)$/i.test(planned.text)) return undefined;
-  const done = b.words.find((word) => word.term === planned.term && /(s|ed)$/i.test(word.text));
-  return done && `different stages: "to ${planned.text}" and "${done.text}"`;
 };
 
 /** Headlines put the future as "Union to strike". A title with no such mark may report how it went. */
@@ -138,29 +141,13 @@ const swappedRoles: Guard = (a, b) => {
   return swapped ? `"${subject.text}" and "${object.text}" have swapped roles` : undefined;
 };
 
-/** One template with another name in it, which a shared body does not excuse: notices are written that way. */
-const swappedName: Guard = (a, b) => (isTemplate(a, b) ? names(a, b) : undefined);
-
-/** A number or name that narrows the subject: "Pixel" and "Pixel 9", "Pixel 9" and "Pixel 9 Pro". */
-const variant: Guard = (a, b) => {
-  const inTitleCase = a.words.length > 4 && a.words.filter((word) => word.kind === "plain").length < 2;
-  const narrowing = a.words.find((word, at) => {
-    const before = a.words[at - 1];
-    if (!before || word.after || !a.own.includes(word) || a.own.includes(before)) return false;
-    if (word.kind === "number") return before.kind === "name";
-    if (before.kind === "number") return word.kind === "name" ? !inTitleCase || a.own.length === 1 : isOnlyChange(a, b);
-    return before.kind === "name" && word.kind === "name" && isOnlyChange(a, b);
-  });
-  return narrowing && `"${narrowing.text}" is in one title only`;
+/** One title is the other with a name or number added that narrows the subject: "Pixel 9" and "Pixel 9 Pro". */
+const variant: Guard = (a) => {
+  const at = a.words.findIndex((word) => a.own.includes(word));
+  const [before, word] = [a.words[at - 1], a.words[at]];
+  if (a.own.length > 1 || !before || !word || word.after) return undefined;
+  return before.kind !== "plain" && word.kind !== "plain" ? `"${word.text}" is in one title only` : undefined;
 };
-
-/** Whether the titles are the same, word for word, but for one that the first adds. */
-function isOnlyChange(a: Side, b: Side): boolean {
-  const rest = a.words.filter((word) => !a.own.includes(word));
-  return (
-    a.own.length === 1 && rest.length === b.words.length && rest.every((word, at) => word.term === b.words[at]?.term)
-  );
-}
 
 /** Two pages of one site. Its label makes any two titles look alike, and a short title is reused: "Changelog | Acme". */
 const oneSite: Guard = (a, b) => {
@@ -200,7 +187,7 @@ const otherScript: Guard = (a) =>
 
 /** Two outlets rarely write the same sentence but for one phrase; a series of notices always does. */
 const swappedWords: Guard = (a, b) =>
-  isTemplate(a, b) ? `alike but for ${quote(a.own)} and ${quote(b.own)}` : undefined;
+  isTemplate(a, b) ? (numbers(a, b) ?? `alike but for ${quote(a.own)} and ${quote(b.own)}`) : undefined;
 
 /** The same words in the same order, except that one run of words is replaced by another. */
 function isTemplate(a: Side, b: Side): boolean {

@@ -1,6 +1,6 @@
 import { readModelFile } from "./model-files.ts";
 
-/** Titles are far shorter; the cap bounds the cost of one that is not. */
+/** A title with its lead is shorter; the cap bounds the cost of one that is not. */
 const MAX_TOKENS = 128;
 
 type EmbedOne = (text: string) => Promise<Float32Array>;
@@ -15,7 +15,7 @@ export async function miniLm(texts: string[]): Promise<Float32Array[]> {
   });
   const embedOne = await loading;
   const vectors: Float32Array[] = [];
-  // One at a time: in a quantised model, a batch's other titles shift the vector.
+  // One at a time: in a quantised model, a batch's other texts shift the vector.
   for (const text of texts) vectors.push(await embedOne(text));
   return vectors;
 }

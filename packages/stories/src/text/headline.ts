@@ -1,4 +1,4 @@
-import { FILLERS, MAGNITUDES, MONTHS, NUMBER_WORDS, OPENERS, SYNONYMS, WEEKDAYS } from "./vocabulary.ts";
+import { FILLERS, MAGNITUDES, MONTHS, NUMBER_WORDS, SYNONYMS, WEEKDAYS } from "./vocabulary.ts";
 
 export interface Word {
   readonly text: string;
@@ -65,20 +65,13 @@ export function wordsOf(text: string): Word[] {
   return words;
 }
 
-/** Whether the headline has this word, another form of it ("Syria", "Syrian") or its initials spelt out. */
-export function mentions(headline: Headline, word: Word): boolean {
-  if (headline.terms.has(word.term)) return true;
-  if (word.kind === "number") return false;
-  if (headline.words.some((other) => sameRoot(word.term, other.term))) return true;
-  return /^[A-Z]{2,5}$/.test(word.text) && initials(headline).includes(word.text.toLowerCase());
+/** Whether the headline has this word or another form of it: "Syria", "Syrian". */
+export function mentions({ terms, words }: Headline, { term, kind }: Word): boolean {
+  return terms.has(term) || (kind !== "number" && words.some((other) => sameRoot(term, other.term)));
 }
 
 export function isYear({ term }: Word): boolean {
   return /^20\d\d$/.test(term);
-}
-
-function initials(headline: Headline): string {
-  return headline.words.map((word) => word.text[0]?.toLowerCase()).join("");
 }
 
 function sameRoot(a: string, b: string): boolean {
@@ -98,12 +91,7 @@ function readWord(text: string, lower: string, after: string | undefined): Word 
   if (month && (capitalised || !/^(may|march)$/.test(lower))) return { text, term: month, kind: "month", after };
   if (WEEKDAYS.has(lower)) return { text, term: lower, kind: "weekday", after };
   const synonym = SYNONYMS.get(lower);
-  return {
-    text,
-    term: stem(synonym ?? lower),
-    kind: capitalised && !synonym && !OPENERS.has(lower) ? "name" : "plain",
-    after,
-  };
+  return { text, term: stem(synonym ?? lower), kind: capitalised && !synonym ? "name" : "plain", after };
 }
 
 function stem(word: string): string {

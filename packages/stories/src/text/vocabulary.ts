@@ -25,10 +25,6 @@ export const MAGNITUDES: ReadonlyMap<string, string> = grouped(
 export const MONTHS: ReadonlyMap<string, string> = grouped(`january jan, february feb, march mar, april apr, may,
   june jun, july jul, august aug, september sep sept, october oct, november nov, december dec`);
 
-/** Words that often open a headline, and are capitalised only for that reason. */
-export const OPENERS: ReadonlySet<string> = setOf(`former ex top senior more most some many several dozens hundreds
-  thousands millions critical major massive official officials report reports police president man woman`);
-
 export const WEEKDAYS: ReadonlySet<string> = setOf("monday tuesday wednesday thursday friday saturday sunday");
 
 /** Verbs and nouns that outlets vary freely when they report one event. */
@@ -44,12 +40,17 @@ export const SYNONYMS: ReadonlyMap<string, string> = grouped(`release releases r
   blast blasts explosion explosions,
   urge urges calls`);
 
-/** Titles that disagree on one of these, even by leaving it out, report different states of affairs. */
-export const STATES: Readonly<Record<string, RegExp>> = {
+/** Titles that disagree on one of these, even by leaving it out, are different kinds of news. */
+export const KINDS: Readonly<Record<string, RegExp>> = {
   alpha: /\balpha\b/,
   beta: /\bbeta\b/,
   "release candidate": /\brc\d*\b|\bcandidate$|release candidate/,
   preview: /\b(preview|nightly|canary|experimental|early access|pre-?release|draft)\b/,
+  explainer: /(^|: )(why|how|what)\b|\?$/,
+};
+
+/** States of affairs. Outlets often mention one in passing, so it tells apart only titles that are otherwise alike. */
+export const STATES: Readonly<Record<string, RegExp>> = {
   negation: /\b(not|no(?!-)|never|cannot|unable|yet to|unpatched|unfixed|fails? to|failed to)\b|n't\b/,
   denial:
     /\b(den(y|ies|ied)|reject(s|ed)?|refus(es?|ed)|veto(es|ed)?|turn(s|ed) down|throws? out|dismiss(es|ed)|loses? (bid|appeal))\b/,
@@ -58,11 +59,9 @@ export const STATES: Readonly<Record<string, RegExp>> = {
   recovery: /\b(resolved|restore[sd]|recover(s|ed)|reopen(s|ed)|back online|post-?mortem|root cause|explains)\b/,
   repeat: /\b(again|another|part (\d+|[ivx]+|two|three))\b/,
   deaths: /\b(dead(ly)?|die[sd]?|deaths?|kill(s|ed|ings?)?|murder(s|ed)?|massacre|bodies|fatal)\b/,
-  completion: /\b(completes|completed|finali[sz]e[sd])\b/,
   exploitation: /\b(exploit(s|ed|ing|ation)?|zero-days?|in (\w+ )?attacks$|under (active )?attack|in the wild)\b/,
   "public exploit": /\b(poc|proof.of.concept|exploit code)\b/,
-  explainer: /(^|: )(why|how|what)\b/,
-  speculation: /\b(could|might|rumou?r(s|ed)?|roadmap|release plan|upcoming|coming|soon|next (week|month|year))\b|\?$/,
+  speculation: /\b(could|might|rumou?r(s|ed)?|roadmap|release plan|upcoming|coming|soon|next (week|month|year))\b/,
 };
 
 /** Titles conflict when each takes a different step of one scale. Embeddings put opposites side by side. */

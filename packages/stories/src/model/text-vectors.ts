@@ -1,6 +1,6 @@
 import { SeenError } from "@seen/core";
 import { messageOf } from "@seen/core/app";
-import { BoundedMap } from "../bounded-map.ts";
+import { LRUCache } from "lru-cache";
 import { miniLm } from "./mini-lm.ts";
 import { MODEL_NAME } from "./model-files.ts";
 
@@ -14,12 +14,12 @@ export interface ModelOptions {
   readonly model?: string | undefined;
 }
 
-/** Embeds each title once. Vectors are rounded to bytes at once, so a score is the same before and after storage. */
-export class TitleVectors {
+/** Embeds each text once. Vectors are rounded to bytes at once, so a score is the same before and after storage. */
+export class TextVectors {
   readonly model: string;
   readonly storable: boolean;
   readonly #embed: Embed;
-  readonly #cache = new BoundedMap<string, Int8Array>(50_000);
+  readonly #cache = new LRUCache<string, Int8Array>({ max: 50_000 });
 
   constructor({ embed, model }: ModelOptions) {
     if (embed === undefined ? model !== undefined && model !== MODEL_NAME : typeof embed !== "function") {
@@ -30,31 +30,23 @@ export class TitleVectors {
     this.storable = !embed || model !== undefined;
   }
 
-  cached(title: string): Int8Array | undefined {
-    return this.#cache.get(title);
+  cached(text: string): Int8Array | undefined {
+    return this.#cache.get(text);
   }
 
-  async of(titles: readonly string[]): Promise<Map<string, Int8Array>> {
-    const vectors = new Map<string, Int8Array>();
-    const missing: string[] = [];
-    for (const title of new Set(titles)) {
-      const known = this.#cache.get(title);
-      if (known) vectors.set(title, known);
-      else missing.push(title);
+  async of(text: string): Promise<Int8Array> {
+    let vector = this.#cache.get(text);
+    if (!vector) {
+      const embedded = await this.#call(text);
+      vector = toBytes(embedded?.length === 1 ? embedded[0] : undefined);
+      this.#cache.set(text, vector);
     }
-    if (missing.length === 0) return vectors;
-    const embedded = await this.#call(missing);
-    missing.forEach((title, at) => {
-      const vector = toBytes(embedded?.length === missing.length ? embedded[at] : undefined);
-      vectors.set(title, vector);
-      this.#cache.set(title, vector);
-    });
-    return vectors;
+    return vector;
   }
 
-  async #call(titles: string[]): Promise<readonly ArrayLike<number>[] | undefined> {
+  async #call(text: string): Promise<readonly ArrayLike<number>[] | undefined> {
     try {
-      return await this.#embed([...titles]);
+      return await this.#embed([text]);
     } catch (cause) {
       if (cause instanceof SeenError) throw cause;
       const message = `The model "${this.model}" failed: ${messageOf(cause)}. Fix it, or turn sameStory off.`;
@@ -63,8 +55,8 @@ export class TitleVectors {
   }
 }
 
-export function cosine(a: Int8Array | undefined, b: Int8Array | undefined): number {
-  if (!a || !b || a.length !== b.length) throw badVectors();
+export function cosine(a: Int8Array, b: Int8Array): number {
+  if (a.length !== b.length) throw badVectors();
   let [dot, aa, bb] = [0, 0, 0];
   for (let at = 0; at < a.length; at++) {
     const x = a[at] ?? 0;
