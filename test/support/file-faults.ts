@@ -79,7 +79,7 @@ export function testFileFaults(backend, optionsIn, lock) {
     const dir = await storeWith(["old"]);
     const body = `
       const acted = [];
-      const run = seen.process("job", ${bulky}, ({ key }) => acted.push(key), { delivery: "${delivery}" });
+      const run = seen.process("job", ${bulky}, ({ key }) => acted.push(key), { delivery: "${delivery}", queue: false });
       const { code, partial } = await run.catch((error) => error);
       return { code, acted, done: partial.done.map(({ key }) => key), unrecorded: partial.unrecorded.map(({ key }) => key) };`;
     const { code, acted, done, unrecorded } = await child(dir, body, { fileLimit });
@@ -88,6 +88,15 @@ export function testFileFaults(backend, optionsIn, lock) {
     expect([...done, ...unrecorded]).toEqual(acted);
     const recorded = delivery === "at-most-once" ? acted : done;
     expect(await newAmong(open(dir), keys(200, "big"))).toEqual(keys(200, "big").slice(recorded.length));
+  });
+
+  test("a run whose items do not fit in the queue acts on none, and they stay new", async () => {
+    const dir = await storeWith(["old"]);
+    const body = `let acted = 0; return [await codeOf(seen.process("job", ${bulky}, () => acted++)), acted];`;
+    expect(await child(dir, body, { fileLimit })).toEqual(["write_failed", 0]);
+    const seen = open(dir);
+    expect(await newAmong(seen, keys(200, "big"))).toEqual(keys(200, "big"));
+    expect(seen.warnings).toEqual([]);
   });
 
   test("a prune that does not fit on the disk changes no verdict", async () => {

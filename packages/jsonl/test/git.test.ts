@@ -33,14 +33,14 @@ test("a run with nothing new changes no tracked file, in a fresh checkout too", 
 
 test("the lock, the claims and the cache ignore themselves", async () => {
   const { store, seen, git } = await repository();
-  await seen.claim("job", ["held"]);
+  await seen.claim("job", ["held"], { queue: false });
   expect(git("status", "--porcelain")).toBe("");
   expect(lines(git("ls-files", "--others")).map((path) => join(store.root, path))).toEqual(
     expect.arrayContaining([store.lock, store.claims, store.cache]),
   );
   // As a kill can leave it.
   writeFileSync(join(store.local, ".gitignore"), "");
-  await seen.claim("job", ["next"]);
+  await seen.claim("job", ["next"], { queue: false });
   expect(git("status", "--porcelain")).toBe("");
 });
 
@@ -104,4 +104,12 @@ test("a merge that ends in conflict markers keeps what both sides recorded, prun
   expect((await newAmong(merged, items)).map(({ key }) => key)).toEqual(["main-3", "other-3"]);
   expect(await merged.stats("job")).toMatchObject({ records: 2 });
   expect(await merged.migrate("job", memory())).toMatchObject({ records: 2 });
+});
+
+test("a run that finishes its items leaves the queue's file as it was, beside an item that is still owed", async () => {
+  const { store, seen, git, commit } = await repository();
+  await commit(seen.process("job", ["stuck"], () => Promise.reject(new Error("refused")), { maxAttempts: 1 }));
+  const { done } = await store.open().process("job", keys(5), () => {}, { maxAttempts: 1 });
+  expect(done).toEqual(keys(5));
+  expect(git("status", "--porcelain", store.pending)).toBe("");
 });

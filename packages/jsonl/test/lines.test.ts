@@ -1,4 +1,4 @@
-import { appendFileSync, chmodSync, readdirSync, statSync } from "node:fs";
+import { appendFileSync, chmodSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { keys, newAmong } from "../../../test/support/trackers.ts";
 import { folder, line } from "./folder.ts";
@@ -24,7 +24,7 @@ test("a file made elsewhere works in place, and is only added to", async () => {
     updated: [edited],
     already_seen: ["http://www.example.com/post/", { id: "CVE-1" }],
   });
-  expect(readdirSync(store.folder)).toEqual(["seen.jsonl"]);
+  expect(store.text()).toBe(original);
   expect(await seen.consumers()).toEqual(["job"]);
   await seen.markSurfaced("job", "b");
   expect(store.text().slice(0, original.length)).toBe(original);

@@ -83,7 +83,7 @@ test("the claims journal is compacted, and keeps what is held and what has faile
   const [holder, worker] = [store.open(), store.open()];
   const held = await holder.claim("job", ["held"], { lease: "1h" });
   await worker.process("job", ["failed"], () => Promise.reject(new Error("refused")));
-  await worker.process("job", keys(5000), () => {}, { concurrency: 50 });
+  await worker.process("job", keys(5000), () => {}, { concurrency: 50, queue: false });
   expect(lines(fs.readFileSync(store.claims, "utf8")).length).toBeLessThan(1500);
   await held.extend();
   const claim = await store.open().claim("job", ["held", "failed"]);
