@@ -1,3 +1,4 @@
+import { deepStrictEqual } from "node:assert";
 import { hash } from "node:crypto";
 import { join } from "node:path";
 import KeyvRedis from "@keyv/redis";
@@ -92,7 +93,9 @@ function keyvSqlite(): KeyValue {
 
 async function syncedKeyvSqlite(): Promise<KeyValue> {
   const store = new KeyvSqlite({ uri: `sqlite://${join(scratch(), "keyv.db")}`, wal: true, driver: "better-sqlite3" });
-  await store.query("PRAGMA synchronous = FULL");
+  // Its `query` takes whatever starts with PRAGMA for a question.
+  await store.query("/**/ PRAGMA synchronous = FULL");
+  deepStrictEqual(await store.query("PRAGMA synchronous"), [{ synchronous: 2 }]);
   return new Keyv<Stored>({ store });
 }
 
