@@ -29,6 +29,8 @@ ignoredBuiltDependencies:
   - esbuild
 
 overrides:
+  # One version only, so that the one hoisted is ours.
+  "@types/node": ^20.19.0
   # Version 13 crashes on Node 20. On later versions of Node, scripts/setup.mjs puts it in the place of 12.
   better-sqlite3: ^12.0.0
   # Only this package's model files are used; its dependencies download binaries when installed.
