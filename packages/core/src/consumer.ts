@@ -192,9 +192,12 @@ export class Consumer implements Desk {
     if (options.dryRun) return migrate(this, backend, options);
     while (this.#acting.size > 0) await Promise.allSettled(this.#acting);
     const { setup } = this.ledger;
-    const moving = migrate(this, backend, options).then(async (result) => {
+    const moving = migrate(this, backend, options).then(async ({ copied, ...result }) => {
       this.ledger.store = new GuardedStore(setup, backend, await openStore(setup, backend));
       this.#variants.clear();
+      // After a copy the retired store holds nothing more, so the next run need not look.
+      const carried = copied && (await this.#setup.neighbours?.(backend))?.signature;
+      if (carried) await this.ledger.store.amend(() => ({ carried }));
       return result;
     });
     this.#moving = moving.catch(() => {});

@@ -187,6 +187,16 @@ describe("a pending item", () => {
     expect([await acted(seen, []), (await seen.why("c", "crashes")).matches[0].skipped]).toEqual(["fails", "by_user"]);
   });
 
+  test("is reported by the run that gives it up", async () => {
+    const { seen } = tracked({ maxAttempts: 1 });
+    await seen.enqueue("c", keyed("old"));
+    const result = await seen.process("c", keyed("own"), fail, { queue: true });
+    expect([result.failed.map(({ item }) => item), result.given_up]).toEqual([
+      keyed("own", "old"),
+      keyed("own", "old"),
+    ]);
+  });
+
   test("shows in stats and why, and in diagnose after a day", async () => {
     const { seen, clock } = tracked();
     await seen.enqueue("c", [post("a", { id: 7 })]);

@@ -105,3 +105,15 @@ test("reports that different polls have queued meet in the digest", async () => 
   await claim.commit();
   expect([await seen.pending("c"), await seen.isNew("c", copy)]).toEqual([[], false]);
 });
+
+test("a stamped report is not recorded behind a story that was forgotten after the check", async () => {
+  for (const forgets of [false, true]) {
+    const { seen } = withStories();
+    await seen.markSurfaced("c", first);
+    const service = await seen.service("c");
+    const [{ listing }] = await service.check(service.identify([copy]).valid);
+    if (forgets) await seen.forget("c", first);
+    await seen.markSurfaced("c", { _seen: service.stamp(listing) });
+    expect(await seen.statusOf("c", copy)).toBe(forgets ? "new" : "already_seen");
+  }
+});

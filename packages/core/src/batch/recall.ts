@@ -3,7 +3,7 @@ import { type Listing, signatureOf } from "../identity/listing.ts";
 import { isFresh } from "../verdicts/judge.ts";
 import type { Checked } from "./checked.ts";
 
-const MAX_RECALLED = 50_000;
+const MAX_RECALLED = 20_000;
 
 const itemOf = ({ hashes }: Listing): string => hashes.key + hashes.id;
 

@@ -140,9 +140,8 @@ export class Plan<T> {
 
   /** A pending item's outcome is passed on at once, so that a long backlog takes no memory. */
   note({ listing, own }: Pick<Owed<T>, "listing" | "own">, fate: Outcome, error?: unknown): void {
-    if (own) this.#fates.set(listing.hashes, { fate, error });
-    else if (fate === "done" || fate === "failed" || fate === "interrupted")
-      this.#onOutcome(listing, fate, error, true);
+    if (own && !this.#fates.has(listing.hashes)) this.#fates.set(listing.hashes, { fate, error });
+    else if (fate !== "busy" && fate !== "already_seen") this.#onOutcome(listing, fate, error, true);
     if (fate !== "done") return;
     for (const follower of (listing.notes.followers ?? []) as Listing<T>[]) {
       if (own) this.#fates.set(follower.hashes, { fate: "same_story" });

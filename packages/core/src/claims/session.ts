@@ -29,7 +29,7 @@ export interface SessionOptions<T> extends Omit<Claimant, "id"> {
   /** Under a limit or a strict order, which items come first matters. */
   readonly mayScatter: boolean;
   readonly dryRun: boolean;
-  /** Called once what became of an item is stored. */
+  /** Called once what became of an item is stored. A last failure is followed by `given_up`. */
   readonly onFate: (owed: Owed<T>, fate: Fate, error?: unknown) => void;
 }
 
@@ -138,7 +138,11 @@ export class Session<T> {
       for (const { held } of endings) this.#count(held, 1);
       throw error;
     });
-    for (const ending of endings) onFate(ending.held.owed, ending.how, "error" in ending ? ending.error : undefined);
+    for (const ending of endings) {
+      const { owed, attempt } = ending.held;
+      onFate(owed, ending.how, "error" in ending ? ending.error : undefined);
+      if (ending.how === "failed" && attempt >= this.claimant.maxAttempts) onFate(owed, "given_up");
+    }
     if (recorder?.wrote) this.#added ??= [];
     for (const listing of (this.#desk.stories && recorder?.added) || []) this.#added?.push(listing);
 

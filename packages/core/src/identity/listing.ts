@@ -71,8 +71,10 @@ export class Listing<T = unknown> {
 
   /** As other URL settings see it. */
   through(lens: Lens): Listing<T> {
-    const followers = this.notes.followers?.map((follower) => follower.through(lens));
-    return new Listing(this.item, this.identity, lens, { ...this.notes, followers });
+    const [followers, alsoRecord] = [this.notes.followers, this.notes.alsoRecord].map((all) =>
+      all?.map((one) => one.through(lens)),
+    );
+    return new Listing(this.item, this.identity, lens, { ...this.notes, followers, alsoRecord });
   }
 
   version(time: number, moreTraits = 0): Version {

@@ -106,6 +106,12 @@ export function listingOf<T>(
   return new Listing(item, identity, lens, { shared, feed, copy, skipped, ...notes });
 }
 
+/** The first item of the story that this listing repeats, as far as it takes to look it up. */
+export function firstReportOf({ notes, hashes }: Listing): Listing | undefined {
+  const earlier = notes.skipped === "same_story" ? notes.story?.earlier : undefined;
+  return earlier && listingOf(earlier.key, { key: earlier.key, source_id: earlier.source_id }, hashes.lens);
+}
+
 /** The fingerprint of a stored line, or undefined if the line is no record. */
 export function fingerprintOf(line: string, lens: Lens): Fingerprint | undefined {
   try {

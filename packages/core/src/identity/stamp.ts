@@ -1,7 +1,7 @@
 import { type Settings, settingsSchema, validate } from "../settings.ts";
 import type { Lens } from "./hashes.ts";
 import { contentText, type Mapping } from "./identity.ts";
-import type { Listing } from "./listing.ts";
+import type { Listing, StoryMatch } from "./listing.ts";
 import { listingOf, recordOf, type SeenRecord } from "./record.ts";
 import { shortHash } from "./short-hash.ts";
 import { metadataJson } from "./values.ts";
@@ -17,7 +17,8 @@ const SEALED = [
   "published", "media", "shared", "feed", "skipped", "gone", "values",
 ];
 
-export interface Stamp extends SeenRecord {
+/** Another report of a story has that match too. */
+export interface Stamp extends SeenRecord, Partial<StoryMatch> {
   readonly gone?: true | undefined;
   readonly values?: string | undefined;
   readonly settings?: Settings | undefined;
@@ -36,8 +37,8 @@ export function carriedOf(settings: Settings): Settings | undefined {
 }
 
 /** Over values and not text, since the job in between may parse and print the item. A checksum, and no signature. */
-function sealOf(consumer: string, stamp: Omit<Stamp, "seal">): string {
-  let text = consumer;
+function sealOf(consumer: string, stamp: Partial<Stamp>): string {
+  let text = `${consumer}\n${stamp.earlier?.key ?? ""}`;
   for (const name of SEALED) text += `\n${stamp[name] ?? ""}`;
   return shortHash(stamp.settings ? text + JSON.stringify(stamp.settings, [...CARRIED, "threshold", "within"]) : text);
 }
@@ -47,6 +48,7 @@ export function stampOf(consumer: string, settings: Settings | undefined, listin
   stamp.gone = listing.notes.gone || undefined;
   stamp.values = listing.identity.values;
   stamp.settings = settings;
+  if (listing.notes.skipped) Object.assign(stamp, listing.notes.story);
   stamp.seal = sealOf(consumer, stamp);
   return stamp as Stamp;
 }
@@ -61,7 +63,11 @@ export function isStamped(consumer: string, item: unknown): item is Stamped {
 
 export function stampedListing<T extends Stamped>(consumer: string, item: T, lens: Lens, mapping: Mapping): Listing<T> {
   const stamp = item._seen;
-  const riders = [stamp.same_story ?? [], stamp.also_record ?? []].flat().filter((one) => isStamped(consumer, one));
+  const { earlier, score = 0, reason = "" } = stamp;
+  const riders = (given: unknown): Listing[] | undefined =>
+    Array.isArray(given)
+      ? given.filter((one) => isStamped(consumer, one)).map((one) => stampedListing(consumer, one, lens, mapping))
+      : undefined;
   // The body only serves same-story detection here: the hash is the one that was checked.
   const content = stamp.content_hash === undefined ? undefined : contentText(item, mapping);
   return listingOf(
@@ -73,7 +79,9 @@ export function stampedListing<T extends Stamped>(consumer: string, item: T, len
       checked: true,
       gone: stamp.gone,
       settings: stamp.settings && carriedOf(validate(settingsSchema, stamp.settings, "_seen.settings")),
-      followers: riders.map((rider) => stampedListing(consumer, rider, lens, mapping)),
+      story: earlier && { earlier, score, reason },
+      followers: riders(stamp.same_story),
+      alsoRecord: riders(stamp.also_record),
     },
   );
 }

@@ -36,7 +36,7 @@ export interface Untouched<T> extends Extras<T> {
   /** Beyond `limit`, or not started. They are pending, unless `queue` is off. */
   deferred: T[];
   already_seen: T[];
-  /** Present if any has reached `maxAttempts` in an earlier run. */
+  /** Present if any has reached `maxAttempts`. One that did so in this call is among the failed too. */
   given_up?: T[];
 }
 

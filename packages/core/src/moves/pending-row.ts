@@ -91,6 +91,11 @@ export function keep(listing: Listing, { settings }: Reader, room = MAX_ITEM_BYT
   };
 }
 
+const keptJson = new WeakMap<object, string>();
+
+/** The exact text of an item that came from the queue, for a client in whose language 1.0 is not 1. */
+export const keptJsonOf = (item: unknown): string | undefined => keptJson.get(item as object);
+
 /** Its `item` is undefined if only the identity was kept. */
 export function revive<T>(kept: Kept, lens: Lens): Listing<T> {
   const { seen, url, gone, plain, story, body, values, previous, metadata, item: json } = kept;
@@ -98,6 +103,7 @@ export function revive<T>(kept: Kept, lens: Lens): Listing<T> {
   const followers = kept.followers?.map((one) => revive(one, lens));
   const notes = { checked: true, json, gone, plain, story, previous, followers };
   const item = (json === undefined ? undefined : parseExact(json)) as T;
+  if (typeof item === "object" && item !== null) keptJson.set(item, json as string);
   return listingOf(item, seen, lens, { ...(url && { url }), content, values, metadata }, notes);
 }
 

@@ -2,7 +2,7 @@ import { is, pack, TRAITS, type Version } from "../identity/fingerprint.ts";
 import type { Reader } from "../identity/identify.ts";
 import { mergedJson } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
-import { type Entry, entryOf, recordOf } from "../identity/record.ts";
+import { type Entry, entryOf, firstReportOf, recordOf } from "../identity/record.ts";
 import type { Draft } from "../store/draft.ts";
 import { lastComparable } from "../verdicts/changes.ts";
 import type { Known } from "../verdicts/history.ts";
@@ -69,6 +69,12 @@ export class Recorder {
    * `claimed`: it was delivered, so it gets a record even if it only brings a first hash.
    */
   record(listing: Listing, rows: (listing: Listing) => readonly string[] = rowNames, claimed = false): Status {
+    // Nothing may hide behind a story that was not delivered, or has been forgotten since the check.
+    const first = firstReportOf(listing);
+    return first && this.#judge.verdict(first).status === "new" ? "already_seen" : this.#record(listing, rows, claimed);
+  }
+
+  #record(listing: Listing, rows: (listing: Listing) => readonly string[], claimed: boolean): Status {
     const verdict = this.#judge.verdict(listing);
     let { status } = verdict;
     if (status === "gone") this.#leave(listing, verdict);
@@ -77,7 +83,8 @@ export class Recorder {
     else this.learn(listing, verdict);
     const isNewer = isFresh(verdict) && !claimed && !listing.notes.checked;
     for (const name of rows(listing)) this.#settle(name, listing, verdict, isNewer);
-    for (const follower of listing.notes.followers ?? []) this.record(follower, rows);
+    for (const follower of listing.notes.followers ?? []) this.#record(follower, rows, false);
+    for (const report of listing.notes.alsoRecord ?? []) this.record(report, rows);
     return status;
   }
 
@@ -176,8 +183,12 @@ export class Recorder {
 
 /** The listings whose history a record of these touches. */
 export function withCompany(listings: readonly Listing[]): readonly Listing[] {
-  if (!listings.some(({ notes }) => notes.followers?.length || notes.original)) return listings;
-  return listings.flatMap((listing) =>
-    [listing, ...(listing.notes.followers ?? []), listing.notes.original ?? []].flat(),
-  );
+  if (!listings.some(({ notes }) => notes.followers ?? notes.alsoRecord ?? notes.original ?? notes.story))
+    return listings;
+  return listings.flatMap((listing) => {
+    const { followers = [], alsoRecord = [], original } = listing.notes;
+    return [listing, original, firstReportOf(listing), ...followers, ...withCompany(alsoRecord)].filter(
+      (one) => one !== undefined,
+    );
+  });
 }

@@ -183,7 +183,7 @@ export class GuardedStore {
     const missing = `Consumer "${name}" has no state at ${this.raw.location}`;
     if (settings.requireState) {
       const fix = "Restore it, or create it by `markSurfaced` with `requireState: false`";
-      throw new SeenError("state_missing", `${missing}, and requireState is set. ${fix}.`);
+      throw new SeenError("state_missing", `${missing}, and \`requireState\` is set. ${fix}.`);
     }
     const advice = "Every item counts as new; if that is unexpected, check the name and the folder";
     warn("state_initialized", `${missing}. ${advice}.`);

@@ -41,20 +41,26 @@ const mention = ({ key, title, source_id, seen_at }: StoryMention): StoryMention
   seen_at,
 });
 
+const nameOf = ({ key, source_id }: StoryMention): string => JSON.stringify([key, source_id]);
+
 /** The stories that more than one item has told, oldest first. */
 export async function storiesOf({ store }: Ledger): Promise<Story[]> {
+  // Keys such as "1" recur across sources. Format 1 does not say which source a story's first item had.
   const lines = new Map<string, ClusterLine>();
+  const byKey = new Map<string, ClusterLine>();
   for (const text of await readBook(store.raw, "clusters")) {
     const line = parseLine<ClusterLine>(text);
-    if (line && (line.first || !lines.has(line.key))) lines.set(line.key, line);
+    if (line && (line.first || !lines.has(nameOf(line)))) lines.set(nameOf(line), line);
+    if (line && !line.first && !byKey.has(line.key)) byKey.set(line.key, line);
   }
   const stories = new Map<string, Story>();
   for (const line of lines.values()) {
     if (line.first === undefined) continue;
-    const first = mention(lines.get(line.first) ?? { key: line.first, seen_at: line.seen_at });
-    const story = stories.get(line.first) ?? { first, others: [] };
+    const named = { key: line.first, source_id: line.first_source, seen_at: line.seen_at };
+    const first = mention(lines.get(nameOf(named)) ?? byKey.get(line.first) ?? named);
+    const story = stories.get(nameOf(first)) ?? { first, others: [] };
     story.others.push({ ...mention(line), score: line.score, reason: line.reason });
-    stories.set(line.first, story);
+    stories.set(nameOf(first), story);
   }
   return [...stories.values()].sort((a, b) => timeOf(a.first.seen_at) - timeOf(b.first.seen_at));
 }

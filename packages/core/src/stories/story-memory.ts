@@ -2,15 +2,24 @@ import { appendTo, groupBy } from "../collections.ts";
 import { SeenError } from "../errors.ts";
 import { parseLine } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
-import { listingOf } from "../identity/record.ts";
+import { firstReportOf } from "../identity/record.ts";
 import { instantOf, timeOf } from "../identity/time.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { clusterLifetime, pruneClusters, windowOf } from "./clusters.ts";
-import type { ClusterLine, StoryIndex, StoryIndexFactory, StoryItem, StoryMention } from "./story-index.ts";
+import type { ClusterLine, StoryIndex, StoryIndexFactory, StoryItem } from "./story-index.ts";
 
-function storyItem({ identity }: Listing): StoryItem {
+function storyItem({ identity, notes }: Listing): StoryItem {
   const { key, url, id, title, content, source, date } = identity;
-  return { key, url, id, title, body: content, source_id: source, date: instantOf(date) || undefined };
+  return {
+    key,
+    url,
+    id,
+    title,
+    body: content,
+    source_id: source,
+    date: instantOf(date) || undefined,
+    sameAs: notes.skipped && notes.story,
+  };
 }
 
 export interface Retold<T> {
@@ -53,7 +62,7 @@ export class StoryMemory {
       const first = byKey.get(key)?.find(({ identity }) => source_id === undefined || identity.source === source_id);
       const report = listing.with({ story: same, skipped: "same_story" });
       if (first) appendTo(followers, first, report);
-      else if (await this.#isRecorded(same.earlier)) told.push(report);
+      else if (await this.#isRecorded(firstReportOf(report) as Listing)) told.push(report);
       else if (isRetry) continue;
       else {
         // Some process has forgotten that story since this index loaded it.
@@ -80,8 +89,7 @@ export class StoryMemory {
     this.#reset();
   }
 
-  async #isRecorded({ key, source_id }: StoryMention): Promise<boolean> {
-    const first = listingOf(key, { key, source_id }, this.#ledger.setup.lens);
+  async #isRecorded(first: Listing): Promise<boolean> {
     return (await this.#ledger.look({ listings: [first] })).judge().verdict(first).status !== "new";
   }
 
@@ -89,7 +97,7 @@ export class StoryMemory {
     const { store, setup } = this.#ledger;
     if (!this.#factory) {
       const fix = "Install @seen/stories and pass createTracker({ stories: storyIndex() }), or turn `sameStory` off";
-      throw new SeenError("missing_dependency", `Consumer "${setup.name}" has sameStory set. ${fix}.`);
+      throw new SeenError("missing_dependency", `Consumer "${setup.name}" has \`sameStory\` set. ${fix}.`);
     }
     const { sameStory } = setup.settings;
     const threshold = typeof sameStory === "object" ? sameStory.threshold : undefined;

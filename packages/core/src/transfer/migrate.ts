@@ -23,7 +23,11 @@ interface End {
  * the target is claimed (`incoming`), the source frozen (`leaving`), copied and verified, the source retired
  * (`left`), and the target opened. The source stays as a backup.
  */
-export async function migrate(desk: Desk, backend: Backend, options: Options<"migrate">): Promise<MigrateResult> {
+export async function migrate(
+  desk: Desk,
+  backend: Backend,
+  options: Options<"migrate">,
+): Promise<MigrateResult & { copied?: boolean }> {
   const { store, setup } = desk.ledger;
   const source = store.raw;
   const { name } = setup;
@@ -60,7 +64,7 @@ export async function migrate(desk: Desk, backend: Backend, options: Options<"mi
   }
   const { urls, hashed, imported } = (await headerOf(source)) ?? from;
   await handover.openTarget({ urls: [setup.lens.scheme.rules, ...urls], hashed, imported });
-  return { ...places, ...(copied ?? (await countsOf(target))) };
+  return { ...places, ...(copied ?? (await countsOf(target))), copied: copied !== undefined };
 }
 
 /** How far the run that retired the source got with this target, if there was one. */
