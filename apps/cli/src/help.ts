@@ -9,7 +9,7 @@ function columns(rows: [string, string][]): string {
 
 function flagList(title: string, flags: Flags): string {
   const rows = Object.entries(flags).map(([name, { value, help }]): [string, string] => [
-    `--${name} ${value ?? ""}`,
+    help.endsWith("(default on)") ? `--${name}, --no-${name}` : `--${name} ${value ?? ""}`,
     help,
   ]);
   return `\n${title}:\n${columns(rows)}`;

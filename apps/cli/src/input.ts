@@ -101,11 +101,8 @@ function refuseFileAsConsumer(consumer: string, files: string[]): void {
   throw usageError(`${consumer} is a file, but the consumer comes first. Put a name for the job before it.`);
 }
 
-/** The items in these files, or on standard input. What is left out is named. */
-export function readerOf(consumer: Consumer, files: readonly string[], options: BatchOptions): BatchReader {
-  const inputs = (files.length > 0 ? files : ["-"]).map(
-    (file): BatchInput => ({ name: nameOf(file), open: () => ({ bytes: bytesOf(file), size: sizeOf(file) }) }),
-  );
+/** What is left out is named. */
+export function readerOf(consumer: Consumer, inputs: readonly BatchInput[], options: BatchOptions): BatchReader {
   return new BatchReader(consumer, inputs, options, {
     invalid: reportInvalid,
     unreadable: ({ code, message }) => say(`error (${code}): ${inFlags(message)}`),
@@ -121,7 +118,10 @@ export async function inputOf(call: Call, trustSeen = false): Promise<{ consumer
   refuseFileAsConsumer(call.consumer, call.args);
   const options = { ...formatOptions(call), source: call.flags.text("source"), trustSeen };
   const consumer = await call.project.tracker.service(call.consumer);
-  return { consumer, reader: readerOf(consumer, call.args, options) };
+  const inputs = (call.args.length > 0 ? call.args : ["-"]).map(
+    (file): BatchInput => ({ name: nameOf(file), open: () => ({ bytes: bytesOf(file), size: sizeOf(file) }) }),
+  );
+  return { consumer, reader: readerOf(consumer, inputs, options) };
 }
 
 export async function* streamOf(reader: BatchReader): AsyncGenerator<Listing[]> {
@@ -131,6 +131,12 @@ export async function* streamOf(reader: BatchReader): AsyncGenerator<Listing[]> 
     if (count > 10_000) keepHeapSmall();
     yield part;
   }
+}
+
+export async function allOf(reader: BatchReader): Promise<Listing[]> {
+  const parts: Listing[][] = [];
+  for await (const part of streamOf(reader)) parts.push(part);
+  return parts.flat();
 }
 
 export const statusAfter = ({ leftOut }: BatchReader): number => (leftOut > 0 ? EXIT.partial : EXIT.done);

@@ -6,7 +6,7 @@ import { type Call, CONSUMER, type Command, EXIT, type Flags, Given, usageError 
 import { commandHelp, mainHelp, usageOf } from "./help.ts";
 import { PLACE_FLAGS, settingFlags, settingsFrom } from "./setting-flags.ts";
 import { ClosedPipe, print, say } from "./terminal/output.ts";
-import { inFlags } from "./terminal/wording.ts";
+import { errorInFlags, inFlags } from "./terminal/wording.ts";
 
 const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ["filter", () => import("./commands/filter.ts")],
@@ -89,7 +89,7 @@ async function main([name = "", ...argv]: string[]): Promise<number> {
     stateDir: flags.text("state-dir"),
     backend: flags.text("backend"),
     settings: hasFlags ? settingsFrom(flags) : {},
-    onWarning: ({ code, message }) => say(`warning (${code}): ${inFlags(message)}`),
+    onWarning: ({ code, message, consumer }) => say(`warning (${code}): ${inFlags(message, consumer)}`),
   };
   const consumer = command.takes[0]?.name === CONSUMER.name ? positionals.shift() : undefined;
   // Here, so that an unset shell variable is neither taken for "all consumers" nor passed over for want of input.
@@ -108,17 +108,19 @@ async function main([name = "", ...argv]: string[]): Promise<number> {
   };
   try {
     return await command.run(call);
+  } catch (error) {
+    return report(error, consumer);
   } finally {
     await project?.close();
   }
 }
 
-function report(error: unknown): number {
+function report(error: unknown, consumer?: string): number {
   if (error instanceof ClosedPipe) return EXIT.done;
   // By name, as @seen/stories brings its own copy of the class.
   const code =
     error instanceof Error && error.name === "SeenError" ? (error as Error & { code: string }).code : undefined;
-  say(`error${code ? ` (${code})` : ""}: ${inFlags(messageOf(error))}`);
+  say(`error${code ? ` (${code})` : ""}: ${errorInFlags(error, consumer)}`);
   return code === "record_failed" ? EXIT.partial : EXIT.error;
 }
 

@@ -1,7 +1,7 @@
 import type { Settings } from "@seen/core";
 import { fieldsSchema, settingsSchema, validate } from "@seen/core/app";
 import { globalRegistry, type ZodMiniOptional, type ZodMiniType } from "zod/mini";
-import type { Flag, Flags, Given } from "./command.ts";
+import { type Flag, type Flags, type Given, usageError } from "./command.ts";
 import { flagName } from "./terminal/wording.ts";
 
 export const PLACE_FLAGS: Flags = {
@@ -65,6 +65,8 @@ export function settingsFrom(flags: Given): Settings {
   ]);
   const settings = { ...read(plain), fields: Object.fromEntries(fields) } as Record<string, unknown>;
   const [threshold, within] = [flags.text("same-story-threshold"), flags.text("same-story-within")];
+  if (threshold !== undefined && !(Number(threshold) >= 0))
+    throw usageError(`--same-story-threshold takes a number, such as 0.8; got "${threshold}".`);
   if (threshold ?? within) settings.sameStory = { threshold: threshold && Number(threshold), within };
   return validate(settingsSchema, settings, "flags");
 }

@@ -102,7 +102,9 @@ describe("mark trusts _seen", () => {
     const filter = ["filter", "c", reply, "--items", "data.rows", "--key", "code"];
     box.ok(["mark", "c", "--items", "data.rows", "--key", "n", "--format", "csv", "--source", "s"], box.ok(filter));
     expect(box.ok(filter)).toBe("");
-    expect(box.json(["list", "c"])).toEqual([{ key: "A", key_kind: "key", seen_at: expect.any(String) }]);
+    expect(box.json(["list", "c"])).toEqual([
+      { key: "A", key_kind: "key", seen_format: 2, seen_at: expect.any(String) },
+    ]);
   });
 });
 
@@ -140,7 +142,8 @@ describe("input", () => {
     ["a cut-off feed", [], readFileSync(FEED, "utf8").slice(0, 700), "invalid_input"],
     ["an HTML page", [], "<!doctype html><html><body>502</body></html>", "HTML"],
     ["two lists to choose from", [], '{"open":[{"id":1}],"closed":[{"id":2}]}', "--items"],
-    ["a field that is not there", ["--key", "nope"], '[{"id":1,"name":"a"}]', "name"],
+    ["a key that is not there", ["--key", "nope"], '[{"id":1,"name":"a"}]', "--key id"],
+    ["a field that is not there", ["--title", "nope"], '[{"id":1,"name":"a"}]', "Fields found: id, name"],
     ["a missing file", ["absent.xml"], "", "absent.xml"],
     ["a URL for a file", ["https://blog.example/feed"], "", "curl"],
     ["an oversized key", [], "k".repeat(20_000), "16 KiB"],

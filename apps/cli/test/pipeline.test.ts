@@ -24,7 +24,9 @@ describe("mark follows the flags that filter was given", () => {
 
   it("takes no retention setting from its input", () => {
     const box = project();
-    const stamped = ["a", "b", "c", "d"].map((key) => ({ _seen: { key, settings: { keep: 1 } } }));
+    const items = toJsonl(["a", "b", "c", "d"].map((key) => ({ key })));
+    const stamped = parsed(box.ok(["filter", "c", "--updates", "latest"], items));
+    for (const { _seen } of stamped) _seen.settings.keep = 1;
     box.ok(["mark", "c"], toJsonl(stamped));
     expect(box.json(["stats", "c"])).toMatchObject({ records: 4, pruned: 0 });
   });

@@ -23,7 +23,7 @@ it.each([
   [["filter", "c", "--format", "yaml"], "--format"],
   [["filter", "c", "--updates", "some"], '"latest"'],
   [["filter", "c", "--backend", "postgres"], "jsonl, sqlite"],
-  [["filter", "c", "--same-story-threshold", "2"], "sameStory"],
+  [["filter", "c", "--same-story-threshold", "2"], "--same-story-threshold must be at most 1"],
   [["mark", "../escape"], "invalid_consumer"],
   [["stats", ""], "invalid_consumer"],
   [["prune", "c", "--max-age", "30"], "unit"],

@@ -109,7 +109,7 @@ export class Backends {
       (variable) => this.#env[variable] === spec && !variable.startsWith("SEEN_"),
     );
     if (name) return `\${${name}}`;
-    const fix = `Put the URL in an environment variable and pass its name: --to ${EXAMPLE_VARIABLE}`;
+    const fix = `Put the URL in an environment variable, and pass ${EXAMPLE_VARIABLE} in its place`;
     throw new SeenError(
       "invalid_settings",
       `This URL has a user name or password, which must not go into the config. ${fix}.`,

@@ -41,6 +41,7 @@ export class Project {
   readonly #backends: Backends;
   readonly #default: Backend;
   readonly #consumers = new Map<string, ConsumerOptions>();
+  readonly #neighbours: TrackerOptions["neighbours"] = (consumer, own) => this.#backends.neighboursOf(consumer, own);
 
   constructor(options: ProjectOptions = {}) {
     const { cwd = process.cwd(), env = process.env, settings: flags = {}, onWarning, now } = options;
@@ -64,7 +65,7 @@ export class Project {
       consumers: Object.fromEntries(this.#consumers),
       stories: options.stories ?? optionalStories(this.root),
       beforeFirstRun: (consumer) => refuseIfElsewhere(this.#backends, consumer, this.#backendOf(consumer)),
-      neighbours: (consumer, own) => this.#backends.neighboursOf(consumer, own),
+      neighbours: this.#neighbours,
       onWarning,
       now,
     });
@@ -91,7 +92,9 @@ export class Project {
     const source = await sourceFor(this.#backends, consumer, own, target);
     const { onWarning } = this.#options;
     const tracker =
-      source === own ? this.tracker : source && createTracker({ ...settings, backend: source, onWarning });
+      source === own
+        ? this.tracker
+        : source && createTracker({ ...settings, backend: source, onWarning, neighbours: this.#neighbours });
     const result = await tracker?.migrate(consumer, target, options);
     if (options.dryRun) return result;
     if (own !== target || this.overridden) writeBackend(this.configPath, consumer, written);

@@ -57,7 +57,7 @@ export async function sourceFor(
   if (there && !there.moved) return undefined;
   const local = await localHolding(backends, consumer, target);
   if (local) return local.backend;
-  const hint = "If its history is in another backend, name that one with --backend.";
+  const hint = "If its history is in another backend, name that one with `backend`.";
   if (there?.moved) throw new SeenError("store_moved", `${there.moved.message} ${hint}`);
   throw new SeenError("state_missing", `Consumer "${consumer}" has no state to migrate. ${hint}`);
 }
@@ -71,6 +71,6 @@ export async function refuseIfElsewhere(backends: Backends, consumer: string, ow
   const migrate = `seen migrate ${consumer} --to ${backends.argumentFor(own)}`;
   const advice = found.moved
     ? `${found.moved.message} If that state is lost, \`${restore}\` gives the history up to the move.`
-    : `Its history is in ${name}. Run \`${migrate}\`, or use --backend ${name}.`;
+    : `Its history is in ${name}. Run \`${migrate}\`, or use \`backend: "${name}"\`.`;
   throw new SeenError("state_elsewhere", `Consumer "${consumer}" has no state in ${own.name}. ${advice}`);
 }

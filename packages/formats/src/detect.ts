@@ -41,7 +41,7 @@ export async function* withInput<T>(
 ): AsyncGenerator<T> {
   const text = new Lookahead(decode(bytes, options));
   try {
-    const start = await startOf(text);
+    const start = await startOf(text, options.format === "lines" || options.format === "jsonl" ? 1 : 2);
     if (start === "") return;
     const [, first = "", second = ""] = /^([^\r\n]*)\s*([^\r\n]*)/.exec(start) ?? [];
     const format = formatOf(start.slice(0, SNIFF_CHARACTERS), first.trimEnd(), second.trimEnd(), options);
@@ -52,12 +52,13 @@ export async function* withInput<T>(
   }
 }
 
-/** Enough text to hold two whole lines, unless they are too long to be lines. */
-async function startOf(text: Lookahead<string>): Promise<string> {
+/** Enough text to hold two whole lines, unless they are too long to be lines. At a pause, `least` lines will do. */
+async function startOf(text: Lookahead<string>, least: number): Promise<string> {
   let size = 0;
   let ended = 0;
   let inLine = false;
   await text.holdUntil((piece) => {
+    if (piece === "") return ended >= least;
     size += piece.length;
     for (const [run] of piece.matchAll(/[\r\n]+|\S[^\r\n]*/g)) {
       const isBreak = run[0] === "\n" || run[0] === "\r";

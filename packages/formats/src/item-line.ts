@@ -1,5 +1,6 @@
 import type { Listing } from "@seen/core";
 import type { Consumer } from "@seen/core/app";
+import type { InputItem } from "./input.ts";
 import { exactJson } from "./json/exact.ts";
 import { outline } from "./json/scan.ts";
 import { isUrl } from "./roles.ts";
@@ -9,12 +10,14 @@ const ROOM = 1_000_000;
 /** Python's `splitlines` ends a line at these, and JSON may hold them raw. */
 const LINE_BREAKS = /[\u0085\u2028\u2029]/g;
 
-/** The item as one line of JSON with every value intact, and its stamp as the last field, `_seen`. */
+/** The item as one line of JSON with every value intact, and `seen` as its last field, `_seen`. */
+export function itemJson({ value, json }: InputItem, seen: object): string {
+  return withSeen(value, json, stringify(seen));
+}
+
+/** As `itemJson`, with the stamp by which `mark` records the item. */
 export function lineFor(consumer: Consumer, listing: Listing, status: string, more?: object): string {
   const { item = {}, notes } = listing as Listing<string | object | undefined>;
-  const object = typeof item !== "string" ? item : isUrl(item) ? { url: item } : { key: item };
-  const text = (object === listing.item && notes.json) || stringify(object);
-  const members = Object.hasOwn(object, "_seen") ? membersWithoutSeen(text) : text.slice(1, -1).trim();
   const story = notes.story && (notes.skipped ? notes.story : { related: notes.story });
   // Added as text, so that their values stay intact too.
   let seen = JSON.stringify({ status, ...consumer.stamp(listing), ...story, ...more }).slice(0, -1);
@@ -32,7 +35,14 @@ export function lineFor(consumer: Consumer, listing: Listing, status: string, mo
       });
     if (lines?.length) seen += `,"${name}":[${lines}]`;
   }
-  const line = `{${members}${members === "" ? "" : ","}"_seen":${seen}}}`;
+  return withSeen(item, listing.item === undefined ? undefined : notes.json, `${seen}}`);
+}
+
+function withSeen(item: string | object, json: string | undefined, seen: string): string {
+  const object = typeof item !== "string" ? item : isUrl(item) ? { url: item } : { key: item };
+  const text = (object === item && json) || stringify(object);
+  const members = Object.hasOwn(object, "_seen") ? membersWithoutSeen(text) : text.slice(1, -1).trim();
+  const line = `{${members}${members === "" ? "" : ","}"_seen":${seen}}`;
   return line.replace(LINE_BREAKS, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 

@@ -110,7 +110,8 @@ export class BatchReader {
       yield* readItems(bytes, { name: input.name, size, format, encoding, items, trustSeen, fields });
     })();
     const first = rest.next().then(({ value }) => {
-      if (value?.kind === "feed" && input.name) this.#feedEndings.add(extname(input.name));
+      const ending = extname(input.name ?? "");
+      if (value?.kind === "feed" && ending) this.#feedEndings.add(ending);
       return value as ReadChunk | undefined;
     });
     return { input, first, rest };

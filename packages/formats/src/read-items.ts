@@ -4,13 +4,14 @@ import { readJson, readJsonLines } from "./json/read-json.ts";
 import { hasRowBelow } from "./printed-lines.ts";
 import { excerpt, invalidInput, naming } from "./refusals.ts";
 import { readLines } from "./text/lines.ts";
+import { withPauses } from "./text/pauses.ts";
 import { wholeText } from "./text/split.ts";
 
 /** A document is one chunk; lines and JSON Lines stream in several. Blank input gives none. */
 export function readItems(bytes: Bytes, options: ReadOptions = {}): AsyncGenerator<ReadChunk> {
   return naming(
     options.name,
-    withInput(bytes, options, (input) => checkedChunks(input, options)),
+    withInput(withPauses(bytes), options, (input) => checkedChunks(input, options)),
   );
 }
 

@@ -31,21 +31,21 @@ describe("a JSON document", () => {
   });
 
   it.each([
-    [{ open: [one], closed: [two] }, /--items open \(1\), --items closed \(1\)/],
-    [{ url: "https://a.example/list", data: list }, /--items data \(2\), or --items \./],
-    [{ id: "p", title: "Playlist", videos: list }, /--items videos/],
-    [{ results: [], pinned: list }, /--items pinned/],
-    [{ title: "T", items: { a: one } }, /--items items/],
+    [{ open: [one], closed: [two] }, /`items: "open"` \(1\), `items: "closed"` \(1\)/],
+    [{ url: "https://a.example/list", data: list }, /`items: "data"` \(2\), or `items: "\."`/],
+    [{ id: "p", title: "Playlist", videos: list }, /`items: "videos"`/],
+    [{ results: [], pinned: list }, /`items: "pinned"`/],
+    [{ title: "T", items: { a: one } }, /`items: "items"`/],
   ])("is refused with the paths to choose from: %j", async (reply, message) => {
     await expect(values(json(reply))).rejects.toThrow(message);
   });
 
-  it.each(["data.list", ".data.list[]", "data.map"])("is read at --items %s", async (items) => {
+  it.each(["data.list", ".data.list[]", "data.map"])("is read at the path %s", async (items) => {
     expect(await values(json({ other: [], data: { list, map: { a: one, b: two } } }), { items })).toEqual(list);
   });
 
-  it.each(["wrong", "data"])("is refused when --items %s is no list", async (items) => {
-    await expect(values(json({ data: { list } }), { items })).rejects.toThrow("--items data.list (2)");
+  it.each(["wrong", "data"])("is refused when the path %s is no list", async (items) => {
+    await expect(values(json({ data: { list } }), { items })).rejects.toThrow('`items: "data.list"` (2)');
   });
 
   it.each([
@@ -113,21 +113,9 @@ describe("JSON Lines", () => {
   });
 });
 
-describe("a required mapping", () => {
-  it("must match a field, or the fields found are listed", async () => {
-    const text = json([{ cve: { id: "x" }, name: null }]);
-    expect(await values(text, { fields: { key: "cve.id", title: "name" }, required: ["key", "title"] })).toHaveLength(
-      1,
-    );
-    await expect(values(text, { fields: { key: "cveID" }, required: ["key"] })).rejects.toThrow(
-      "--key cveID matches no field. Fields found: cve.id, name.",
-    );
-  });
-});
-
 describe("trusted output of filter", () => {
   const item = { results: list, error: "é", _seen: { status: "new" } };
-  const flags = { items: "a", format: "csv", encoding: "latin1", fields: { key: "k" }, required: ["key"] } as const;
+  const flags = { items: "a", format: "csv", encoding: "latin1", fields: { key: "k" } } as const;
 
   it.each([
     ["one line", json(item), 1],

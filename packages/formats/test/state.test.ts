@@ -64,7 +64,7 @@ describe("another tool's JSON", () => {
 
   it("is refused when a list may hold what was never delivered", async () => {
     const text = json({ sent: ["a"], pending: ["b"] });
-    await expect(records(text)).rejects.toThrow("--items sent");
+    await expect(records(text)).rejects.toThrow('`items: "sent"`');
     expect(await records(text, { items: "sent" })).toEqual([{ key: "a" }]);
   });
 
@@ -72,10 +72,10 @@ describe("another tool's JSON", () => {
     await expect(records('{"last_id":7}')).rejects.toThrow("seen mark");
   });
 
-  it("names entries without a key, and takes --key", async () => {
+  it("names entries without a key, and takes a mapped one", async () => {
     const text = json([{ name: "a" }]);
     expect(await stateChunks(text)).toMatchObject([
-      { invalid: [{ position: 1, reason: expect.stringMatching(/--key.*name/) }] },
+      { invalid: [{ position: 1, reason: expect.stringMatching(/`fields.key`.*name/) }] },
     ]);
     expect(await records(text, { fields: { key: "name" } })).toEqual([{ key: "a" }]);
   });
@@ -144,8 +144,8 @@ describe("hashed keys", () => {
     ]);
   });
 
-  it("are otherwise refused with the flags to use", async () => {
-    const message = /--hash sha256 --template .*--verify.*--hash none/;
+  it("are otherwise refused with the options to use", async () => {
+    const message = /`hash: "sha256"` `template: .*`hash: "none"`/;
     await expect(records(json(digests), { name: "posted.json" })).rejects.toThrow(message);
     await expect(records(digests.join("\n"))).rejects.toThrow(message);
   });
@@ -158,7 +158,7 @@ describe("hashed keys", () => {
     ]);
   });
 
-  it("are not all-digit ids, UUIDs, or anything under --hash none", async () => {
+  it("are not all-digit ids, UUIDs, or anything under the hash none", async () => {
     for (const [key, hash] of [["1234567890123456"], ["e50e8400-e29b-41d4-a716-44665544000a"], [digests[0], "none"]]) {
       expect(await stateChunks(json([key]), { hash })).toEqual([{ lines: [json({ key })], invalid: [] }]);
     }
@@ -166,7 +166,7 @@ describe("hashed keys", () => {
 
   it.each([
     [{ hash: "crc32" }, "is unknown"],
-    [{ hash: "md5" }, "Try --hash sha1"],
+    [{ hash: "md5" }, 'Try `hash: "sha1"`'],
     [{ hash: "sha1", template: "{href}" }, "not understood"],
   ])("refuse a recipe that cannot be right: %j", async (options, message) => {
     await expect(records("a".repeat(40), options)).rejects.toThrow(message);

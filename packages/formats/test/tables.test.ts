@@ -78,6 +78,6 @@ describe("a table", () => {
   });
 
   it("is not mistaken for lines", async () => {
-    await expect(values(table)).rejects.toThrow("--format csv");
+    await expect(values(table)).rejects.toThrow('`format: "csv"`');
   });
 });

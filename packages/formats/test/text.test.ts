@@ -89,8 +89,8 @@ describe("encodings", () => {
     ["legacy text in the last byte", legacy("Café"), undefined],
     ["UTF-16 without a mark", utf16("a\r\nb\r\n"), undefined],
     ["an unknown name", Buffer.from("a"), "klingon"],
-  ])("refuse %s, naming --encoding", async (_, bytes, encoding) => {
-    await expect(values(bytes, { encoding })).rejects.toThrow("--encoding");
+  ])("refuse %s, naming the option", async (_, bytes, encoding) => {
+    await expect(values(bytes, { encoding })).rejects.toThrow("`encoding");
   });
 });
 

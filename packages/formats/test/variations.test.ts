@@ -47,9 +47,9 @@ describe("plain lines", () => {
   });
 
   it.each([
-    [`My export\n\nurl,title\n${one},A\n`, "--format csv"],
-    [`url|title\n${one}|A\n`, "--format csv"],
-    [`URL\n${one}\n`, "--format csv"],
+    [`My export\n\nurl,title\n${one},A\n`, '`format: "csv"`'],
+    [`url|title\n${one}|A\n`, '`format: "csv"`'],
+    [`URL\n${one}\n`, '`format: "csv"`'],
     ['\u001b[1;39m{\u001b[0m"id":1}\n', "colour codes"],
   ])("are not made of %j", async (text, advice) => {
     await expect(values(text)).rejects.toThrow(advice);

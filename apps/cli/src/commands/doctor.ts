@@ -33,7 +33,12 @@ async function examine(project: Project, only: string): Promise<Problem[]> {
     (OF_ONE_CONSUMER.includes(code) ? `${consumer}` : "") + message;
   return problems
     .filter((problem, at) => problems.findIndex((other) => key(other) === key(problem)) === at)
-    .map((problem) => ({ ...problem, message: inFlags(problem.message), fix: problem.fix && inFlags(problem.fix) }));
+    .map(({ consumer, code, message, fix }) => ({
+      consumer,
+      code,
+      message: inFlags(message, consumer),
+      fix: fix && inFlags(fix, consumer),
+    }));
 }
 
 export const command: Command = {
@@ -49,7 +54,7 @@ export const command: Command = {
     else {
       for (const { consumer: name, code, message, fix } of problems) {
         print(`${bold(name ? `${name}: ${code}` : code)}\n  ${printable(message)}\n`);
-        if (fix) print(`  Fix: ${fix.replace("CONSUMER", name ?? "CONSUMER")}\n`);
+        if (fix) print(`  Fix: ${printable(fix)}\n`);
       }
     }
     return problems.length > 0 ? EXIT.no : EXIT.done;

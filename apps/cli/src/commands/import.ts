@@ -26,6 +26,8 @@ async function run(call: Call): Promise<number> {
   else if (verified) printLines([`${verified.recognised} of ${counted(verified.of, "item")} in ${feed} recognised`]);
   const present = loaded.already_present > 0 ? `; ${loaded.already_present} were there already` : "";
   say(`${dryRun ? "would import" : "imported"} ${loaded.imported}${present}.`);
+  if (!feed && (flags.text("hash") ?? "none") !== "none")
+    say("a wrong --hash or --template matches nothing: check them with --verify FEED.");
   if (archiving && !dryRun) {
     if (loaded.skipped === 0) files.forEach(archive);
     else say("nothing was archived, as some entries were skipped.");

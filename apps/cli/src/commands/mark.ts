@@ -1,11 +1,14 @@
 import { type Call, CONSUMER, type Command, FILES, JSON_FLAG, usageError } from "../command.ts";
 import { INPUT_FLAGS, inputOf, sizeOf, statusAfter, streamOf } from "../input.ts";
 import { isTerminal, printJson, say } from "../terminal/output.ts";
+import { quoted } from "../terminal/wording.ts";
 
 async function run(call: Call): Promise<number> {
   const url = call.args.find((file) => /^https?:\/\//i.test(file) && sizeOf(file) === undefined);
   if (url !== undefined) {
-    throw usageError(`mark takes files. To record this URL, pipe it in: echo '${url}' | seen mark ${call.consumer}`);
+    throw usageError(
+      `mark takes files. To record this URL, pipe it in: echo ${quoted(url)} | seen mark ${call.consumer}`,
+    );
   }
   const { consumer, reader } = await inputOf(call, true);
   const counts = await consumer.markAll(streamOf(reader));

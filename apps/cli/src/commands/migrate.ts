@@ -1,8 +1,8 @@
 import type { MigrateOptions } from "@seen/core";
-import { messageOf } from "@seen/core/app";
 import { ANY_CONSUMER, type Call, type Command, DRY_RUN_FLAG, EXIT, statusOf, usageError } from "../command.ts";
 import { keepHeapSmall } from "../heap.ts";
 import { counted, isTerminal, say } from "../terminal/output.ts";
+import { errorInFlags } from "../terminal/wording.ts";
 
 const BAR_WIDTH = 30;
 const CLEAR_LINE = "\r\u001b[K";
@@ -32,7 +32,7 @@ async function migrateAll(call: Call, to: string): Promise<number> {
       await migrateOne(call, consumer, to);
       done++;
     } catch (error) {
-      say(`failed: ${consumer}: ${messageOf(error)}`);
+      say(`failed: ${consumer}: ${errorInFlags(error, consumer)}`);
       failed++;
     }
   }

@@ -7,12 +7,15 @@ async function change({ project: { tracker }, consumer, args, flags }: Call): Pr
   const skips = flags.on("skip");
   if (skips && (flags.on("retry") || args.length === 0))
     throw usageError("--skip needs the keys to skip, and no --retry.");
+  if (flags.text("limit") !== undefined) throw usageError("--limit is for the list. Name the keys instead.");
   const result = await (skips
     ? tracker.skip(consumer, args, options)
     : tracker.retry(consumer, args.length > 0 ? args : undefined, options));
   if (flags.on("json")) printJson(result);
   for (const key of result.unknown) say(`nothing pending matches ${key}`);
-  say(`${counted(result.count, "item")} ${skips ? "recorded without being delivered" : "will be offered afresh"}.`);
+  if (result.count === 0) say(skips ? "nothing was skipped." : "nothing had attempts to clear.");
+  else
+    say(`${counted(result.count, "item")} ${skips ? "recorded without being delivered" : "will be offered afresh"}.`);
 }
 
 async function list({ project, consumer, args, flags }: Call): Promise<void> {
@@ -48,6 +51,8 @@ export const command: Command = {
   },
   examples: ["seen pending news", "seen pending news --retry", "seen pending news --skip https://example.com/post"],
   async run(call) {
+    if (call.flags.text("source") !== undefined && call.args.length === 0)
+      throw usageError("--source says whose id a KEY is, so it needs one.");
     await (call.flags.on("retry") || call.flags.on("skip") ? change(call) : list(call));
     return EXIT.done;
   },

@@ -3,7 +3,7 @@ import { batchKeyOf, type Consumer, type Held, messageOf, type Outcome } from "@
 import { lineFor } from "@seen/formats";
 import { type Call, CONSUMER, type Command, EXIT, FILES, usageError } from "../command.ts";
 import { keepHeapSmall } from "../heap.ts";
-import { INPUT_FLAGS, inputOf, statusAfter } from "../input.ts";
+import { allOf, INPUT_FLAGS, inputOf, statusAfter } from "../input.ts";
 import { Program, variablesOf } from "../run/program.ts";
 import { SELECTION_FLAGS, sayDeferred, saySameStory, selectionOf } from "../selection.ts";
 import { counted, printLines, say } from "../terminal/output.ts";
@@ -41,7 +41,7 @@ async function run(call: Call): Promise<number> {
   const { consumer, reader } = await inputOf(call);
   if (onlyPending && consumer.settings.queue === false)
     throw usageError("--pending needs the queue, which is turned off.");
-  const listings = onlyPending ? [] : await reader.all();
+  const listings = onlyPending ? [] : await allOf(reader);
   const options = { ...selectionOf(call), ...(!onlyPending && { inputs: reader.inputs, lone: reader.lone }) };
 
   const counts: Partial<Record<Outcome, number>> = {};
@@ -76,7 +76,8 @@ async function run(call: Call): Promise<number> {
   if (program?.startError) throw program.startError;
   if (busy > 0) say(`${counted(busy, "item")} busy in another run.`);
   if (given_up > 0) say(`${counted(given_up, "item")} given up: see \`seen pending ${consumer.name}\`.`);
-  sayDeferred(deferred, consumer, true);
+  if (!dryRun) sayDeferred(deferred, consumer, true);
+  else if (deferred > 0) say(`${counted(deferred, "item")} would be deferred.`);
   return program?.signalStatus ?? (failed > 0 ? EXIT.partial : statusAfter(reader));
 }
 
@@ -89,7 +90,7 @@ export const command: Command = {
     batch: { help: "Run it once, with all the items on its standard input" },
     "batch-size": { value: "N", help: "As --batch, in parts of this many, each recorded by itself" },
     concurrency: { value: "N", help: "How many to run at once (default 1)" },
-    "dry-run": { help: "Print the items that it would take, and run and write nothing" },
+    "dry-run": { help: "Print the items that it would take, and write nothing; needs no COMMAND" },
     ...SELECTION_FLAGS,
     ...INPUT_FLAGS,
   },

@@ -1,8 +1,8 @@
 import type { Activity, Stats } from "@seen/core";
-import { messageOf } from "@seen/core/app";
 import { ANY_CONSUMER, type Command, EXIT, JSON_FLAG } from "../command.ts";
 import { print, printJson, say } from "../terminal/output.ts";
 import { type Cell, minuteOf, printTable, sparkline } from "../terminal/table.ts";
+import { errorInFlags } from "../terminal/wording.ts";
 
 const ACTIVITY = ["RECORDS", "PRUNED", "LAST ACTIVITY", "30 DAYS"];
 const SOURCES_IN_OVERVIEW = 10;
@@ -53,7 +53,7 @@ export const command: Command = {
         else say(`${name} has no state yet.`);
       } catch (error) {
         failed = true;
-        say(`${name}: ${messageOf(error)}`);
+        say(`${name}: ${errorInFlags(error, name)}`);
       }
     }
     if (failed && all.length === 0) return EXIT.error;

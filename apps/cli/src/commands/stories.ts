@@ -27,7 +27,7 @@ export const command: Command = {
     const stories = await project.tracker.stories(consumer);
     if (flags.on("json")) printJson(stories);
     else if (stories.length > 0) stories.forEach(printStory);
-    else say("no story has been recorded from two sources. Stories are kept only under --same-story (sameStory).");
+    else say("no story has been recorded from two sources. Stories are kept only under --same-story.");
     return EXIT.done;
   },
 };

@@ -18,7 +18,7 @@ function verdictOf({ status, matches, forgotten_at, gone_at, pending }: Explanat
   if (status !== "new")
     return status === "updated" ? "updated" : `already seen${skipped ? `: skipped ${SKIPPED[skipped]}` : ""}`;
   if (gone_at) return `new again: it left its source's list at ${minuteOf(gone_at)}`;
-  if (matches.length > 0) return "new again: resurfaceAfter has passed";
+  if (matches.length > 0) return "new again: --resurface-after has passed";
   return forgotten_at ? `new: forgotten at ${minuteOf(forgotten_at)}` : "new: no stored key, URL or id matches";
 }
 

@@ -1,5 +1,5 @@
 import { createTracker, type ImportChunk, memory, SeenError, type Tracker } from "@seen/core";
-import { readState } from "@seen/formats";
+import { inspectInput, readState } from "@seen/formats";
 import type { Call } from "../command.ts";
 import { bytesOf, formatOptions, nameOf, readerOf, reportInvalid, sizeOf } from "../input.ts";
 import { say } from "../terminal/output.ts";
@@ -52,9 +52,19 @@ export function trialTracker({ project, consumer }: Call): Tracker {
 }
 
 export async function verify(tracker: Tracker, feed: string, call: Call): Promise<Verified> {
-  // The flags describe the state file, so the feed's own format is detected, and it need not have the fields they name.
   const consumer = await tracker.service(call.consumer);
-  const listings = await readerOf(consumer, [feed], { source: call.flags.text("source") }).all();
+  const [name, size, blocks] = [nameOf(feed), sizeOf(feed), [] as Uint8Array[]];
+  async function* keeping(): AsyncGenerator<Uint8Array> {
+    for await (const block of bytesOf(feed)) {
+      blocks.push(block);
+      yield block;
+    }
+  }
+  // The flags describe the state file, so the feed's own format is detected, and it need not have the fields they name.
+  const { roles } = await inspectInput(keeping(), undefined, { name, size, fields: consumer.settings.fields });
+  const absent = Object.entries(roles).flatMap(([role, { items }]) => (items === 0 ? [[role, undefined]] : []));
+  const options = { source: call.flags.text("source"), fields: Object.fromEntries(absent) };
+  const listings = await readerOf(consumer, [{ name, open: () => ({ bytes: blocks }) }], options).all();
   let recognised = 0;
   for (const listing of listings) {
     if (!(await tracker.isNew(call.consumer, listing.with({ checked: true }), { dryRun: true }))) recognised++;

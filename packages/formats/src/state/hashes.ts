@@ -73,7 +73,7 @@ export function recipeFor(keys: readonly string[], options: StateOptions, bareAr
   }
   throw invalidInput(
     `the keys look like hashes (${length} hex digits, such as ${digests[0]}), which match no item unless it is known how they were made. ` +
-      `Say how, as in \`hash: ${JSON.stringify(likely(length))}\` \`template: "{url}"\`, and check the guess with --verify FEED. If they are plain ids, pass \`hash: "none"\`.`,
+      `Say how, as in \`hash: ${JSON.stringify(likely(length))}\` \`template: "{url}"\`. If they are plain ids, pass \`hash: "none"\`.`,
   );
 }
 

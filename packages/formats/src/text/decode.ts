@@ -2,6 +2,7 @@ import { isAscii, isUtf8 } from "node:buffer";
 import type { Bytes, ReadOptions } from "../input.ts";
 import { cutOff, excerpt, invalidInput, MAX_LINE_BYTES } from "../refusals.ts";
 import { Lookahead } from "./lookahead.ts";
+import { PAUSE } from "./pauses.ts";
 
 interface Decoder {
   readonly encoding: string;
@@ -16,12 +17,12 @@ export async function* decode(bytes: Bytes, options: ReadOptions): AsyncGenerato
   const pieces = new Lookahead(inPieces(bytes));
   try {
     const decoder = await decoderFor(await headOf(pieces, options), options);
-    for await (const piece of pieces) yield decodePiece(decoder, piece);
-    try {
-      yield decoder.decode();
-    } catch {
-      throw cutOff(`the text ends inside a ${decoder.encoding} character (for another encoding, pass \`encoding\`)`);
+    for await (const piece of pieces) {
+      const text = decodePiece(decoder, piece);
+      if (text !== "" || piece === PAUSE) yield text;
     }
+    const rest = decodeEnd(decoder);
+    if (rest !== "") yield rest;
   } finally {
     await pieces.close();
   }
@@ -29,6 +30,7 @@ export async function* decode(bytes: Bytes, options: ReadOptions): AsyncGenerato
 
 async function* inPieces(bytes: Bytes): AsyncGenerator<Uint8Array> {
   for await (const block of bytes) {
+    if (block === PAUSE) yield block;
     for (let at = 0; at < block.length; at += PIECE_BYTES) yield block.subarray(at, at + PIECE_BYTES);
   }
 }
@@ -38,7 +40,9 @@ async function headOf(pieces: Lookahead<Uint8Array>, options: ReadOptions): Prom
   let size = 0;
   await pieces.holdUntil((piece) => {
     size += piece.length;
-    return size >= wanted;
+    // A declaration is on the first line.
+    const isDeclared = piece === PAUSE && wanted === DECLARATION_BYTES && pieces.held.some((one) => one.includes(10));
+    return size >= wanted || isDeclared;
   });
   return Buffer.concat(pieces.held);
 }
@@ -73,6 +77,14 @@ async function decoderFor(head: Buffer, options: ReadOptions): Promise<Decoder> 
       `the encoding "${excerpt(label)}" is unknown. Pass \`encoding\` with a name such as utf-8, windows-1252 or shift_jis.`,
       error,
     );
+  }
+}
+
+function decodeEnd(decoder: Decoder): string {
+  try {
+    return decoder.decode();
+  } catch {
+    throw cutOff(`the text ends inside a ${decoder.encoding} character (for another encoding, pass \`encoding\`)`);
   }
 }
 

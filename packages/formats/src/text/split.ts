@@ -31,7 +31,7 @@ export async function wholeText(pieces: AsyncIterable<string>): Promise<string> 
   return held.map((bytes) => bytes.toString()).join("");
 }
 
-/** Lines in bounded batches, whose edges do not depend on how the bytes arrived. `stamped` ones may be longer. */
+/** Lines in bounded batches, whose edges depend only on the text and its pauses. `stamped` ones may be longer. */
 export async function* lineBatches(pieces: AsyncIterable<string>, stamped = false): AsyncGenerator<LineBatch> {
   const longest = stamped ? MAX_STAMPED_LINE_BYTES : MAX_LINE_BYTES;
   let lines: string[] = [];
@@ -39,8 +39,16 @@ export async function* lineBatches(pieces: AsyncIterable<string>, stamped = fals
   let characters = 0;
   let open = "";
   let afterReturn = false;
+  const take = (): LineBatch => {
+    const batch = { lines, first, unterminated: false };
+    [lines, first, characters] = [[], first + lines.length, 0];
+    return batch;
+  };
   for await (const piece of pieces) {
-    if (piece === "") continue;
+    if (piece === "") {
+      if (lines.length > 0) yield take();
+      continue;
+    }
     const text: string = afterReturn && piece[0] === "\n" ? piece.slice(1) : piece;
     afterReturn = text.endsWith("\r");
     const parts = text.includes("\r") ? text.split(LINE_BREAK) : text.split("\n");
@@ -50,11 +58,7 @@ export async function* lineBatches(pieces: AsyncIterable<string>, stamped = fals
       checkLength(line, first + lines.length, longest);
       lines.push(line);
       characters += line.length;
-      if (lines.length < BATCH_LINES && characters < BATCH_CHARACTERS) continue;
-      yield { lines, first, unterminated: false };
-      first += lines.length;
-      lines = [];
-      characters = 0;
+      if (lines.length >= BATCH_LINES || characters >= BATCH_CHARACTERS) yield take();
     }
     // Counting an unfinished line's bytes after every piece would take quadratic time.
     if (open.length > longest) throw tooLong(first + lines.length);
