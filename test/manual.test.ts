@@ -37,11 +37,12 @@ it("the README's commands do what they say", () => {
     stdio: "pipe",
   });
   expect(lines(printed)).toEqual([
+    "Queues without surprises",
+    "Version 2.0 is out",
+    "Hello, world",
     "https://blog.example/hello is already seen",
     expect.stringContaining("MATCHED BY"),
     expect.stringContaining("Hello, world"),
-    "Queues without surprises https://blog.example/queues?utm_source=rss",
-    "Version 2.0 is out https://blog.example/version-2?utm_source=rss",
   ]);
 });
 
