@@ -66,6 +66,17 @@ describe.each(["kept", "pruned"])("with the record %s", (state) => {
     expect(await verdicts(tracked({ backend }).seen, [entry({ id: 3 })])).toBe("n");
   });
 
+  test("a URL stays shared, even if none of those entries was recorded", async () => {
+    const { seen, backend } = tracked();
+    await seen.markSurfaced("c", entry({}));
+    await seen.bulkFilter(
+      "c",
+      ["Lock gates open", "Lock gates stuck"].map((title) => entry({ title })),
+    );
+    await tidy(seen);
+    expect(await verdicts(tracked({ backend }).seen, [entry({ title: "Lock gates stuck" })])).toBe("n");
+  });
+
   test("a bare record covers the first episode that is listed under its link, and not the next", async () => {
     const { seen } = tracked();
     await seen.markSurfaced("c", post("page").url);

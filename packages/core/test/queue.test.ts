@@ -120,6 +120,15 @@ describe("a pending item", () => {
     expect(next.idempotencyKey).not.toBe(claim.held[0].idempotencyKey);
   });
 
+  test("leaves its key to its replacement, and gets another if it comes back", async () => {
+    const { seen } = tracked();
+    const keys = [];
+    await seen.enqueue("c", [entry({ content: "100" })]);
+    for (const content of ["90", "100"])
+      await seen.process("c", [entry({ content })], (_, context) => keys.push(context.idempotencyKey));
+    expect(new Set(keys).size).toBe(2);
+  });
+
   test("ends with a mark of itself or of a newer version, and not of an older one", async () => {
     const { seen, backend } = tracked();
     await seen.markSurfaced("c", entry({ content: "A" }));

@@ -19,7 +19,7 @@ import { indexesOf } from "./indexes.ts";
 import type { Layout } from "./layout.ts";
 import { loadLock, withReadLock, withWriteLock } from "./lock.ts";
 import { malformedFindings, malformedWarner } from "./malformed.ts";
-import { isBlank, signatureOf, tailOf } from "./read-files.ts";
+import { isBlank, pagesOf, signatureOf, tailOf } from "./read-files.ts";
 import type { RecordFiles } from "./record-files.ts";
 import { type Malformed, scan } from "./scan.ts";
 import type { TableFile } from "./table-file.ts";
@@ -68,6 +68,8 @@ export function jsonlStore(layout: Layout, context: StoreContext): JsonlStore {
   const readHeader = (): string | undefined => {
     const signature = signatureOf(layout.header);
     if (signatureOf(layout.records) === "") {
+      // Throws if a file stands in place of a folder, which from Node 22 on `stat` takes for no state.
+      for (const _ of pagesOf(layout.records)) break;
       if (signature === "" && isBlank(layout.pruned) && isBlank(layout.pending)) return undefined;
       // A first run elsewhere makes the records file before the others, and may have done so just now.
       if (existsSync(layout.records)) return readHeader();

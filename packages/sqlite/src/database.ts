@@ -24,8 +24,14 @@ const SIGNS_OF_LIFE = 3;
 
 /** A folder is no database: it can be a JSONL consumer's. */
 function inodeOf(path: string): number | undefined {
-  const stat = statSync(path, { throwIfNoEntry: false });
-  return stat?.isFile() ? stat.ino : undefined;
+  try {
+    const stat = statSync(path);
+    return stat.isFile() ? stat.ino : undefined;
+  } catch (error) {
+    // Not `throwIfNoEntry`, which from Node 22 on also takes a file in place of the folder for no state.
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
 }
 
 function isInWorkTree(folder: string): boolean {

@@ -70,7 +70,7 @@ export class Batch {
     const survey = streamed ?? { noise: noiseIn(listings, draft.history) };
     const writes: Write[] = ledger.store.needsUpgrade ? [() => ledger.store.amend(() => ({}))] : [];
 
-    let checked = this.#judge(listings, draft.judge(survey), survey, writes);
+    let checked = this.#judge(listings, draft, survey, writes);
     if ((settings.firstPoll ?? settings.publishedWithin) !== undefined)
       checked = await this.#skip(checked, survey, writes);
     // What an earlier check left of a list is no longer the whole of it.
@@ -120,9 +120,11 @@ export class Batch {
   }
 
   /** The verdicts that the listings would get if they were checked and marked one at a time. */
-  #judge<T>(listings: readonly Listing<T>[], judge: Judge, survey: Survey, writes: Write[]): Checked<T>[] {
+  #judge<T>(listings: readonly Listing<T>[], draft: Draft, survey: Survey, writes: Write[]): Checked<T>[] {
+    const judge = draft.judge(survey);
     const { ledger } = this.#desk;
     const superseded = judge.policy.updates === "latest" && listings.length > 1 ? supersededIn(listings) : undefined;
+    const newlyShared = listings.filter((one) => one.notes.shared && draft.hasState && !draft.history.isShared(one));
     const teachers: Listing[] = [];
     const checked = listings.map((given): Checked<T> => {
       const verdict = judge.verdict(given);
@@ -140,14 +142,22 @@ export class Batch {
       );
       return { item, listing, status, standing: verdict, repeatOf: through?.listing };
     });
-    for (const chunk of ledger.chunks(teachers)) {
-      const decide = (draft: Draft): void => {
-        const again = draft.judge(survey);
-        const recorder = new Recorder(draft, again, ledger.setup);
-        for (const listing of chunk) recorder.learn(listing, again.verdict(listing));
-      };
-      writes.push(() => ledger.update({ listings: chunk }, decide));
-    }
+    const learn = (
+      all: readonly Listing[],
+      lesson: (recorder: Recorder, listing: Listing, judge: Judge) => void,
+    ): void => {
+      for (const chunk of ledger.chunks(all)) {
+        const decide = (current: Draft): void => {
+          const again = current.judge(survey);
+          const recorder = new Recorder(current, again, ledger.setup);
+          for (const listing of chunk) lesson(recorder, listing, again);
+        };
+        writes.push(() => ledger.update({ listings: chunk }, decide));
+      }
+    };
+    const onePerUrl = new Map(newlyShared.map((one) => [one.hashes.key + one.hashes.source, one]));
+    learn([...onePerUrl.values()], (recorder, listing) => recorder.learnShared(listing));
+    learn(teachers, (recorder, listing, again) => recorder.learn(listing, again.verdict(listing)));
     return checked;
   }
 

@@ -1,6 +1,6 @@
 import { groupBy } from "../collections.ts";
 import { parseDuration } from "../duration.ts";
-import type { SkipReason } from "../identity/fingerprint.ts";
+import { is, type SkipReason } from "../identity/fingerprint.ts";
 import type { Listing } from "../identity/listing.ts";
 import { instantOf } from "../identity/time.ts";
 import { metFact } from "../moves/facts.ts";
@@ -50,7 +50,7 @@ export async function skipsIn(
   const met = [...unmet.keys()];
   // A source whose list has turned over, in a store from before the setting, shows only in its old versions.
   for await (const page of unmet.size > 0 ? allVersions(ledger.store.raw) : []) {
-    for (const { source } of page) unmet.delete(source);
+    for (const version of page) if (!is(version, "sign")) unmet.delete(version.source);
     if (unmet.size === 0) break;
   }
   for (const listings of unmet.values()) {

@@ -33,6 +33,8 @@ export const TRAITS = {
   feed: 16,
   /** On a tombstone: the item left a snapshot. */
   gone: 32,
+  /** No version of any item: it only says that its URL is shared. */
+  sign: 512,
 } as const;
 const SKIP_UNIT = 64;
 
@@ -69,7 +71,7 @@ export interface Version extends Evidence {
 export const is = (version: Version, trait: keyof typeof TRAITS): boolean => (version.traits & TRAITS[trait]) !== 0;
 export const skipTrait = (reason?: SkipReason): number => (reason ? (SKIP_REASONS.indexOf(reason) + 1) * SKIP_UNIT : 0);
 export const skipReasonOf = ({ traits }: Version): SkipReason | undefined =>
-  SKIP_REASONS[Math.floor(traits / SKIP_UNIT) - 1];
+  SKIP_REASONS[(Math.floor(traits / SKIP_UNIT) % 8) - 1];
 
 let lastTime = { time: 0, text: encodeNumber(0, 8) };
 

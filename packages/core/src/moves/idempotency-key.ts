@@ -16,11 +16,17 @@ function distinctionOf({ hashes, notes }: Listing, { subject }: Standing): strin
 }
 
 /** Made of nothing but the item and its history, so every machine gives the same one, and a deliberate resend another. */
-export function idempotencyKeyOf({ name, settings, lens }: Reader, listing: Listing, standing: Standing): string {
+export function idempotencyKeyOf(
+  { name, settings, lens }: Reader,
+  listing: Listing,
+  standing: Standing,
+  queued: boolean,
+): string {
   const { hashes, identity, notes } = listing;
   const { key, id, kind } = identity;
   const content = settings.updates === "ignore" ? "" : hashes.content;
-  const sent = standing.versions.findLast((version) => content === "" || version.content === content);
+  // A row's key may go out with later content, so this content's own last time would not tell its next turn apart.
+  const sent = standing.versions.findLast((version) => queued || content === "" || version.content === content);
   const parts = [
     name,
     kind === "title" ? hashes.id : lens.scheme.canonical(key),

@@ -113,7 +113,7 @@ function enter<T>(
       attempts: leaseOn(draft, leases[0] as string)?.attempts ?? 0,
       since: dateOf(draft.now) as string,
       order: nextOrder(draft.now),
-      idempotency_key: idempotencyKeyOf(reader, listing, standing),
+      idempotency_key: idempotencyKeyOf(reader, listing, standing, true),
     };
     // Other reports that the source has dropped meanwhile still wait with it.
     const followers = [...(earlier?.kept.followers ?? []), ...(kept.followers ?? [])];
@@ -175,7 +175,7 @@ export async function enqueue<T>(ledger: Ledger, shown: readonly Shown<T>[], opt
 
 /** For a call that queues nothing. */
 export function unqueued<T>({ setup, store }: Ledger, { listing, status, standing }: Shown<T>, attempts = 0): Owed<T> {
-  const idempotency_key = idempotencyKeyOf(setup, listing, standing);
+  const idempotency_key = idempotencyKeyOf(setup, listing, standing, false);
   const kept = { seen: { key: listing.identity.key } };
   const row = {
     status,

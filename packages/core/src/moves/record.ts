@@ -35,7 +35,7 @@ export function isOwed(
 /** Matches what the version matched, and hides every such version up to its time, even one that a merge brings back. */
 export function tombstoneOf(version: Version, time: number, traits = 0): Version {
   const content = version.title ? "" : version.content;
-  const kept = version.traits & (TRAITS.shared | TRAITS.trimmed);
+  const kept = version.traits & (TRAITS.shared | TRAITS.trimmed | TRAITS.sign);
   return {
     ...version,
     content,
@@ -81,11 +81,19 @@ export class Recorder {
     else if (listing.notes.original) status = this.#recordCopy(listing, listing.notes.original, verdict);
     else if (isFresh(verdict) || (claimed && isUnrecorded(verdict, true))) this.#surface(listing, verdict);
     else this.learn(listing, verdict);
-    const isNewer = isFresh(verdict) && !claimed && !listing.notes.checked;
-    for (const name of rows(listing)) this.#settle(name, listing, verdict, isNewer);
+    if (listing.notes.shared && !claimed) this.learnShared(listing);
+    for (const name of rows(listing)) this.#settle(name, listing, verdict, claimed);
     for (const follower of listing.notes.followers ?? []) this.#record(follower, rows, false);
     for (const report of listing.notes.alsoRecord ?? []) this.record(report, rows);
     return status;
+  }
+
+  /** Remembers that this listing's URL is shared, whatever becomes of the listing. */
+  learnShared(listing: Listing): void {
+    if (this.#draft.history.isShared(listing)) return;
+    const sign = { ...listing.version(this.#draft.now, TRAITS.learned | TRAITS.shared | TRAITS.sign), id: "" };
+    this.#add({ fingerprint: pack(sign) });
+    this.#draft.history.add(sign);
   }
 
   learn(listing: Listing, { lesson, live, subject }: Verdict): void {
@@ -153,18 +161,21 @@ export class Recorder {
   }
 
   /** Ends a row that this record has paid. One that holds a later version of the item starts afresh. */
-  #settle(name: string, listing: Listing, { subject }: Verdict, isNewer: boolean): void {
+  #settle(name: string, listing: Listing, had: Verdict, claimed: boolean): void {
     const draft = this.#draft;
     const row = rowAt(draft, name);
     if (!row) return;
     if (!isSameVersion(row.kept.seen, recordOf(listing))) {
       const waiting = revive(row.kept, this.#reader.lens);
-      if (!isSameItem(subject, waiting.version(0))) return;
+      if (!isSameItem(had.subject, waiting.version(0))) return;
+      const isNewer = isFresh(had) && !claimed && !listing.notes.checked;
       const verdict = this.#judge.verdict(waiting);
       if (!isNewer && isOwed(waiting, verdict, row)) {
         const fresh = { attempts: 0, reason: "waiting", last_error: undefined } as const;
-        const idempotency_key = idempotencyKeyOf(this.#reader, waiting, verdict);
-        if (row.idempotency_key !== idempotency_key) setRow(draft, name, { ...row, ...fresh, idempotency_key });
+        const idempotency_key = idempotencyKeyOf(this.#reader, waiting, verdict, true);
+        // Its key has just gone out with the earlier version.
+        if (claimed && row.idempotency_key !== idempotency_key)
+          setRow(draft, name, { ...row, ...fresh, idempotency_key });
         return;
       }
     }

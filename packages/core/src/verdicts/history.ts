@@ -109,6 +109,7 @@ export class History {
 
   /** Whether the listing's source is remembered to list its URL for several items. */
   isShared({ hashes }: Listing): boolean {
+    if (this.#assumedSlots.has(hashes.key)) this.#fileAssumed();
     const isSharedIn = (slot: string): boolean => this.#slots.get(slot)?.sharedBy?.has(hashes.source) === true;
     if (hashes.kind !== "url") return false;
     return (
@@ -129,7 +130,7 @@ export class History {
       slot = new Slot();
       this.#slots.set(name, slot);
     }
-    slot.versions.push(version);
+    if (!is(version, "sign")) slot.versions.push(version);
     if (name === version.key && is(version, "shared")) slot.sharedBy = (slot.sharedBy ?? new Set()).add(version.source);
   }
 }

@@ -62,12 +62,11 @@ function isRefinedBy(item: Evidence, vague: Version, later: Version): boolean {
   );
 }
 
-function bringsEvidence({ evidence: item, shared, noise }: Subject, live: readonly Known[]): boolean {
+function bringsEvidence({ evidence: item, noise }: Subject, live: readonly Known[]): boolean {
   const own = live.every(({ source }) => source === item.source)
     ? live
     : live.filter(({ source }) => source === item.source);
   const has = (test: (version: Known) => unknown): boolean => own.some(test);
-  if (shared && !has((version) => is(version, "shared"))) return true;
   if (!has(({ date }) => date) && item.date) return true;
   if (!has(({ media }) => media) && item.media) return true;
   if (!has(({ title, headline }) => title === item.title && headline) && item.headline) {
@@ -101,7 +100,7 @@ export class Judge {
       evidence: hashes,
       text: identity,
       aliases: hashes.aliasesIn(history.heritage),
-      shared: notes.shared === true || (candidates.length > 0 && history.isShared(listing)),
+      shared: notes.shared === true || history.isShared(listing),
       noise: (!notes.checked && this.#survey.noise?.get(hashes.source)) || NO_NOISE,
     };
     if (candidates.length === 0) return { subject, matches: NONE };
