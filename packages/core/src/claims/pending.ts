@@ -1,8 +1,10 @@
 import type { Desk } from "../batch/desk.ts";
+import { SLOT_LENGTH } from "../identity/fingerprint.ts";
 import type { Listing } from "../identity/listing.ts";
 import { isHeld, leaseNames, leaseOn } from "../moves/lease.ts";
 import { type PendingReason, type PendingRow, parseRow, revive, rowAt, setRow } from "../moves/pending-row.ts";
 import { isOwed, Recorder } from "../moves/record.ts";
+import type { Row } from "../store/backend.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { History } from "../verdicts/history.ts";
 
@@ -40,11 +42,11 @@ export function pendingOf({ row, listing, isHeld }: Omit<PendingListing, "name">
 }
 
 /** Pages of the items that are still owed, in no particular order. */
-export async function* pendingPages(ledger: Ledger): AsyncGenerator<PendingListing[]> {
+export async function* pendingPages(ledger: Ledger, wanted?: (row: Row) => boolean): AsyncGenerator<PendingListing[]> {
   const { store, setup } = ledger;
   await store.read({});
   for await (const whole of store.raw.rows("pending", "")) {
-    for (const page of ledger.chunks(whole)) {
+    for (const page of ledger.chunks(wanted ? whole.filter(wanted) : whole)) {
       const rows = page.flatMap(({ name, text }) => {
         const row = parseRow(text);
         const listing = row && revive(row.kept, setup.lens);
@@ -64,10 +66,14 @@ export async function* pendingPages(ledger: Ledger): AsyncGenerator<PendingListi
 }
 
 /** Oldest first. */
-export async function listPending(ledger: Ledger, limit = Number.POSITIVE_INFINITY): Promise<PendingListing[]> {
+export async function listPending(
+  ledger: Ledger,
+  limit = Number.POSITIVE_INFINITY,
+  wanted?: (row: Row) => boolean,
+): Promise<PendingListing[]> {
   let all: PendingListing[] = [];
   const keepOldest = (): PendingListing[] => all.sort((a, b) => (a.row.order < b.row.order ? -1 : 1)).slice(0, limit);
-  for await (const page of pendingPages(ledger)) {
+  for await (const page of pendingPages(ledger, wanted)) {
     for (const one of page) all.push(one);
     if (all.length > 2 * limit) all = keepOldest();
   }
@@ -81,13 +87,22 @@ export interface Chosen<T> {
   readonly unknown: T[];
 }
 
+const FEW_KEYS = 20;
+
 /** The pending items that these keys name; without keys, all. */
 export async function pendingNamed<T>(ledger: Ledger, keys: readonly Listing<T>[] | undefined) {
-  const all = await listPending(ledger);
+  const draft = await ledger.look({});
+  // A row's name starts with its item's key, and its text has the id, so most of a backlog need not be parsed.
+  const slots = new Set(keys?.flatMap(({ hashes }) => hashes.slotsIn(ledger.store.heritage)));
+  const ids =
+    keys?.flatMap(({ identity: { id } }) => (id === undefined ? [] : `"item_id":${JSON.stringify(id)}`)) ?? [];
+  const mayMatch = ({ name, text }: Row): boolean =>
+    slots.has(name.replace(/^gone:/, "").slice(0, SLOT_LENGTH)) || ids.some((id) => text.includes(id));
+  const all = await listPending(ledger, undefined, keys && keys.length <= FEW_KEYS ? mayMatch : undefined);
   if (!keys) return { found: all, unknown: [] };
   const waiting = new History("", ledger.store.heritage);
   for (const [at, { listing }] of all.entries()) waiting.add(listing.version(at));
-  const judge = (await ledger.look({})).judge({}, waiting);
+  const judge = draft.judge({}, waiting);
   const matches = keys.map((key) => judge.standing(key, true).versions.map(({ time }) => all[time] as PendingListing));
   return {
     found: [...new Set(matches.flat())],

@@ -14,7 +14,7 @@ function startOf(since: string, now: number): number {
   if (time > 0) return time;
   throw new SeenError(
     "invalid_settings",
-    `since must be a duration such as "7d" or a date such as 2026-06-20; got "${since}".`,
+    `\`since\` must be a duration such as "7d" or a date such as 2026-06-20; got "${since}".`,
   );
 }
 

@@ -25,6 +25,9 @@ interface Update {
 /** An update of rows is kept as small as one of this many bytes for each entry. */
 const BYTES_PER_ENTRY = 400;
 
+/** Rows are copied several times on their way, so memory needs a bound even where the store has none. */
+const MAX_ROW_BYTES = 2 ** 21;
+
 const weightOf = ({ listings, leases, bytes = 0 }: Ask): number =>
   (listings?.length ?? leases?.length ?? 1) + bytes / BYTES_PER_ENTRY;
 
@@ -82,7 +85,7 @@ export class Ledger {
   /** As many at a time as one update should carry. */
   chunks<T>(values: readonly T[], bytesOf?: (value: T) => number): Generator<readonly T[]> {
     const { batchSize } = this.store.raw;
-    return chunksOf(values, batchSize, bytesOf, batchSize * BYTES_PER_ENTRY);
+    return chunksOf(values, batchSize, bytesOf, Math.min(batchSize * BYTES_PER_ENTRY, MAX_ROW_BYTES));
   }
 
   #terms(): Terms {
