@@ -2,10 +2,17 @@ import type { CallToolResult } from "@modelcontextprotocol/server";
 import { Project, type ProjectOptions } from "@seen/config";
 import type { SeenError } from "@seen/core";
 import { messageOf } from "@seen/core/app";
-import { inArguments } from "./input/read-input.ts";
 import type { Call, Tool, Warnings } from "./tool.ts";
+import { inArguments } from "./wording.ts";
 
 const MAX_CONSUMERS_NAMED = 50;
+/** Their fixes are commands and installations. */
+const FOR_THE_USER: readonly SeenError["code"][] = [
+  "state_elsewhere",
+  "store_moved",
+  "store_too_new",
+  "missing_dependency",
+];
 
 /** A first run looks the same as a mistyped name, so the agent is shown the names that it may have meant. */
 async function otherConsumers(project: Project, consumer: unknown): Promise<string> {
@@ -34,7 +41,11 @@ export async function answer(
   options: ProjectOptions,
 ): Promise<CallToolResult> {
   const warnings: Warnings = [];
-  const warn: Call["warn"] = (code, message) => warnings.push({ code, message: inArguments(message) });
+  const warn: Call["warn"] = (code, text) => {
+    const message = inArguments(text);
+    // A claim looks at its batch twice.
+    if (!warnings.some((warning) => warning.message === message)) warnings.push({ code, message });
+  };
   let consumer = input.consumer;
   let project: Project | undefined;
   try {
@@ -46,7 +57,7 @@ export async function answer(
       },
     });
     const now = (options.now ?? Date.now)();
-    const result = await tool.run(input, { project, flags: options.settings ?? {}, now, warn });
+    const result = await tool.run(input, { project, now, warn });
     const firstRun = warnings.find(({ code }) => code === "state_initialized");
     if (firstRun) firstRun.message += ` ${await otherConsumers(project, consumer)}`;
     const text = toJson(tool.output.parse({ ...result, warnings: warnings.length > 0 ? warnings : undefined }));
@@ -57,6 +68,7 @@ export async function answer(
     const lines = [
       `error${code ? ` (${code})` : ""}: ${inArguments(messageOf(error))}`,
       ...(code === "state_missing" && project ? [await otherConsumers(project, consumer)] : []),
+      ...(code && FOR_THE_USER.includes(code) ? ["No tool can mend this: give the user this message."] : []),
       tool.onFailure,
       ...warnings.map((warning) => `warning (${warning.code}): ${warning.message}`),
     ];

@@ -1,15 +1,16 @@
 import type { Project } from "@seen/config";
-import type { Settings, WarningCode } from "@seen/core";
+import type { WarningCode } from "@seen/core";
 import { CONSUMER_NAME } from "@seen/core/app";
 import * as z from "zod";
 
 /** What a tool has for the length of one call. */
 export interface Call {
   readonly project: Project;
-  /** The settings given to `seen mcp` as flags. */
-  readonly flags: Settings;
   readonly now: number;
-  warn(code: WarningCode | "invalid_item" | "more_items", message: string): void;
+  warn(
+    code: WarningCode | "invalid_item" | "unreadable_input" | "more_items" | "items_busy" | "items_given_up",
+    message: string,
+  ): void;
 }
 
 interface Hints {
@@ -57,9 +58,17 @@ export const consumer = z
 
 export const jsonObject = z.record(z.string(), z.unknown());
 
+/** Any object. The fields are only advertised, since some models can fill in no object that lists none. */
+export const objectWith = (properties: Record<string, object>): typeof jsonObject => jsonObject.meta({ properties });
+
+const TEXT = { type: "string" };
+const NAME = { anyOf: [TEXT, { type: "number" }] };
+
 export const item = z
-  .union([z.string(), jsonObject])
-  .describe("A URL or key, or an object with url, id or key, and optionally title, content, source_id and metadata");
+  .union([z.string(), objectWith({ url: TEXT, id: NAME, key: NAME, title: TEXT, content: TEXT, source_id: NAME })])
+  .describe("A URL or key, or an object with url, id or key and any other fields. An object may be given as JSON text");
+
+export const idSource = z.string().min(1).optional().describe("The source_id within which an id is matched");
 
 export const count = z.int().nonnegative();
 export const dryRun = z.boolean().optional().describe("Only say what would happen");

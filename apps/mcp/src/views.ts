@@ -1,5 +1,7 @@
 import type { Listing, SeenRecord } from "@seen/core";
+import { isSafeNumber, parse } from "lossless-json";
 import * as z from "zod";
+import { count } from "./tool.ts";
 
 const MAX_TITLE_LENGTH = 200;
 
@@ -11,6 +13,12 @@ export function clipped(title: string | undefined): string | undefined {
 /** Records written by other tools can hold any JSON type in any field. */
 export const textOf = (value: unknown): string | undefined =>
   value === undefined || value === null ? undefined : String(value);
+
+/** Numbers too long for JSON keep their digits as strings. */
+export function shownJson(json: string | undefined): unknown {
+  const parseNumber = (digits: string): unknown => (isSafeNumber(digits) ? Number(digits) : digits);
+  return json && parse(json, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue });
+}
 
 export const label = z.object({
   title: z.string().optional(),
@@ -34,19 +42,36 @@ export const mention = z.object({
 
 export const storyMatch = z.object({ earlier: mention, score: z.number(), reason: z.string() });
 
+type Match = z.infer<typeof storyMatch>;
+
+export const matchOf = (story: Match | undefined): Match | undefined =>
+  story && { ...story, earlier: { ...story.earlier, title: clipped(story.earlier.title) } };
+
+export const pending = z.object({
+  key: z.string(),
+  title: z.string().optional(),
+  reason: z.enum(["waiting", "failed", "interrupted", "given_up"]),
+  attempts: count,
+  last_error: z.string().optional(),
+  since: z.string(),
+});
+
 export const record = mention.extend({
   item_id: z.string().optional(),
+  skipped: z.string().optional().describe("Why it was recorded without being offered"),
   metadata: z.unknown().optional().describe("Has `declined: true` or `same_story: true` if it was not delivered"),
 });
 
 /** A record without its hashes, which mean nothing to an agent. */
-export function recordOf({ key, title, source_id, seen_at, item_id, metadata }: SeenRecord): z.infer<typeof record> {
+export function recordOf(stored: SeenRecord): z.infer<typeof record> {
+  const { key, title, source_id, seen_at, item_id, skipped, metadata } = stored;
   return {
     key: String(key),
     title: clipped(textOf(title)),
     source_id: textOf(source_id),
     seen_at: textOf(seen_at),
     item_id: textOf(item_id),
+    skipped: textOf(skipped),
     metadata,
   };
 }

@@ -100,7 +100,7 @@ test("a large poll comes in bounded parts that list every item once", async () =
   const pages = [await call("seen_filter", { consumer, items })];
   expect(pages[0]).toMatchObject({ new: { length: 100 }, more: 134 });
   expect(codesOf(pages[0])).toContain("more_items");
-  while (pages.at(-1).cursor) pages.push(await call("seen_filter", { consumer, cursor: pages.at(-1).cursor }));
+  while (pages.at(-1).cursor) pages.push(await call("seen_filter", { cursor: pages.at(-1).cursor }));
   const listed = pages.flatMap((page) => page.new);
   expect(listed.map(({ url }) => url)).toEqual(items.map(({ url }) => url));
   expect(Math.max(...pages.map((page) => JSON.stringify(page).length))).toBeLessThan(26_000);
@@ -152,4 +152,27 @@ test("a failed write tells the agent to report partial success, and can be repea
   expect(await failure("seen_filter", { consumer, items: posts(1) })).toContain('not "nothing new"');
   rmSync(path(".state/digest/seen.jsonl"), { recursive: true });
   expect(await call("seen_commit", { batch, surfaced: [1] })).toMatchObject({ surfaced: 1 });
+});
+
+test("a limit defers the rest, and a commit says what another run had recorded", async () => {
+  const { call } = await connect();
+  const found = await call("seen_filter", { consumer, items: posts(5), limit: 3 });
+  expect(found).toMatchObject({ new: posts(3), deferred: 2 });
+  await call("seen_mark", { consumer, items: [post(2)] });
+  expect(await call("seen_commit", { batch: found.batch, surfaced: [1, 2] })).toEqual({
+    consumer,
+    surfaced: 2,
+    declined: 0,
+    already_recorded: 1,
+    still_new: 1,
+  });
+});
+
+test("a batch of another version is refused with the way on, and its items stay new", async () => {
+  const { call, failure, write } = await connect();
+  const { batch } = await call("seen_filter", { consumer, items: posts(1) });
+  const entries = [{ n: 1, status: "new", label: post(1), stamp: { key: post(1).url, key_kind: "url" } }];
+  write(`.state/.batches/${batch}.json`, { version: 1, consumer, already_seen: 0, entries });
+  expect(await failure("seen_commit", { batch, surfaced: [1] })).toMatch(/another version.*Call seen_filter again/);
+  expect((await call("seen_filter", { consumer, items: posts(1) })).new).toHaveLength(1);
 });

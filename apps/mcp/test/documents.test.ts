@@ -1,10 +1,11 @@
 import { copyFileSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { lines, ROOT } from "../../../test/support/sandbox.ts";
 import { shellSandbox } from "../../../test/support/shell.ts";
-import { connect } from "./agent.ts";
+import { connect, numbersOf, posts } from "./agent.ts";
 
 const SKILL = readFileSync(join(ROOT, "skills/seen-tracker/SKILL.md"), "utf8");
 const DOCS = readFileSync(join(ROOT, "docs/agents.md"), "utf8");
@@ -20,18 +21,19 @@ async function follow(blocks) {
   let agent = null;
   let result = null;
   let batch = "";
-  const filled = (text) =>
-    text.replaceAll("/path/to/project", box.dir).replaceAll("/path/to/seen", box.bin).replaceAll("BATCH", batch);
+  const filled = (text) => text.replaceAll("/path/to/seen", box.bin).replaceAll("BATCH", batch);
   for (const { language, code } of blocks) {
     if (language === "sh") {
-      const { status, stderr } = await box.run(["bash", "-euo", "pipefail", "-c", filled(code)]);
+      const { status, stdout, stderr } = await box.run(["bash", "-euo", "pipefail", "-c", filled(code)]);
       expect(status, code + stderr).toBe(0);
+      const entry =
+        code.includes("--print-config") && JSON.parse(stdout.slice(stdout.lastIndexOf('{\n  "mcpServers"')));
+      if (entry) agent = await connect(box, { server: { ...entry.mcpServers.seen, cwd: box.bin } });
       continue;
     }
     for (const text of code.startsWith("{\n") ? [code] : lines(code)) {
       const value = JSON.parse(filled(text));
-      if (value.mcpServers) agent = await connect(box, { server: value.mcpServers.seen });
-      else if (value.arguments) {
+      if (value.arguments) {
         agent ??= await connect(box);
         result = await agent.call(value.name, value.arguments);
         batch = result.batch ?? batch;
@@ -54,6 +56,38 @@ test.each(["json", "sh"])("the skill's %s steps record what was handled and no m
   const box = await follow(blocksOf(SKILL).filter(({ language }) => language === wanted));
   expect(freshTitles(box)).toEqual(["Version 2.0 is out"]);
   expect(box.seen(["is-new", "inbox-triage", "https://blog.example/queues"]).status).toBe(1);
+});
+
+test("an agent that follows the skill delivers a long poll once, through a failed run and a dead source", async () => {
+  const { call, write } = await connect();
+  const [filter, commit] = blocksOf(SKILL)
+    .slice(0, 2)
+    .map(({ code }) => JSON.parse(code));
+  const delivered = [];
+  const run = async (change, delivers) => {
+    for (let next = { ...filter.arguments, ...change }; next; ) {
+      const { batch, cursor, new: fresh } = await call(filter.name, next);
+      const done = fresh.filter(delivers);
+      delivered.push(...done.map(({ url, item }) => (item ?? { url }).url));
+      await call(commit.name, { ...commit.arguments, batch, surfaced: numbersOf(done), declined: [] });
+      next = cursor && { cursor };
+    }
+  };
+  write(
+    "feed.xml",
+    `<rss version="2.0"><channel>${posts(230)
+      .map(({ url }) => `<item><link>${url}</link></item>`)
+      .join("")}</channel></rss>`,
+  );
+  await run({ claim: "1s" }, ({ n }) => n % 2 === 0);
+  await sleep(1100);
+  await run({ file: undefined }, () => true);
+  await run({}, () => true);
+  expect(delivered.sort()).toEqual(
+    posts(230)
+      .map(({ url }) => url)
+      .sort(),
+  );
 });
 
 test("docs/agents.md works as written, and lists every tool", async () => {

@@ -1,8 +1,8 @@
-import { copyFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { copyFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT, sandbox, scratch } from "../../../test/support/sandbox.ts";
-import { codesOf, connect, post } from "./agent.ts";
+import { codesOf, connect, numbersOf, post } from "./agent.ts";
 
 const consumer = "digest";
 
@@ -28,11 +28,11 @@ test("fields come from the config, under those of the call, and one that matches
   write("seen.config.json", { consumers: { digest: { fields: { key: "cveID", title: "product" } } } });
   write("api.json", { open: [{ cveID: "CVE-1", product: "Router", name: "Overflow" }], closed: [{ cveID: "CVE-2" }] });
   const api = { consumer, file: "api.json" };
-  expect(await failure("seen_filter", api)).toContain("--items is the argument items_path");
+  expect(await failure("seen_filter", api)).toContain('`items_path: "open"`');
   const found = await call("seen_filter", { ...api, items_path: "open", fields: { title: "name" } });
   expect(found.new).toEqual([{ n: 1, key: "CVE-1", title: "Overflow" }]);
   expect(await failure("seen_filter", { ...api, items_path: "open", fields: { url: "href" } })).toContain("fields.url");
-  expect(await failure("seen_mark", { consumer, items: [post(1)] })).toContain("cveID matches no field");
+  expect(await failure("seen_mark", { consumer, items: [post(1)] })).toMatch(/cveID.*`fields.key/);
   expect(await call("seen_mark", { consumer, items: ["CVE-1"] })).toMatchObject({ new: 1 });
   expect(await call("seen_filter", { ...api, items_path: "open" })).toMatchObject({ new: [], already_seen: 1 });
 });
@@ -86,4 +86,67 @@ test("invalid items are named and the others go on", async () => {
     /item 1: it has no key.*item 3: it has the id/,
   );
   expect(await failure("seen_filter", { consumer, items: [{ colour: "red" }] })).toContain("No item can be used");
+});
+
+test("several files are one batch, and a bad one is named while the others go on", async () => {
+  const { call, failure, write } = await connect();
+  write("a.json", [{ id: 1, title: "One" }, post(1)]);
+  write("b.json", [{ id: 1, title: "Other" }, post(1), { colour: "red" }]);
+  write("page.xml", "<!doctype html><html><body>Bad gateway</body></html>");
+  const file = ["missing.xml", "a.json", "page.xml", "b.json"];
+  const found = await call("seen_filter", { consumer, file, source: "{file}" });
+  expect(found).toMatchObject({ new: [{ title: "One" }, post(1), { title: "Other" }], already_seen: 1, invalid: 1 });
+  const told = (wanted) => found.warnings.filter(({ code }) => code === wanted).map(({ message }) => message);
+  expect(told("unreadable_input")).toEqual([
+    expect.stringContaining("missing.xml"),
+    expect.stringContaining("page.xml"),
+  ]);
+  expect(told("invalid_item")).toEqual([expect.stringContaining("b.json: item 3")]);
+  expect(await failure("seen_filter", { consumer, file: ["missing.xml", "page.xml"] })).toMatch(
+    /None of the inputs.*missing\.xml.*page\.xml/s,
+  );
+});
+
+test("a document over the limit is refused by its size", async () => {
+  const { failure, write, path } = await connect();
+  write("huge.xml", `<rss version="2.0"><channel>${"<item><guid>a</guid></item>\n".repeat(10_000)}`);
+  truncateSync(path("huge.xml"), 2 ** 32);
+  expect(await failure("seen_filter", { consumer, file: "huge.xml" })).toContain("limit_exceeded");
+});
+
+test("errors name tools, arguments and the config, not flags or methods", async () => {
+  const { failure, write } = await connect();
+  write("seen.config.json", { maxNew: 1, consumers: { strict: { requireState: true } } });
+  write("reply.json", { a: [post(1)], b: [post(2)] });
+  write("latin.txt", "a\0b\0c\0\0\0\n");
+  const messages = [
+    await failure("seen_filter", { consumer, items: [post(1), post(2)] }),
+    await failure("seen_filter", { consumer: "strict", items: [post(1)] }),
+    await failure("seen_filter", { consumer, file: "reply.json", items_path: "c" }),
+    await failure("seen_filter", { consumer, file: "latin.txt" }),
+    await failure("seen_filter", { consumer, items: [{ sku: "a" }, { sku: "b" }] }),
+  ];
+  expect(messages[0]).toMatch(/`maxNew` \(the user's setting, in seen.config.json\).*`seen_mark`/);
+  for (const message of messages) expect(message).not.toMatch(/ --[a-z]|markSurfaced|`items[`:]/);
+});
+
+test("previous values, leavings and skipped items show, by the config's settings", async () => {
+  const { call, write } = await connect();
+  write("seen.config.json", { gone: true, firstPoll: 2, fields: { key: "sku", content: ["price"] } });
+  const poll = async (prices) => {
+    const items = Object.entries(prices).map(([sku, price]) => ({ sku, price }));
+    const found = await call("seen_filter", { consumer, items, source: "shop", claim: "15m" });
+    const surfaced = numbersOf([...found.new, ...found.updated, ...(found.gone ?? [])]);
+    await call("seen_commit", { batch: found.batch, surfaced });
+    return found;
+  };
+  expect(await poll({ a: 100, b: 5, c: 1 })).toMatchObject({ new: [{ key: "a" }, { key: "b" }], skipped: 1 });
+  expect((await call("seen_why", { consumer, item: "c" })).matches).toMatchObject([{ skipped: "first_poll" }]);
+  expect(await poll({ a: 90, c: 1 })).toMatchObject({
+    updated: [{ key: "a", previous: { price: 100 } }],
+    gone: [{ key: "b" }],
+  });
+  expect(await call("seen_why", { consumer, item: "b" })).toHaveProperty("gone_at");
+  expect(await poll({ a: 90, c: 1 })).toEqual({ batch: expect.any(String), new: [], updated: [], already_seen: 2 });
+  expect((await poll({ a: 90, b: 5, c: 1 })).new).toMatchObject([{ key: "b" }]);
 });

@@ -57,3 +57,36 @@ test("the model matches a reworded title, and the agent can deliver it anyway", 
   });
   expect(records(consumer).map(({ metadata }) => metadata)).toEqual([undefined, undefined]);
 });
+
+test("a pending story brings its other reports, which are recorded with it", async () => {
+  const { call, records, write, ok } = await newsAgent();
+  write("poll.json", [first, copy, third]);
+  ok(["enqueue", consumer, "poll.json"]);
+  const found = await call("seen_filter", { consumer, claim: "15m" });
+  expect(found).toMatchObject({
+    new: [{ n: 1, item: first }],
+    same_story: [
+      { n: 2, first: 1, item: copy },
+      { n: 3, first: 1, item: third },
+    ],
+  });
+  expect(await call("seen_commit", { batch: found.batch, surfaced: [1, 3] })).toEqual({
+    consumer,
+    surfaced: 2,
+    declined: 0,
+    same_story: 1,
+    still_new: 0,
+  });
+  const marks = records(consumer).map(({ source_id, metadata }) => [source_id, metadata?.same_story]);
+  expect(Object.fromEntries(marks)).toStrictEqual({ wire: undefined, herald: true, post: undefined });
+  expect((await call("seen_pending", { consumer })).pending).toEqual([]);
+});
+
+test.each([undefined, "15m"])("a report of a story that was told is recorded as such (claim: %s)", async (claim) => {
+  const { call, records } = await newsAgent();
+  await call("seen_mark", { consumer, items: [first] });
+  const { batch, same_story } = await call("seen_filter", { consumer, items: [copy, third], claim });
+  expect(same_story).toHaveLength(2);
+  await call("seen_commit", { batch });
+  expect(records(consumer).map(({ metadata }) => metadata?.same_story)).toEqual([undefined, true, true]);
+});

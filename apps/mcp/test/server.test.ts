@@ -1,9 +1,10 @@
 import { once } from "node:events";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { startRedis } from "../../../test/support/redis-server.ts";
-import { sandbox, toJsonl } from "../../../test/support/sandbox.ts";
+import { sandbox, scratch, toJsonl } from "../../../test/support/sandbox.ts";
 import { codesOf, connect, post, posts } from "./agent.ts";
 
 const consumer = "digest";
@@ -12,15 +13,56 @@ test("every tool has typed inputs and outputs, and says what it changes", async 
   const { tools } = await connect();
   const having = (hint, value) =>
     tools.filter(({ annotations }) => annotations[hint] === value).map(({ name }) => name);
-  expect(having("readOnlyHint", true)).toEqual(["seen_is_new", "seen_recent", "seen_why"]);
+  expect(having("readOnlyHint", true)).toEqual(["seen_pending", "seen_recent", "seen_why"]);
   expect(having("destructiveHint", true)).toEqual(["seen_forget", "seen_prune"]);
   expect(having("idempotentHint", false)).toEqual(["seen_filter"]);
-  expect(having("openWorldHint", false)).toHaveLength(8);
-  for (const { inputSchema, outputSchema } of tools) {
-    expect(inputSchema.additionalProperties).toBe(false);
-    expect(outputSchema.properties).toHaveProperty("warnings");
-  }
-  expect(tools[0].inputSchema.properties.fields.properties.key.description).toContain("identity");
+  expect(having("openWorldHint", false)).toHaveLength(9);
+  for (const { outputSchema } of tools) expect(outputSchema.properties).toHaveProperty("warnings");
+  const roles = tools[0].inputSchema.properties.fields.properties;
+  expect(Object.keys(roles)).toEqual(["key", "url", "id", "title", "content", "date", "media"]);
+  expect(roles.date.description).toContain("publication");
+});
+
+test("the read-only tools write nothing, where a check learns the first hash", async () => {
+  const { call, path } = await connect();
+  await call("seen_mark", { consumer, items: [post(1).url] });
+  const state = () =>
+    readdirSync(path(".state"), { recursive: true, withFileTypes: true })
+      .filter((one) => one.isFile() && one.name.endsWith(".jsonl"))
+      .map(({ parentPath, name }) => readFileSync(join(parentPath, name), "utf8"));
+  const before = state();
+  const item = post(1, { body: "First" });
+  await call("seen_why", { consumer, item });
+  await call("seen_recent", { consumer });
+  await call("seen_pending", { consumer });
+  expect(state()).toEqual(before);
+  expect((await call("seen_is_new", { consumer, item })).status).toBe("already_seen");
+  expect((await call("seen_is_new", { consumer, item: { ...item, body: "Second" } })).status).toBe("updated");
+});
+
+test("source tells apart the ids of two sources", async () => {
+  const { call } = await connect();
+  for (const source of ["a", "b"]) await call("seen_mark", { consumer, items: [{ id: 7 }], source });
+  const isNew = async (item, source) => (await call("seen_is_new", { consumer, item, source })).is_new;
+  expect([await isNew("7", "a"), await isNew("7", "c")]).toEqual([false, true]);
+  expect([await isNew({ id: 7 }, "a"), await isNew({ id: 7 }, "c")]).toEqual([false, true]);
+  expect((await call("seen_why", { consumer, item: "7", source: "b" })).matches).toMatchObject([{ source_id: "b" }]);
+  await call("seen_forget", { consumer, items: ["7"], source: "a" });
+  expect([await isNew("7", "a"), await isNew("7", "b")]).toEqual([true, false]);
+});
+
+test("the printed entry starts the server from any folder, with nothing on the PATH", async () => {
+  const box = sandbox();
+  const { command, args } = JSON.parse(box.ok(["mcp", "--print-config", "--state-dir", "kept"])).mcpServers.seen;
+  const { call, write } = await connect({ ...box, env: { PATH: "" } }, { server: { command, args, cwd: scratch() } });
+  write("list.txt", "one\n");
+  await call("seen_mark", { consumer, file: "list.txt" });
+  expect(box.seen(["is-new", consumer, "one", "--state-dir", "kept"]).status).toBe(1);
+  for (const flags of [
+    ["--project", "missing"],
+    ["--print-config", "--updates", "latest"],
+  ])
+    expect(box.seen(["mcp", ...flags])).toMatchObject({ status: 2, stdout: "" });
 });
 
 test.each(["legacy", "auto"])("an item is checked, marked, explained and forgotten (%s handshake)", async (mode) => {

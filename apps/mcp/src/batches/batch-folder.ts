@@ -3,10 +3,10 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { SeenError } from "@seen/core";
 import { messageOf, parseDuration } from "@seen/core/app";
-import { type Batch, batchSchema } from "./batch.ts";
+import { Batch, FILTER_AGAIN, type Part, textOfPart } from "./batch.ts";
 
 const NAME = /^b[0-9a-f]{12}$/;
-const LIFETIME = parseDuration("7d");
+export const LIFETIME = parseDuration("7d");
 const { O_APPEND, O_CREAT, O_NOFOLLOW, O_RDONLY, O_WRONLY } = fs.constants;
 
 /** Never follows a link, which could lead out of the folder. */
@@ -19,9 +19,10 @@ function withFile<T>(path: string, flags: number, use: (fd: number) => T): T {
   }
 }
 
-const readText = (path: string): string => withFile(path, O_RDONLY, (fd) => fs.readFileSync(fd, "utf8"));
-
-/** Batches as files: NAME.json never changes, and NAME.done gains the numbers that have been committed. */
+/**
+ * Batches as files. NAME.json is the first part and NAME.N.json the one after number N; neither ever changes.
+ * NAME.done gains the numbers that have been committed.
+ */
 export class BatchFolder {
   readonly #dir: string;
 
@@ -30,38 +31,33 @@ export class BatchFolder {
     this.#dir = join(stateDir, ".batches");
   }
 
-  /** Nobody knows the name until the file is whole, so it needs no temporary one. */
-  save(batch: Batch): string {
+  create(part: Part): Batch {
     const name = `b${randomBytes(6).toString("hex")}`;
-    const ignore = join(this.#dir, ".gitignore");
-    try {
-      fs.mkdirSync(this.#dir, { recursive: true });
-      if (!fs.lstatSync(ignore, { throwIfNoEntry: false })?.size) fs.writeFileSync(ignore, "*\n");
-      fs.writeFileSync(this.#path(name, "json"), JSON.stringify(batch), { flag: "wx", flush: true });
-      return name;
-    } catch (cause) {
-      throw new SeenError("write_failed", `The batch cannot be saved in ${this.#dir}: ${messageOf(cause)}.`, { cause });
-    }
+    return new Batch(name, this.#save(this.#path(name, "json"), part));
+  }
+
+  extend(batch: Batch, part: Part): void {
+    batch.add(this.#save(this.#path(batch.name, `${batch.size}.json`), part));
   }
 
   load(name: string): Batch {
-    const path = this.#path(name, "json");
-    try {
-      return batchSchema.parse(JSON.parse(readText(path)));
-    } catch (cause) {
-      const isMissing = (cause as NodeJS.ErrnoException).code === "ENOENT";
-      const problem = isMissing ? "does not exist here; batches are kept for a week" : `cannot be read from ${path}`;
-      const fix = "Call seen_filter again, and commit under the new batch and its numbers";
-      throw new SeenError(isMissing ? "invalid_input" : "store_damaged", `Batch ${name} ${problem}. ${fix}.`, {
-        cause,
-      });
+    const first = this.#read(name, "json");
+    if (first === undefined) {
+      const problem = "does not exist here; batches are kept for a week";
+      throw new SeenError("invalid_input", `Batch ${name} ${problem}. ${FILTER_AGAIN}.`);
     }
+    const batch = new Batch(name, first);
+    while (batch.unclaimed > 0) {
+      const part = this.#read(name, `${batch.size}.json`);
+      if (part === undefined) break;
+      batch.add(part);
+    }
+    return batch;
   }
 
   committed(name: string): Set<number> {
-    const path = this.#path(name, "done");
     // Each number is in brackets, so a torn write cannot turn 12 into 1.
-    const numbers = fs.existsSync(path) ? readText(path).match(/(?<=\[)\d+(?=\])/g) : [];
+    const numbers = this.#read(name, "done")?.match(/(?<=\[)\d+(?=\])/g);
     return new Set(numbers?.map(Number));
   }
 
@@ -71,19 +67,45 @@ export class BatchFolder {
     withFile(this.#path(name, "done"), O_WRONLY | O_APPEND | O_CREAT, (fd) => fs.writeFileSync(fd, text));
   }
 
+  /** A batch's files go together, by the age of its first. */
   removeExpired(now: number): void {
-    const names = new Set(fs.readdirSync(this.#dir).map((file) => file.replace(/\.(json|done)$/, "")));
-    for (const name of names) {
+    for (const file of fs.readdirSync(this.#dir)) {
+      const [name = ""] = file.split(".");
       if (!NAME.test(name)) continue;
       const saved = fs.lstatSync(this.#path(name, "json"), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-      if (now - saved <= LIFETIME) continue;
-      for (const kind of ["json", "done"] as const) fs.rmSync(this.#path(name, kind), { force: true });
+      if (now - saved > LIFETIME) fs.rmSync(join(this.#dir, file), { force: true });
+    }
+  }
+
+  /** Nobody knows a part's numbers until it is whole, so it needs no temporary name. */
+  #save(path: string, part: Part): string {
+    const text = textOfPart(part);
+    const ignore = join(this.#dir, ".gitignore");
+    try {
+      fs.mkdirSync(this.#dir, { recursive: true });
+      if (!fs.lstatSync(ignore, { throwIfNoEntry: false })?.size) fs.writeFileSync(ignore, "*\n");
+      fs.writeFileSync(path, text, { flag: "wx", flush: true });
+      return text;
+    } catch (cause) {
+      // Half a part would take the earlier ones with it. One that exists is another call's.
+      if ((cause as NodeJS.ErrnoException).code !== "EEXIST" && fs.existsSync(path)) fs.rmSync(path);
+      throw new SeenError("write_failed", `The batch cannot be saved in ${this.#dir}: ${messageOf(cause)}.`, { cause });
+    }
+  }
+
+  #read(name: string, ending: string): string | undefined {
+    const path = this.#path(name, ending);
+    try {
+      return withFile(path, O_RDONLY, (fd) => fs.readFileSync(fd, "utf8"));
+    } catch (cause) {
+      if ((cause as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+      throw new SeenError("store_damaged", `Batch ${name} cannot be read from ${path}. ${FILTER_AGAIN}.`, { cause });
     }
   }
 
   /** The only place where a name from an agent becomes a path. */
-  #path(name: string, kind: "json" | "done"): string {
-    if (NAME.test(name)) return join(this.#dir, `${name}.${kind}`);
+  #path(name: string, ending: string): string {
+    if (NAME.test(name)) return join(this.#dir, `${name}.${ending}`);
     throw new SeenError("invalid_input", "That is not a batch's name. Pass `batch` as seen_filter returned it.");
   }
 }

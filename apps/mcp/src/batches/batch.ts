@@ -1,62 +1,106 @@
-import type { Checked, Consumer } from "@seen/core/app";
-import { isLosslessNumber, parse } from "lossless-json";
+import { SeenError } from "@seen/core";
 import * as z from "zod";
-import { count, jsonObject } from "../tool.ts";
-import { clipped, label, labelOf, storyMatch } from "../views.ts";
+import { count } from "../tool.ts";
+import { type Entry, entrySchema } from "./entry.ts";
 
-const entrySchema = z.object({
-  n: count,
-  status: z.enum(["new", "updated", "same_story"]),
-  label,
-  story: storyMatch.optional(),
-  stamp: jsonObject,
-  /** For another report of a story: its stamp as such, and the number of its first item if that is in this batch. */
-  retold: z.object({ stamp: jsonObject, first: count.optional() }).optional(),
-  /** As JSON text, so that long numbers keep their digits. */
-  metadata: z.string().optional(),
-  /** Kept only for same-story detection. */
-  body: z.string().optional(),
+/** The items of a poll that are not listed. */
+export const tally = z.object({
+  already_seen: count,
+  skipped: count.optional().describe("Recorded without delivery, by the settings firstPoll or publishedWithin"),
+  deferred: count.optional().describe("Fresh, and left for a later call"),
+  busy: count.optional().describe("Claimed by another run, or by an earlier call"),
+  given_up: count.optional().describe("Out of attempts; seen_pending lists them"),
 });
+export type Tally = z.infer<typeof tally>;
 
-export const batchSchema = z.object({
+const headSchema = z.object({
   version: z.literal(2),
   consumer: z.string(),
-  already_seen: count,
-  entries: z.array(entrySchema),
+  tally,
+  size: count,
+  /** The numbers of this part's same-story entries. */
+  reports: z.array(count),
+  claim: z
+    .object({
+      lease: z.string(),
+      /** How many items later parts may claim. */
+      rest: count,
+      /** In the first part: the idempotency keys of those of them that were in the call's input. */
+      given: z.array(z.string()).optional(),
+    })
+    .optional(),
 });
+type Head = z.infer<typeof headSchema>;
 
-export type Entry = z.infer<typeof entrySchema>;
-/** What one `seen_filter` found. Entry `n` is at index `n - 1`. */
-export type Batch = z.infer<typeof batchSchema>;
-
-export function batchOf(service: Consumer, checked: readonly Checked[]): Batch {
-  const listed = checked.flatMap(({ status, listing }) =>
-    status === "new" || status === "updated" || status === "same_story" ? { status, listing } : [],
-  );
-  const firsts = new Map(
-    listed.flatMap(({ listing }, at) => listing.notes.followers?.map(({ hashes }) => [hashes, at + 1] as const) ?? []),
-  );
-  const entries = listed.map(({ status, listing }, at): Entry => {
-    const { story } = listing.notes;
-    return {
-      n: at + 1,
-      status,
-      label: labelOf(listing),
-      story: story && { ...story, earlier: { ...story.earlier, title: clipped(story.earlier.title) } },
-      stamp: service.stamp(listing.with({ skipped: undefined })),
-      retold:
-        status === "same_story" ? { stamp: service.stamp(listing), first: firsts.get(listing.hashes) } : undefined,
-      metadata: listing.identity.metadata,
-      body: service.settings.sameStory ? listing.identity.content : undefined,
-    };
-  });
-  return { version: 2, consumer: service.name, already_seen: checked.length - entries.length, entries };
+/** What one call adds to a batch. Only a claim has more than one. */
+export interface Part extends Pick<Head, "consumer" | "tally" | "claim"> {
+  readonly entries: readonly Entry[];
 }
 
-/** An object that marks as the entry was checked, with `added` over the item's own metadata. */
-export function stampedItem({ stamp, body, metadata }: Entry, added: Record<string, unknown>): object {
-  const own = metadata === undefined ? undefined : parse(metadata);
-  if (Object.keys(added).length === 0) return { _seen: stamp, body, metadata: own };
-  const hasFields = typeof own === "object" && !Array.isArray(own) && !isLosslessNumber(own);
-  return { _seen: stamp, body, metadata: { ...(hasFields ? own : { value: own }), ...added } };
+/** A head, and a line for each entry. */
+export function textOfPart({ entries, ...head }: Part): string {
+  const reports = entries.filter(({ status }) => status === "same_story").map(({ shown }) => shown.n);
+  const lines = [{ version: 2, ...head, size: entries.length, reports }, ...entries];
+  return lines.map((line) => JSON.stringify(line)).join("\n");
+}
+
+export const FILTER_AGAIN =
+  "Call seen_filter again, and commit what you have delivered under its new batch and numbers, without delivering again";
+
+/** What one `seen_filter` found. An entry is parsed when it is asked for, so a page costs little of a long batch. */
+export class Batch {
+  readonly name: string;
+  readonly #heads: Head[] = [];
+  readonly #lines: string[] = [];
+
+  constructor(name: string, firstPart: string) {
+    this.name = name;
+    this.add(firstPart);
+  }
+
+  add(part: string): void {
+    const [first = "", ...lines] = part.split("\n");
+    const head = this.#parse(headSchema, first);
+    if (head.size !== lines.length) throw this.#unreadable();
+    this.#heads.push(head);
+    for (const line of lines) this.#lines.push(line);
+  }
+
+  get head(): Head {
+    return this.#heads[0] as Head;
+  }
+
+  get size(): number {
+    return this.#lines.length;
+  }
+
+  /** How many items its cursor may still claim. */
+  get unclaimed(): number {
+    return this.#heads.at(-1)?.claim?.rest ?? 0;
+  }
+
+  get reports(): number[] {
+    return this.#heads.flatMap(({ reports }) => reports);
+  }
+
+  entry(n: number): Entry {
+    return this.#parse(entrySchema, this.#lines[n - 1] ?? "");
+  }
+
+  *entriesAfter(after: number): Generator<Entry> {
+    for (let n = after + 1; n <= this.size; n++) yield this.entry(n);
+  }
+
+  #parse<T>(schema: z.ZodType<T>, line: string): T {
+    try {
+      return schema.parse(JSON.parse(line));
+    } catch (cause) {
+      throw this.#unreadable(cause);
+    }
+  }
+
+  #unreadable(cause?: unknown): SeenError {
+    const problem = "is damaged, or was saved by another version of seen";
+    return new SeenError("store_damaged", `Batch ${this.name} ${problem}. ${FILTER_AGAIN}.`, { cause });
+  }
 }

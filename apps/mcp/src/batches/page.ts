@@ -1,37 +1,49 @@
 import * as z from "zod";
 import { count } from "../tool.ts";
-import { label, storyMatch } from "../views.ts";
-import type { Batch } from "./batch.ts";
+import { storyMatch } from "../views.ts";
+import { type Batch, tally } from "./batch.ts";
+import { type Entry, shown } from "./entry.ts";
 
-const MAX_ENTRIES = 100;
+export const PAGE_SIZE = 100;
 const MAX_BYTES = 24 * 1024;
 
-const listed = z.object({ n: count, ...label.shape });
+const fresh = shown.omit({ first: true });
 
 export const pageSchema = z.object({
   batch: z.string(),
-  new: z.array(listed.extend({ related: storyMatch.optional().describe("Likely, but not surely, the same story") })),
-  updated: z.array(listed),
-  same_story: z.array(listed.extend(storyMatch.shape)).optional().describe("Another source's report of a recent story"),
-  already_seen: count,
+  new: z.array(fresh.extend({ related: storyMatch.optional().describe("Likely, but not surely, the same story") })),
+  updated: z.array(fresh),
+  gone: z.array(fresh).optional().describe("No longer in their source's list"),
+  same_story: z.array(shown.extend(storyMatch.shape)).optional().describe("Another source's report of a recent story"),
+  ...tally.shape,
   more: count.optional().describe("Items of this batch that are not listed yet"),
-  cursor: z.string().optional().describe("Pass this to seen_filter to list them"),
+  cursor: z.string().optional().describe("Pass this alone to seen_filter to list them"),
 });
 export type Page = z.infer<typeof pageSchema>;
 
-/** The entries after number `after`, as many as suit one reply. */
-export function pageOf(name: string, { entries, already_seen }: Batch, after: number): Page {
-  const page: Page = { batch: name, new: [], updated: [], already_seen };
-  let last = after;
+/** The first entries, as many as suit one reply. A story's reports stay with its first item. */
+export function fitting(entries: Iterable<Entry>): Entry[] {
+  const page: Entry[] = [];
   let bytes = 0;
-  for (const { n, status, label, story } of entries.slice(after, after + MAX_ENTRIES)) {
-    bytes += Buffer.byteLength(JSON.stringify([label, story]));
-    if (bytes > MAX_BYTES && last > after) break;
-    last = n;
-    if (status !== "same_story") page[status].push({ n, ...label, related: story });
-    else if (story) page.same_story = [...(page.same_story ?? []), { n, ...label, ...story }];
+  for (const entry of entries) {
+    bytes += Buffer.byteLength(JSON.stringify([entry.shown, entry.story]));
+    const isFull = page.length >= PAGE_SIZE || (bytes > MAX_BYTES && page.length > 0);
+    if (isFull && entry.shown.first === undefined) break;
+    page.push(entry);
   }
-  return last < entries.length ? { ...page, more: entries.length - last, cursor: `${name}:${last}` } : page;
+  return page;
+}
+
+export function pageOf(batch: Batch, after: number): Page {
+  const page: Page = { batch: batch.name, new: [], updated: [], ...batch.head.tally };
+  const entries = fitting(batch.entriesAfter(after));
+  for (const { status, shown, story } of entries) {
+    page[status] ??= [];
+    (page[status] as object[]).push(status === "same_story" ? { ...shown, ...story } : { ...shown, related: story });
+  }
+  const last = after + entries.length;
+  const more = batch.size - last + batch.unclaimed;
+  return more > 0 ? { ...page, more, cursor: `${batch.name}:${last}` } : page;
 }
 
 export function parseCursor(cursor: string): { name: string; after: number } | undefined {

@@ -1,40 +1,54 @@
 import { type Listing, SeenError } from "@seen/core";
-import { type Consumer, isFresh, messageOf } from "@seen/core/app";
+import { type Consumer, messageOf } from "@seen/core/app";
 import * as z from "zod";
-import { type Batch, type Entry, stampedItem } from "../batches/batch.ts";
+import type { Batch } from "../batches/batch.ts";
 import { BatchFolder } from "../batches/batch-folder.ts";
-import { ADDS, count, defineTool, jsonObject, NOT_RECORDED } from "../tool.ts";
-
-type Metadata = Record<string, unknown>;
+import { type Entry, stampedItem } from "../batches/entry.ts";
+import { ADDS, count, defineTool, NOT_RECORDED, objectWith } from "../tool.ts";
 
 /** In the order of the check, which decides the last version of an item that was listed twice. */
-function chosenFrom({ entries }: Batch, surfaced: ReadonlySet<number>, declined: ReadonlySet<number>): Entry[] {
-  for (const n of [...surfaced, ...declined]) {
+function chosenFrom({ size }: Batch, surfaced: ReadonlySet<number>, declined: ReadonlySet<number>): number[] {
+  const chosen = [...surfaced, ...declined].sort((a, b) => a - b);
+  for (const n of chosen) {
     const problem =
-      entries[n - 1] === undefined
-        ? `is not in this batch, which has ${entries.length} items`
+      n > size
+        ? `is not in this batch, which has ${size} items`
         : surfaced.has(n) && declined.has(n) && "is both surfaced and declined";
     if (problem) throw new SeenError("invalid_input", `Item ${n} ${problem}. Nothing was recorded: correct the call.`);
   }
-  return entries.filter(({ n }) => surfaced.has(n) || declined.has(n));
+  return chosen;
 }
 
-function listingsOf(service: Consumer, entries: readonly Entry[], added: (entry: Entry) => Metadata): Listing[] {
-  const items = entries.map((entry) => stampedItem(entry, added(entry)));
+function listingsOf(service: Consumer, entries: readonly Entry[], itemOf: (entry: Entry) => object): Listing[] {
   // Without the consumer's `fields`: they describe the source's items, not these.
-  const { valid, invalid } = service.identify(items, { trustSeen: true, fields: {} });
-  if (invalid[0]) throw new SeenError("invalid_item", `Item ${entries[invalid[0].index]?.n} ${invalid[0].reason}.`);
+  const { valid, invalid } = service.identify(entries.map(itemOf), { trustSeen: true, fields: {} });
+  if (invalid[0]) {
+    throw new SeenError("invalid_item", `Item ${entries[invalid[0].index]?.shown.n} ${invalid[0].reason}.`);
+  }
   return valid;
 }
 
-/** Records the same-story items whose story's first item is recorded, and returns their numbers. */
-async function recordRetold(service: Consumer, open: readonly Entry[]): Promise<number[]> {
-  const untold = new Set<number | undefined>(open.map(({ n }) => n));
-  const due = open.flatMap(({ retold, ...entry }) =>
-    retold && !untold.has(retold.first) ? { ...entry, stamp: retold.stamp } : [],
-  );
-  if (due.length > 0) await service.mark(listingsOf(service, due, () => ({})));
-  return due.map(({ n }) => n);
+/** Ends the claims on them too. Gives how many fresh ones had a record already. */
+async function record(service: Consumer, entries: readonly Entry[], listings: readonly Listing[]): Promise<number> {
+  // A report may have been recorded as such, which is no second delivery, so reports are not counted.
+  const claims = entries.map(({ status, claim }) => (status === "same_story" ? "" : claim));
+  let known = 0;
+  for (const claim of new Set(claims)) {
+    const group = listings.filter((_, at) => claims[at] === claim);
+    const { already_seen } = await service.mark(group, claim ? { claim } : {});
+    const wasRecordedByClaim = claim !== undefined && service.settings.delivery === "at-most-once";
+    if (claim !== "" && !wasRecordedByClaim) known += already_seen;
+  }
+  return known;
+}
+
+/** The reports of stories that were told before this batch. Core is asked again, as one may have been forgotten. */
+async function recordTold(service: Consumer, entries: readonly Entry[]): Promise<Entry[]> {
+  const listings = listingsOf(service, entries, (entry) => stampedItem(entry));
+  const { told = [] } = (await service.stories?.sort(listings)) ?? {};
+  if (told.length > 0) await service.mark(told);
+  const recorded = new Set(told.map(({ hashes }) => hashes));
+  return entries.filter((_, at) => recorded.has((listings[at] as Listing).hashes));
 }
 
 const numbers = z.array(z.int().positive()).default([]);
@@ -44,55 +58,74 @@ export const commit = defineTool({
   title: "Record a batch's items",
   description:
     "Records items of a seen_filter batch exactly as they were checked. Call it after delivery. Surfaced and " +
-    "declined items do not come back; the rest stay new. It can be called in parts, or again, for a week.",
+    "declined items do not come back; the rest do, once their claim ends. It can be called in parts, or again, for a week.",
   hints: ADDS,
   input: z.strictObject({
     batch: z.string().describe("As seen_filter returned it"),
     surfaced: numbers.describe("The `n` of each item that was delivered"),
     declined: numbers.describe("The `n` of each item that you judged not worth delivering"),
-    metadata: jsonObject.optional().describe("Stored with each of these records"),
+    metadata: objectWith({ note: { type: "string" } })
+      .optional()
+      .describe("Any fields, to store with each of these records"),
   }),
   output: z.object({
     consumer: z.string(),
     surfaced: count,
     declined: count,
+    already_recorded: count.optional().describe("Of those, recorded by another run first, so perhaps delivered twice"),
     already_committed: count.optional().describe("Named in an earlier commit of this batch, which stands"),
     same_story: count.optional().describe("Recorded too, now that their story's first item is"),
-    still_new: count.describe("New and updated items of this batch that no commit has named"),
+    still_new: count.describe("Items of this batch that no commit has named, same-story ones aside"),
   }),
   onFailure: NOT_RECORDED,
   async run({ batch: name, metadata, ...given }, { project, warn }) {
-    const { tracker } = project;
     const folder = new BatchFolder(project.stateDir);
     const batch = folder.load(name);
-    const { consumer } = batch;
+    const { consumer } = batch.head;
     const declined = new Set(given.declined);
     const chosen = chosenFrom(batch, new Set(given.surfaced), declined);
     // Marking again is not harmless: it would undo a forget, or under `latest` put an old version back on top.
-    const committed = folder.committed(name);
-    const due = chosen.filter(({ n }) => !committed.has(n));
-    const added = ({ n }: Entry): Metadata => (declined.has(n) ? { ...metadata, declined: true } : { ...metadata });
-    const service = await tracker.service(consumer);
-    await service.mark(listingsOf(service, due, added));
+    const settled = folder.committed(name);
+    const due = chosen.filter((n) => !settled.has(n));
+    for (const n of due) settled.add(n);
+    const reports = batch.reports.filter((n) => !settled.has(n)).map((n) => batch.entry(n));
+    const byFirst = new Map(reports.map(({ shown }) => [shown.first, [] as Entry[]]));
+    for (const report of reports) byFirst.get(report.shown.first)?.push(report);
+    const reportsOf = (first: number | undefined): Entry[] => byFirst.get(first) ?? [];
 
-    const recorded = new Set(due.map(({ n }) => n));
-    const open = batch.entries.filter(({ n }) => !committed.has(n) && !recorded.has(n));
-    let retold: number[] = [];
+    const service = await project.tracker.service(consumer);
+    const entries = due.map((n) => batch.entry(n));
+    const listings = listingsOf(service, entries, (entry) => {
+      const { n } = entry.shown;
+      return stampedItem(entry, declined.has(n) ? { ...metadata, declined: true } : metadata, reportsOf(n));
+    });
+    const known = await record(service, entries, listings);
+
+    let retold = due.flatMap(reportsOf);
     try {
-      folder.noteCommitted(name, [...recorded]);
-      retold = await recordRetold(service, open);
-      folder.noteCommitted(name, retold);
+      folder.noteCommitted(name, [...due, ...retold.map(({ shown }) => shown.n)]);
+      // A claim has recorded its own.
+      const told = await recordTold(
+        service,
+        reportsOf(undefined).filter(({ claim }) => !claim),
+      );
+      retold = [...retold, ...told];
+      folder.noteCommitted(
+        name,
+        told.map(({ shown }) => shown.n),
+      );
     } catch (error) {
       warn("upkeep_failed", `The items are recorded, but upkeep failed: ${messageOf(error)}`);
     }
-    const declinedNow = due.filter(({ n }) => declined.has(n)).length;
+    const declinedNow = due.filter((n) => declined.has(n)).length;
     return {
       consumer,
       surfaced: due.length - declinedNow,
       declined: declinedNow,
+      already_recorded: known || undefined,
       already_committed: chosen.length - due.length || undefined,
       same_story: retold.length || undefined,
-      still_new: open.filter(isFresh).length,
+      still_new: batch.size + batch.unclaimed - settled.size - reports.length,
     };
   },
 });

@@ -1,55 +1,104 @@
 import { SeenError } from "@seen/core";
-import { messageOf } from "@seen/core/app";
+import { messageOf, parseDuration, settingsSchema } from "@seen/core/app";
 import * as z from "zod";
-import { batchOf } from "../batches/batch.ts";
-import { BatchFolder } from "../batches/batch-folder.ts";
+import type { Batch } from "../batches/batch.ts";
+import { BatchFolder, LIFETIME } from "../batches/batch-folder.ts";
+import { checkedPart } from "../batches/checked-part.ts";
+import { type Claiming, claimFirstPart, claimNextPart } from "../batches/claimed-part.ts";
 import { type Page, pageOf, pageSchema, parseCursor } from "../batches/page.ts";
 import { itemsInput, readInput } from "../input/read-input.ts";
-import { ADDS, type Call, count, defineTool, NO_ANSWER } from "../tool.ts";
+import { ADDS, type Call, consumer, count, defineTool, NO_ANSWER } from "../tool.ts";
 
 const input = itemsInput.extend({
-  cursor: z.string().optional().describe("Instead of items or file: lists the next part of an earlier result"),
+  consumer: consumer.optional().describe(`${consumer.description}. Needed unless you pass cursor`),
+  claim: z
+    .optional(settingsSchema().shape.lease.def.innerType)
+    .describe(
+      "How long you need to deliver and commit, such as 15m. Holds the listed items against other agents, keeps " +
+        "them until they are committed, and adds those that earlier runs left. Without items or file, gives only those",
+    ),
+  limit: count.optional().describe("At most this many items in the batch; the rest are deferred"),
+  cursor: z.string().optional().describe("By itself: lists the next part of an earlier result"),
 });
 type Input = z.infer<typeof input>;
 
-async function firstPage(given: Input, folder: BatchFolder, call: Call): Promise<Page & { invalid?: number }> {
-  const { service, reader, listings, invalid } = await readInput(given, call);
-  const batch = batchOf(service, await service.check(listings, { inputs: reader.inputs }));
-  const name = folder.save(batch);
+const refusal = (message: string): SeenError => new SeenError("invalid_input", message);
+
+async function newBatch(
+  given: Input,
+  folder: BatchFolder,
+  call: Call,
+): Promise<{ batch: Batch; invalid?: number | undefined }> {
+  const { consumer, claim: lease, limit, ...source } = given;
+  if (consumer === undefined) throw refusal("Pass `consumer`, or `cursor` for the next part of an earlier result.");
+  if (lease !== undefined && parseDuration(lease) > LIFETIME)
+    throw refusal("A batch is kept for a week, so `claim` must be 7d or less.");
+  const claim = (claiming: Omit<Claiming, "limit">): Promise<Batch> =>
+    claimFirstPart({ ...claiming, limit }, (part) => folder.create(part));
+
+  if (lease !== undefined && Object.keys(source).length === 0) {
+    const service = await call.project.tracker.service(consumer);
+    if (service.settings.queue === false) throw refusal("Nothing is pending under `queue: false`. Pass items or file.");
+    return { batch: await claim({ service, listings: [], poll: {}, lease }) };
+  }
+  const reading = await readInput({ consumer, ...source }, call);
+  const { service, listings, reader, invalid } = reading;
+  if (lease === undefined) return { batch: folder.create(await checkedPart(reading, limit)), invalid };
+  return {
+    batch: await claim({ service, listings, poll: { inputs: reader.inputs, lone: reader.lone }, lease }),
+    invalid,
+  };
+}
+
+async function firstPage(
+  given: Input,
+  folder: BatchFolder,
+  call: Call,
+): Promise<Page & { invalid?: number | undefined }> {
+  const { batch, invalid } = await newBatch(given, folder, call);
   try {
     folder.removeExpired(call.now);
   } catch (error) {
     call.warn("upkeep_failed", `Old batches could not be removed: ${messageOf(error)}`);
   }
-  return { ...pageOf(name, batch, 0), invalid };
+  const { busy, given_up } = batch.head.tally;
+  if (busy) call.warn("items_busy", `Held by another claim: ${busy}. Leave them; they return unless it commits them.`);
+  if (given_up) call.warn("items_given_up", `Given up: ${given_up}. Tell the user; seen_pending lists them.`);
+  return { ...pageOf(batch, 0), invalid };
 }
 
-function laterPage({ consumer, cursor = "", items, file }: Input, folder: BatchFolder): Page {
+async function laterPage(
+  { consumer, cursor = "", items, file }: Input,
+  folder: BatchFolder,
+  call: Call,
+): Promise<Page> {
   const place = (items ?? file) === undefined ? parseCursor(cursor) : undefined;
   const batch = place && folder.load(place.name);
-  if (batch?.consumer === consumer && place && place.after < batch.entries.length) {
-    return pageOf(place.name, batch, place.after);
+  if (!batch || place.after > batch.size || (consumer ?? batch.head.consumer) !== batch.head.consumer)
+    throw refusal("The cursor cannot be used. Pass `cursor` as seen_filter returned it, and nothing else.");
+  if (place.after === batch.size && batch.unclaimed > 0) {
+    const service = await call.project.tracker.service(batch.head.consumer);
+    await claimNextPart(service, batch, (part) => folder.extend(batch, part));
   }
-  const fix = "Pass `cursor` as seen_filter returned it, with the same consumer and without items or file";
-  throw new SeenError("invalid_input", `The cursor cannot be used. ${fix}.`);
+  return pageOf(batch, place.after);
 }
 
 export const filter = defineTool({
   name: "seen_filter",
   title: "Find the new items",
   description:
-    "Lists the new and updated items of a poll, numbered; known items are only counted. Call it before acting. " +
-    "It records nothing: after delivery, pass `batch` and the numbers to seen_commit.",
-  // It changes no verdict, but each call saves another batch file.
+    "Lists the new and updated items of a poll, numbered; known items are only counted. Call it before acting, with " +
+    "`claim` if you will deliver. After delivery, pass `batch` and the numbers to seen_commit, which records them.",
+  // Each call saves another batch, and a claim takes another attempt.
   hints: { ...ADDS, idempotentHint: false },
   input,
   output: pageSchema.extend({ invalid: count.optional().describe("Items that were left out; a warning names them") }),
   onFailure: NO_ANSWER,
   async run(given, call) {
     const folder = new BatchFolder(call.project.stateDir);
-    const page = given.cursor === undefined ? await firstPage(given, folder, call) : laterPage(given, folder);
+    const page = await (given.cursor === undefined ? firstPage : laterPage)(given, folder, call);
     if (page.more) {
-      const advice = "Call seen_filter with `cursor` to list them, or tell the user how many you left.";
+      const advice = "Call seen_filter with only `cursor` to list them, or tell the user how many you left.";
       call.warn("more_items", `${page.more} more items are not listed yet. ${advice}`);
     }
     return page;

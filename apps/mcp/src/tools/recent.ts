@@ -12,7 +12,7 @@ export const recent = defineTool({
     since: z.string().optional().describe("A duration such as 7d, or a date such as 2026-06-20"),
     source: z.string().optional().describe("Only this source_id"),
     search: z.string().optional().describe("Only records with this in their key, id or title"),
-    limit: z.int().min(1).max(1000).default(20),
+    limit: z.int().min(1).max(1000).default(20).describe("1 to 1000; 20 by default"),
   }),
   output: z.object({ records: z.array(record), has_more: z.boolean().describe("Older records match too") }),
   onFailure: NO_ANSWER,
