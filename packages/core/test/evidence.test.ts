@@ -77,6 +77,13 @@ describe.each(["kept", "pruned"])("with the record %s", (state) => {
     expect(await verdicts(tracked({ backend }).seen, [entry({ title: "Lock gates stuck" })])).toBe("n");
   });
 
+  test("under updates: latest, a later entry of a URL that is remembered as shared supersedes no other", async () => {
+    const { seen } = tracked({ updates: "latest" });
+    await seen.markSurfaced("c", [entry({ id: 1, content: "A" }), entry({ title: "Other" })]);
+    await tidy(seen);
+    expect(await verdicts(seen, [entry({ id: 1, content: "B" }), entry({ title: null })])).toMatch(/^u/);
+  });
+
   test("a bare record covers the first episode that is listed under its link, and not the next", async () => {
     const { seen } = tracked();
     await seen.markSurfaced("c", post("page").url);

@@ -11,7 +11,7 @@ import { describeCollision } from "./collisions.ts";
 import type { Desk } from "./desk.ts";
 import { type MarkOptions, recordAll } from "./mark.ts";
 import { oldestFirst, supersededIn } from "./order.ts";
-import { previousValues } from "./previous.ts";
+import { hasPrevious, previousValues } from "./previous.ts";
 import { repeatsIn, withSharedUrls } from "./shared-urls.ts";
 import { describeSkips, isUnknown, skipsIn } from "./skips.ts";
 import { turnoverOf } from "./snapshot.ts";
@@ -77,7 +77,7 @@ export class Batch {
     const isWholeList =
       !streamed && this.#isSnapshot && !(listings.length > 0 && listings.every(({ notes }) => notes.checked));
     if (isWholeList) checked = await this.#compareLists(checked, survey, writes);
-    if (checked.some(({ status }) => status === "updated" || status === "gone")) {
+    if (checked.some(hasPrevious)) {
       const previous = await previousValues(ledger, checked);
       checked = annotate(checked, (listing) =>
         previous.get(listing) ? listing.with({ previous: previous.get(listing) }) : undefined,
@@ -123,7 +123,8 @@ export class Batch {
   #judge<T>(listings: readonly Listing<T>[], draft: Draft, survey: Survey, writes: Write[]): Checked<T>[] {
     const judge = draft.judge(survey);
     const { ledger } = this.#desk;
-    const superseded = judge.policy.updates === "latest" && listings.length > 1 ? supersededIn(listings) : undefined;
+    const superseded =
+      judge.policy.updates === "latest" && listings.length > 1 ? supersededIn(listings, draft.history) : undefined;
     const newlyShared = listings.filter((one) => one.notes.shared && draft.hasState && !draft.history.isShared(one));
     const teachers: Listing[] = [];
     const checked = listings.map((given): Checked<T> => {

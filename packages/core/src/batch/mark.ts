@@ -3,6 +3,7 @@ import { setMember } from "../moves/facts.ts";
 import { free, leaseNames } from "../moves/lease.ts";
 import { rowNames } from "../moves/pending-row.ts";
 import { Recorder, withCompany } from "../moves/record.ts";
+import type { History } from "../verdicts/history.ts";
 import type { Survey } from "../verdicts/judge.ts";
 import { noiseIn } from "../verdicts/noise.ts";
 import { type Desk, upkeep } from "./desk.ts";
@@ -28,14 +29,20 @@ export async function recordAll(desk: Desk, listings: readonly Listing[], option
   const { ledger } = desk;
   const { setup, store } = ledger;
   const { updates, snapshot, gone } = setup.settings;
-  const superseded = updates === "latest" ? supersededIn(listings) : undefined;
   const chunks = [...ledger.chunks(listings)];
   if (listings.length === 0 || listings.length > FEW) await store.prepare();
   const rows = listings.length <= FEW || (await store.raw.totals()).pending > 0 ? rowNames : () => [];
-  const mayHaveNoise = chunks.length > 1 && listings.some(({ identity }) => identity.id ?? identity.date);
-  const survey =
-    options.survey ??
-    (mayHaveNoise ? { noise: noiseIn(listings, (await ledger.look({ listings })).history) } : undefined);
+  const overview = (history: History) => ({
+    survey: options.survey ?? { noise: noiseIn(listings, history) },
+    superseded: updates === "latest" ? supersededIn(listings, history) : undefined,
+  });
+  // One update sees all that it takes; several need a look at the whole first.
+  const needsLook =
+    chunks.length > 1 &&
+    (updates === "latest" || (!options.survey && listings.some(({ identity }) => identity.id ?? identity.date)));
+  const whole = needsLook
+    ? overview((await ledger.look({ listings })).history)
+    : chunks.length > 1 && { survey: options.survey, superseded: undefined };
 
   const statuses: (keyof MarkCounts)[] = [];
   const recorders: Recorder[] = [];
@@ -43,7 +50,8 @@ export async function recordAll(desk: Desk, listings: readonly Listing[], option
     const all = withCompany(chunk);
     const leases = options.claim ? chunk.flatMap((listing) => leaseNames(listing, store.heritage)) : [];
     const outcome = await ledger.update({ listings: all, pending: all.flatMap(rows), leases }, (draft) => {
-      const recorder = new Recorder(draft, draft.judge(survey ?? { noise: noiseIn(chunk, draft.history) }), setup);
+      const { survey, superseded } = whole || overview(draft.history);
+      const recorder = new Recorder(draft, draft.judge(survey), setup);
       const had = chunk.map((listing) => (superseded?.has(listing) ? "already_seen" : recorder.record(listing, rows)));
       if (options.claim) free(draft, leases, options.claim);
       // Marked without a check, as a backlog is, so that its leaving shows all the same.

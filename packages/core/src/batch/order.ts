@@ -16,7 +16,7 @@ export function oldestFirst<T>(listings: readonly Listing<T>[]): Listing<T>[] {
 }
 
 /** Under `latest`, the listings that do not count because their item occurs again later in the batch. */
-export function supersededIn(listings: readonly Listing[]): Set<Listing> {
+export function supersededIn(listings: readonly Listing[], stored: History): Set<Listing> {
   const later = new History("", { schemes: [], recipes: [] });
   const judge = new Judge(later, { updates: "ignore", cooldown: Number.POSITIVE_INFINITY, undatedAt: 0 }, 0);
   const superseded = new Set<Listing>();
@@ -24,8 +24,9 @@ export function supersededIn(listings: readonly Listing[]): Set<Listing> {
   for (const [time, listing] of listings.toReversed().entries()) {
     // One listing that was passed twice is no earlier version of itself.
     if (met.size === met.add(listing).size) continue;
-    if (judge.standing(listing).versions.length > 0) superseded.add(listing);
-    else later.assume(listing, time);
+    const known = stored.isShared(listing) ? listing.with({ shared: true }) : listing;
+    if (judge.standing(known).versions.length > 0) superseded.add(listing);
+    else later.assume(known, time);
   }
   return superseded;
 }

@@ -63,14 +63,15 @@ const MAX_VALUE_LENGTH = 1024;
 
 type Bag = Record<string, unknown>;
 
-function roleIn(item: Bag, role: Role, paths: Fields, counts = isName): unknown {
-  const path = paths[role];
+function roleIn(item: Bag, path: Fields[Role], defaults: readonly string[], counts = isName): unknown {
   if (path !== undefined) {
     const value = valueAt(item, path as string);
     return counts(value) ? value : undefined;
   }
-  if (role === "media") return (item.enclosure as Bag | undefined)?.url;
-  for (const name of DEFAULT_FIELDS[role]) if (counts(item[name])) return item[name];
+  for (const name of defaults) {
+    const value = item[name];
+    if (value !== undefined && counts(value)) return value;
+  }
   return undefined;
 }
 
@@ -91,7 +92,7 @@ function mappedKey(item: Bag, mapping: NonNullable<Fields["key"]>): string {
 
 export function contentText(item: object, { named, paths }: Pick<Mapping, "named" | "paths">): string | undefined {
   if (paths.content === undefined) {
-    const value = roleIn(item as Bag, "content", paths, isPresent);
+    const value = roleIn(item as Bag, paths.content, DEFAULT_FIELDS.content, isPresent);
     return value === undefined ? undefined : textOf(value);
   }
   const values = pathsIn(paths.content).map((path) => valueAt(item, path));
@@ -125,12 +126,12 @@ export function identityOf(item: unknown, mapping: Mapping): Identity {
     throw new InvalidItem("is neither a string nor an object");
   }
   const bag = item as Bag;
-  const keyField = named.key === undefined ? roleIn(bag, "key", paths) : undefined;
+  const keyField = named.key === undefined ? roleIn(bag, paths.key, DEFAULT_FIELDS.key) : undefined;
   const isData = (named.url ?? named.id) !== undefined;
   const key = named.key ? mappedKey(bag, paths.key ?? named.key) : isData ? undefined : keyText(keyField, "key");
-  const url = keyText(roleIn(bag, "url", paths), "URL");
-  const id = keyText(roleIn(bag, "id", paths), "id");
-  const title = roleIn(bag, "title", paths);
+  const url = keyText(roleIn(bag, paths.url, DEFAULT_FIELDS.url), "URL");
+  const id = keyText(roleIn(bag, paths.id, DEFAULT_FIELDS.id), "id");
+  const title = roleIn(bag, paths.title, DEFAULT_FIELDS.title);
   const content = contentText(bag, mapping);
   const identity: Identity = {
     key: key ?? url ?? id ?? "",
@@ -139,8 +140,10 @@ export function identityOf(item: unknown, mapping: Mapping): Identity {
     id,
     source: mapping.source ?? keyText(bag.source_id, "source_id") ?? defaultSource,
     title: titleText(title),
-    date: dateText(roleIn(bag, "date", paths) ?? (mapping.isFeed && !named.date ? bag.updated : undefined)),
-    media: mediaPath(roleIn(bag, "media", paths)),
+    date: dateText(
+      roleIn(bag, paths.date, DEFAULT_FIELDS.date) ?? (mapping.isFeed && !named.date ? bag.updated : undefined),
+    ),
+    media: mediaPath(paths.media ? valueAt(bag, paths.media) : (bag.enclosure as Bag | undefined)?.url),
     content,
     contentHash: keyText(bag.content_hash, "content_hash"),
     hashOf,

@@ -12,7 +12,8 @@ function distinctionOf({ hashes, notes }: Listing, { subject }: Standing): strin
   if (notes.gone) return "gone";
   const date = (): string => (subject.noise.date ? "" : hashes.date);
   if (hashes.kind === "id") return hashes.title && date();
-  return hashes.kind !== "url" || hashes.id ? "" : hashes.media + (notes.shared ? date() : "");
+  if (hashes.kind !== "url" || hashes.id) return "";
+  return notes.shared ? hashes.media + date() + (hashes.title ? "" : hashes.content) : hashes.media;
 }
 
 /** Made of nothing but the item and its history, so every machine gives the same one, and a deliberate resend another. */

@@ -67,25 +67,21 @@ function isRow(line: ExportLine, { setup }: Ledger): line is ExportLine & Row {
   }
 }
 
-/** The tombstones of `forget` that hide any of these entries. */
-function tombstonesOver(stored: string, entries: readonly Entry[]): Fingerprint[] {
-  const history = new History(stored, { schemes: [], recipes: [] });
-  const stones = new Set<Fingerprint>();
-  for (const { fingerprint } of history.isEmpty ? [] : entries) {
-    const version = unpack(fingerprint);
-    const subject = {
-      evidence: version,
-      text: { key: "//" },
-      aliases: undefined,
-      shared: is(version, "shared"),
-      noise: {},
-    };
-    for (const stone of version.forgotten ? [] : history.under(slotsOf(fingerprint), version)) {
-      const hides = stone.forgotten && !is(stone, "gone") && stone.time >= version.time && isSameItem(subject, stone);
-      if (hides) stones.add(stone.fingerprint as Fingerprint);
-    }
-  }
-  return [...stones];
+/** The tombstones of `forget` that hide this entry. */
+function tombstonesOver({ fingerprint }: Entry, stored: History): Fingerprint[] {
+  const version = unpack(fingerprint);
+  const subject = {
+    evidence: version,
+    text: { key: "//" },
+    aliases: undefined,
+    shared: is(version, "shared"),
+    noise: {},
+  };
+  return (version.forgotten ? [] : stored.under(slotsOf(fingerprint), version))
+    .filter(
+      (stone) => stone.forgotten && !is(stone, "gone") && stone.time >= version.time && isSameItem(subject, stone),
+    )
+    .map((stone) => stone.fingerprint as Fingerprint);
 }
 
 /** Adds to what is stored. Importing the same lines again changes nothing. */
@@ -154,8 +150,13 @@ class Import {
     await store.write(
       { slots: [...new Set(entries.flatMap(({ fingerprint }) => slotsOf(fingerprint)))] },
       (snapshot) => {
-        add = missingFrom(snapshot, entries);
-        hiding = this.#restores ? tombstonesOver(snapshot.fingerprints, entries) : [];
+        const stored = new History(snapshot.fingerprints, store.heritage);
+        const stones = stored.isEmpty ? [] : entries.map((entry) => tombstonesOver(entry, stored));
+        hiding = this.#restores ? stones.flat() : [];
+        add = missingFrom(
+          snapshot,
+          entries.filter((_, at) => this.#restores || !stones[at]?.length),
+        );
         return add.length > 0 ? { add } : undefined;
       },
     );

@@ -9,20 +9,27 @@ const WORD = /\d+(?:[.,]\d+)*|[a-z\u00c0-\u1fff]+|[\u2e80-\ud7af]/g;
 const NO_FIGURES = "---";
 const MAX_WORDS = 19;
 
-function wordHash(word: string): string {
+function wordHash(word: string): number {
   let hash = 0;
   for (let at = 0; at < word.length; at++) hash = Math.imul(hash ^ word.charCodeAt(at), 0x9e3779b1) + 1;
-  return encodeNumber(hash >>> 20, 2);
+  return hash >>> 20;
 }
 
 /** Takes a normalised title. Gives three characters for the figures, then two for each word. */
 export function sketchHeadline(title: string): string {
   const hasDigits = /\d/.test(title);
-  const words = [...new Set((hasDigits ? title.replace(COUNTERS, " ") : title).match(WORD))];
-  if (words.length === 0) return "";
+  const words = (hasDigits ? title.replace(COUNTERS, " ") : title).match(WORD);
+  if (!words) return "";
   const figures = hasDigits ? words.filter((word) => word < ":").map((word) => word.replace(/,(?=\d{3})/g, "")) : [];
-  const head = figures.length > 0 ? shortHash(figures.sort().join(" ")).slice(0, 3) : NO_FIGURES;
-  return head + words.slice(0, MAX_WORDS).map(wordHash).join("");
+  let sketch = figures.length > 0 ? shortHash([...new Set(figures)].sort().join(" ")).slice(0, 3) : NO_FIGURES;
+  const hashes: number[] = [];
+  for (let at = 0; at < words.length && hashes.length < MAX_WORDS; at++) {
+    const hash = wordHash(words[at] as string);
+    if (hashes.includes(hash)) continue;
+    hashes.push(hash);
+    sketch += encodeNumber(hash, 2);
+  }
+  return sketch;
 }
 
 /** Other figures, or under a third of the shorter one's words in common. */
