@@ -1,10 +1,14 @@
 import { claimChecks } from "./checks/claims.ts";
 import { inspectionChecks } from "./checks/inspection.ts";
+import { learningChecks } from "./checks/learning.ts";
 import { processChecks } from "./checks/processes.ts";
+import { queueChecks } from "./checks/queue.ts";
 import { retentionChecks } from "./checks/retention.ts";
 import { settingChecks } from "./checks/settings.ts";
+import { sourceChecks } from "./checks/sources.ts";
 import { stateChecks } from "./checks/state.ts";
 import { storeChecks } from "./checks/store.ts";
+import { tableChecks } from "./checks/tables.ts";
 import { transferChecks } from "./checks/transfer.ts";
 import { verdictChecks } from "./checks/verdicts.ts";
 import { modelChecks } from "./model/compare.ts";
@@ -24,11 +28,15 @@ export interface ConformanceOptions extends Subject {
 export function conformance({ describe, it, processes = true, ...subject }: ConformanceOptions): void {
   const groups: Record<string, Checks> = {
     store: storeChecks,
+    tables: tableChecks,
     state: stateChecks,
     verdicts: verdictChecks,
+    learning: learningChecks,
     settings: settingChecks,
+    sources: sourceChecks,
     retention: retentionChecks,
     claims: claimChecks,
+    queue: queueChecks,
     inspection: inspectionChecks,
     transfer: transferChecks,
     model: modelChecks,

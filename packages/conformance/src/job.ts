@@ -6,11 +6,17 @@ import type {
   Handler,
   HandlerContext,
   Item,
+  Pending,
   ProcessOptions,
   ProcessResult,
   Tracker,
 } from "@seen/core";
+import { SITE } from "./items.ts";
 import { collect, eventually } from "./waiting.ts";
+
+export const FAILURE = new Error("the handler failed");
+export const succeed = (): void => {};
+export const fail = (): Promise<never> => Promise.reject(FAILURE);
 
 /** A letter for each item: n(ew), u(pdated) or s(een). */
 export function lettersOf(items: readonly Item[], buckets: Buckets<Item>): string {
@@ -53,6 +59,10 @@ export class Job {
     return (await this.tracker.list(this.name)).map(({ key }) => key);
   }
 
+  pending(): Promise<Pending[]> {
+    return this.tracker.pending(this.name);
+  }
+
   exported(): Promise<string[]> {
     return collect(this.tracker.export(this.name));
   }
@@ -67,6 +77,25 @@ export class Job {
     await this.process([item], (_, context) => told.push(context));
     assert.equal(told.length, 1);
     return told[0] as HandlerContext;
+  }
+
+  /** Runs a handler that succeeds, and gives what it was handed, in order. */
+  async deliver(items: Item[], options?: ProcessOptions): Promise<Item[]> {
+    const handed: Item[] = [];
+    await this.process(items, (item) => handed.push(item), options);
+    return handed;
+  }
+
+  async enqueue(...items: Item[]): Promise<void> {
+    await this.tracker.enqueue(this.name, items);
+  }
+
+  /** Each pending item, oldest first, as its path, its reason and its attempts. */
+  async expectPending(...expected: string[]): Promise<void> {
+    const listed = (await this.pending()).map(
+      ({ key, reason, attempts }) => `${key.replace(SITE, "")} ${reason} ${attempts}`,
+    );
+    assert.deepEqual(listed, expected);
   }
 
   claim<T extends Item>(items: T[], options: ClaimOptions = { lease: "1h" }): Promise<Claim<T>> {

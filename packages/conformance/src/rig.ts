@@ -84,6 +84,10 @@ export class Rig {
 
   /** The consumer's store, opened just as core opens it. */
   async store(): Promise<Store> {
+    return (await this.backend()).open(this.consumer, await this.context());
+  }
+
+  async context(): Promise<StoreContext> {
     const contexts: StoreContext[] = [];
     const spy = memory();
     const open: Backend["open"] = (name, context) => {
@@ -91,7 +95,7 @@ export class Rig {
       return spy.open(name, context);
     };
     await createTracker({ backend: { ...spy, open } }).identify(this.consumer, []);
-    return (await this.backend()).open(this.consumer, contexts[0] as StoreContext);
+    return contexts[0] as StoreContext;
   }
 
   /** Starts a process for each task, and lets them all go at one moment. */

@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
 import type { Item } from "@seen/core";
 import { doc, page, pages } from "../items.ts";
+import { FAILURE, fail, succeed } from "../job.ts";
 import type { Checks } from "../rig.ts";
 import { eventually } from "../waiting.ts";
 
 const NOTHING = { done: [], failed: [], busy: [], deferred: [], already_seen: [] };
-const FAILURE = new Error("the handler failed");
-const succeed = (): void => {};
-const fail = (): Promise<never> => Promise.reject(FAILURE);
 
 export const claimChecks: Checks = {
   async "process records each item as soon as its handler succeeds"(rig) {
@@ -165,7 +163,7 @@ export const claimChecks: Checks = {
   async "a failure to record stops the run, and names what was done but not recorded"(rig) {
     const job = await rig.job();
     const store = await rig.store();
-    const lockOut = (): Promise<void> => store.update({}, () => ({ header: '{"format":9999}\n' }));
+    const lockOut = (): Promise<void> => store.update({}, () => ({ header: '{"format":3}\n' }));
     const run = job.process(pages("a", "b", "c"), ({ url }) => url === page("b").url && lockOut());
     await assert.rejects(run, { code: "record_failed", partial: { done: pages("a"), unrecorded: pages("b") } });
   },

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { numbered, page, pages } from "../items.ts";
+import { numbered, type Post, page, pages } from "../items.ts";
 import type { Child } from "../processes/child.ts";
 import type { Report } from "../processes/worker.ts";
 import { Random } from "../random.ts";
@@ -81,16 +81,16 @@ export const processChecks: Checks = {
     const options = { concurrency: 3, lease: "200ms" };
     const reports: Report[] = [];
     for (let round = 0; round < KILLS; round++) {
-      // Each round lists more, so that there is work left however late the kill came.
-      const [child] = await rig.start({ do: "process", items: items.slice(0, 40 * (round + 1)), options });
+      // The source moves on, so only the queue can bring back what a killed run was shown.
+      const [child] = await rig.start({ do: "process", items: items.slice(40 * round, 40 * (round + 1)), options });
       reports.push(...(await killAtRandom(child, random)));
     }
     const job = await rig.job({ now: Date.now });
     await eventually("the dead runs' leases end", async () => {
-      const { busy } = await job.process(items, ({ url }, { attempt, idempotencyKey }) =>
+      await job.process<Post>([], ({ url }, { attempt, idempotencyKey }) =>
         reports.push({ urls: [url], attempt, idempotencyKey }),
       );
-      return busy.length === 0;
+      return (await job.pending()).length === 0;
     });
     const earlier = new Map<string | undefined, Report>();
     for (const report of reports) {

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { doc, numbered, page, pages } from "../items.ts";
 import type { Job } from "../job.ts";
 import type { Checks, Rig } from "../rig.ts";
+import { write } from "../stores.ts";
+import { collect } from "../waiting.ts";
 
 async function markDaily(rig: Rig, job: Job, ...paths: string[]): Promise<void> {
   for (const path of paths) {
@@ -75,13 +77,15 @@ export const retentionChecks: Checks = {
     await job.expect([...items, doc("B")], "ssssu");
   },
 
-  async "a forgotten record that a merge brings back stays forgotten"(rig) {
-    const job = await rig.job();
-    await job.mark(page("a"));
-    const lines = await job.exported();
-    await job.tracker.forget(job.name, page("a"));
+  async "a forgotten record stays forgotten when a merge brings it back, and not when an import does"(rig) {
+    const [job, store] = [await rig.job(), await rig.store()];
+    await job.mark(...pages("a", "b"));
+    const [lines, add] = [await job.exported(), await collect(store.records())];
+    await job.tracker.forget(job.name, pages("a", "b"));
+    await write(store, { add: add.slice(0, 1) });
+    await job.expect(pages("a", "b"), "nn");
     await job.tracker.import(job.name, [{ lines }]);
-    await job.expect(pages("a"), "n");
+    await job.expect(pages("a", "b"), "ss");
   },
 
   async "prune with forget makes what is beyond the limit new again, pruned earlier or not"(rig) {

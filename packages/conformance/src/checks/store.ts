@@ -3,22 +3,22 @@ import { entryOf } from "@seen/core/app";
 import {
   BOOKS,
   type Book,
-  type Change,
   chunksOf,
   type Entry,
   type Store,
   slotsOf,
   splitFingerprints,
+  TABLES,
 } from "@seen/core/backend";
 import { page } from "../items.ts";
 import type { Check, Checks, Rig } from "../rig.ts";
+import { HEADER, rowsOf, write } from "../stores.ts";
 import { collect } from "../waiting.ts";
 
-const HEADER = '{"format":1}\n';
+const EMPTY = { records: 0, fingerprints: 0, first: undefined, pending: 0 };
 type Stored = Required<Entry>;
 type Three = [Stored, Stored, Stored];
 
-const write = (store: Store, change: Change): Promise<void> => store.update({}, () => change);
 const sorted = (fingerprints: Iterable<string>): string[] => [...new Set(fingerprints)].sort();
 const printsOf = (...entries: Entry[]): string[] => sorted(entries.map(({ fingerprint }) => fingerprint));
 
@@ -62,7 +62,7 @@ export const storeChecks: Checks = {
     const store = await rig.store();
     const { header, fingerprints, leases } = await store.read({ slots: ["AAAAAAAAA"], leases: ["x"] });
     assert.deepEqual([header, fingerprints, leases[0]], [undefined, "", undefined]);
-    assert.deepEqual(await store.totals(), { records: 0, fingerprints: 0, first: undefined });
+    assert.deepEqual(await store.totals(), EMPTY);
     assert.deepEqual([await collect(store.records()), await collect(store.pruned())], [[], []]);
     assert.deepEqual([(await store.leases()).size, (await notesOf(store, "sources")).lines], [0, []]);
     await store.update({}, () => undefined);
@@ -90,6 +90,35 @@ export const storeChecks: Checks = {
     }
   }),
 
+  async "fingerprints of every width share a slot, and come back whole"(rig) {
+    const store = await rig.store();
+    const titles = Array.from({ length: 21 }, (_, count) => [..."abcdefghijklmnopqrstu"].slice(0, count).join(" "));
+    const entries = await entriesFor(
+      rig,
+      titles.map((title) => page("wide", { title })),
+    );
+    const record = JSON.stringify({ key: page("wide").url, key_kind: "url" });
+    const all = [{ record, fingerprint: (await rig.context()).fingerprintOf(record) as string }, ...entries];
+    const widths = all.map(({ fingerprint }) => fingerprint.length);
+    assert.deepEqual([Math.min(...widths), Math.max(...widths)], [56, 120]);
+    await write(store, { header: HEADER, add: all });
+    assert.deepEqual(await collect(store.records()), all);
+    const third = (which: number): Entry[] => all.filter((_, at) => at % 3 === which);
+    await write(store, { prune: printsOf(...third(0)), remove: printsOf(...third(1)) });
+    for (const reader of [store, await rig.store()]) {
+      assert.deepEqual(await found(reader, ...all), printsOf(...third(0), ...third(2)));
+      assert.deepEqual(sorted(await collect(reader.pruned())), printsOf(...third(0)));
+      assert.deepEqual(await collect(reader.records()), third(2));
+    }
+  },
+
+  "a fingerprint can be added without a record": filled(async (store, entries, rig) => {
+    const [{ fingerprint }] = (await entriesFor(rig, [page("z", { title: "Learned" })])) as [Stored];
+    await write(store, { add: [{ fingerprint }] });
+    assert.deepEqual(await found(await rig.store(), { fingerprint }), printsOf(entries[0], { fingerprint }));
+    assert.deepEqual([await collect(store.records()), await collect(store.pruned())], [entries, [fingerprint]]);
+  }),
+
   async "thousands of records keep the order in which they were added"(rig) {
     const store = await rig.store();
     const items = Array.from({ length: 2500 }, (_, id) => page(id, { id }));
@@ -107,7 +136,7 @@ export const storeChecks: Checks = {
     assert.deepEqual(await collect(store.records()), [b, c]);
     assert.deepEqual(sorted(await collect(store.pruned())), printsOf(a));
     assert.deepEqual(await found(store, a), printsOf(a));
-    assert.deepEqual(await store.totals(), { records: 2, fingerprints: 3, first: b.fingerprint });
+    assert.deepEqual(await store.totals(), { records: 2, fingerprints: 3, first: b.fingerprint, pending: 0 });
   }),
 
   "remove drops a fingerprint, pruned or not, and a late prune does not bring it back": filled(
@@ -116,7 +145,7 @@ export const storeChecks: Checks = {
       for (const step of ["remove", "remove", "prune"]) await write(store, { [step]: printsOf(a, b) });
       assert.deepEqual(await found(store, a, b, c), printsOf(c));
       assert.deepEqual([await collect(store.records()), await collect(store.pruned())], [[c], []]);
-      assert.deepEqual(await store.totals(), { records: 1, fingerprints: 1, first: c.fingerprint });
+      assert.deepEqual(await store.totals(), { records: 1, fingerprints: 1, first: c.fingerprint, pending: 0 });
     },
   ),
 
@@ -131,9 +160,11 @@ export const storeChecks: Checks = {
   "clear drops everything but the header": filled(async (store, entries) => {
     await write(store, { prune: [entries[0].fingerprint], leases: new Map([["x", "1"]]) });
     for (const book of BOOKS) await write(store, { notes: { book, add: ["1"] } });
+    for (const table of TABLES) await write(store, { [table]: new Map([["a", { rank: "0", text: "1" }]]) });
     await write(store, { clear: true });
+    for (const table of TABLES) assert.deepEqual(await rowsOf(store, table), []);
     assert.equal((await store.read({})).header, HEADER);
-    assert.deepEqual(await store.totals(), { records: 0, fingerprints: 0, first: undefined });
+    assert.deepEqual(await store.totals(), EMPTY);
     assert.deepEqual([await found(store, ...entries), (await store.leases()).size], [[], 0]);
     for (const book of BOOKS) assert.deepEqual((await notesOf(store, book)).lines, []);
   }),

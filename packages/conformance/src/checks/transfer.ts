@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { memory } from "@seen/core";
 import { doc, page, pages } from "../items.ts";
-import type { Job } from "../job.ts";
+import { FAILURE, type Job } from "../job.ts";
 import type { Checks } from "../rig.ts";
 
 const FOREIGN = '{"key":"old", "seen_at":"2026-06-20T15:00:00Z","big":12345678901234567890,"empty":[],"ratio":1.50}';
@@ -24,6 +24,26 @@ async function contentsOf(job: Job): Promise<object> {
 async function expectFilled(job: Job): Promise<void> {
   await job.expect([doc("A"), doc("B"), ...pages("z", "forgotten", "a"), "old"], "susnss");
   assert.ok((await job.exported()).includes(FOREIGN));
+}
+
+const WATCHING = { fields: { content: "price" } };
+
+/** Leaves a price and two pending items, and gives the idempotency key of the one that failed. */
+async function owe(job: Job): Promise<string | undefined> {
+  await job.mark(page("lamp", { price: 100 }));
+  const claim = await job.claim(pages("failed"));
+  await claim.release(undefined, { error: FAILURE });
+  await job.enqueue(page("waiting"));
+  return claim.held[0]?.idempotencyKey;
+}
+
+async function expectOwed(job: Job, key: string | undefined): Promise<void> {
+  await job.expectPending("failed failed 1", "waiting waiting 0");
+  assert.equal((await job.pending())[0]?.last_error, FAILURE.message);
+  assert.deepEqual((await job.send(page("lamp", { price: 90 }))).previous, { price: 100 });
+  const { held } = await job.claim([]);
+  assert.deepEqual(held[0], { item: page("failed"), status: "new", attempt: 2, idempotencyKey: key });
+  assert.deepEqual(held[1]?.item, page("waiting"));
 }
 
 export const transferChecks: Checks = {
@@ -74,6 +94,34 @@ export const transferChecks: Checks = {
     await job.tracker.migrate(job.name, await rig.backend());
     for (const back of [running, await rig.job()]) await back.expect(pages("a", "while away", "z", "lost"), "ssnn");
     await running.expectCounts(3, 1);
+  },
+
+  async "an export carries pending items and facts"(rig) {
+    const [job, copy] = [await rig.job(WATCHING), await rig.job({ ...WATCHING, name: `${rig.consumer}-copy` })];
+    const key = await owe(job);
+    await copy.tracker.import(copy.name, [{ lines: await job.exported() }]);
+    await expectOwed(copy, key);
+  },
+
+  async "a migration carries pending items and facts, in and out"(rig) {
+    const job = await rig.job({ ...WATCHING, backend: memory() });
+    const key = await owe(job);
+    await job.tracker.migrate(job.name, await rig.backend());
+    const moved = await rig.job(WATCHING);
+    await moved.expectPending("failed failed 1", "waiting waiting 0");
+    await moved.tracker.migrate(moved.name, memory());
+    await expectOwed(moved, key);
+  },
+
+  async "an older export revives no item that has been delivered since"(rig) {
+    const job = await rig.job();
+    await job.enqueue(...pages("a", "b"));
+    const lines = await job.exported();
+    await job.deliver([], { limit: 1 });
+    await job.prune(0);
+    await job.tracker.import(job.name, [{ lines }]);
+    await job.expectPending("b waiting 0");
+    assert.deepEqual(await job.deliver([]), pages("b"));
   },
 
   async "a migration under changed URL settings resurfaces nothing"(rig) {

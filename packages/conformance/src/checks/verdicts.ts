@@ -6,7 +6,8 @@ import type { Check, Checks } from "../rig.ts";
 interface Case {
   /** Records as another program wrote them. */
   readonly imported?: readonly object[];
-  readonly marked?: readonly Item[];
+  /** One at a time; a list among them is one poll. */
+  readonly marked?: readonly (Item | readonly Item[])[];
   readonly batch: readonly Item[];
   /** A letter for each item of the batch: n(ew), u(pdated) or s(een). */
   readonly gives: string;
@@ -14,6 +15,18 @@ interface Case {
 
 const entry = (path: string, id?: number, title?: string, source_id?: string): Item =>
   page(path, { id, title, source_id });
+
+const [MON, TUE] = ["2025-06-02T08:00:00Z", "2025-06-03T08:00:00Z"];
+/** An entry of the source "x". */
+const post = (
+  path: string | undefined,
+  id?: string | number,
+  title?: string,
+  published?: string,
+  more?: object,
+): Item => ({ url: path && SITE + path, id, title, published, source_id: "x", ...more });
+const audio = (path: string): object => ({ enclosure: { url: `https://media.example/${path}` } });
+const three = (ids: string, date: string): Item[] => [...ids].map((id, at) => post(`p${at}`, id, `Post ${at}`, date));
 
 // biome-ignore format: a table
 const CASES: Readonly<Record<string, Case>> = {
@@ -29,15 +42,64 @@ const CASES: Readonly<Record<string, Case>> = {
   "a title is only a label": { marked: [entry("a", 1, "Draft")], batch: [entry("a", 1, "Final")], gives: "s" },
   "one URL is one item when an id is absent": { marked: [entry("a", 1), entry("b")], batch: [entry("a"), entry("b", 2)], gives: "ss" },
   "one URL is one item across sources": { marked: [entry("a", 1, "One", "x")], batch: [entry("a", 2, "Two", "y")], gives: "s" },
-  "a source's new id for a URL is the same item only if the titles agree": {
-    marked: [entry("a", 1, "Same", "x"), entry("b", 2, "Pilot", "x")],
-    batch: [entry("a", 3, " SAME ", "x"), entry("b", 4, "Finale", "x")],
-    gives: "sn",
+  "a source's new id for a URL is the same item only if title and date are equal and the media do not differ": {
+    marked: [..."abcde"].map((path) => post(path, path, "Outage", MON, audio("1.mp3"))).concat(post("f", "f", "Kept")),
+    batch: [
+      post("a", 1, " OUTAGE ", "Mon, 02 Jun 2025 10:00:00 +0200"), post("b", 2, "Outage", TUE), post("c", 3, "Outage"),
+      post("d", 4, "Repairs", MON), post("e", 5, "Outage", MON, audio("2.mp3")), post("f", "f", "Kept"),
+    ],
+    gives: "snnnns",
   },
   "without titles the content must agree, and absent text never does": {
-    marked: [page("a", { id: 1, body: "Same", source_id: "x" }), entry("b", 2, undefined, "x")],
-    batch: [page("a", { id: 3, body: "same", source_id: "x" }), entry("b", 4, undefined, "x")],
+    marked: [post("a", 1, undefined, MON, { body: "Same" }), post("b", 2, undefined, MON)],
+    batch: [post("a", 3, undefined, MON, { body: "same" }), post("b", 4, undefined, MON)],
     gives: "sn",
+  },
+  "without an id, other media and another date or title make another episode": {
+    marked: [..."abcd"].map((path) => post(path, undefined, "The show", MON, audio("1.mp3?token=1"))),
+    batch: [
+      post("a", undefined, "The show", TUE, audio("2.mp3")), post("b", undefined, "The show again", MON, audio("2.mp3")),
+      post("c", undefined, "The show", MON, audio("2.mp3")), post("d", undefined, "The show", TUE, audio("1.mp3?token=2")),
+    ],
+    gives: "nnss",
+  },
+  "an id at another URL or source needs its title, and to be global or as dated": {
+    marked: [post("a", "urn:x:1", "T", MON), post("b", 2, "T", MON), post("c", 3, "T", MON), post("d", "urn:x:4", "T", MON)],
+    batch: [
+      post("a2", "urn:x:1", "T", TUE, { source_id: "y" }), post("b2", 2, "T", MON, { source_id: "y" }),
+      post("c2", 3, "T", TUE), post("d2", "urn:x:4", "Other", MON),
+    ],
+    gives: "ssnn",
+  },
+  "an id without a URL is another item only if title and date both differ": {
+    marked: [1, 2, 3].map((id) => post(undefined, id, "First", MON)),
+    batch: [post(undefined, 1, "Second", TUE), post(undefined, 2, "Second", MON), post(undefined, 3, "First", TUE)],
+    gives: "nss",
+  },
+  "a URL stays shared in later polls": {
+    marked: [[post("status", undefined, "Mail is down", MON), post("status", undefined, "Chat is down", MON)]],
+    batch: [post("status", undefined, "Mail is down", TUE)],
+    gives: "n",
+  },
+  "ids and dates that change for a whole poll are noise": { marked: [three("abc", MON)], batch: three("def", TUE), gives: "sss" },
+  "they are not if one item keeps its own": {
+    marked: [three("abc", MON), post("kept", 9, "Kept", MON)], batch: [...three("def", TUE), post("kept", 9, "Kept", MON)], gives: "nnns",
+  },
+  "another headline is an update if the date differs too": {
+    marked: [..."abcd"].map((path) => post(path, path, "Storm closes 2 ports", MON)),
+    batch: [
+      post("a", "a", "Storm closes 3 ports", TUE), post("b", "b", "Mayor visits the coast", TUE),
+      post("c", "c", "Storm shuts 2 ports", TUE), post("d", "d", "Mayor visits the coast", MON),
+    ],
+    gives: "uuss",
+  },
+  "another headline is an update of an item with nothing but its URL, unless it had that title before": {
+    marked: [post("a", undefined, "Version 1"), post("b", undefined, "Version 1"), post("b", undefined, "Version 2")],
+    batch: [post("a", undefined, "Version 2"), post("b", undefined, "Version 1")],
+    gives: "us",
+  },
+  "two sources' texts compare when the ids are equal": {
+    marked: [post("a", 1, "T", MON, { body: "A" })], batch: [post("a", 1, "T", MON, { body: "B", source_id: "y" })], gives: "u",
   },
   "without a source, another id is another item": { marked: [entry("a", 1, "Hello")], batch: [entry("a", 2, "Hello")], gives: "n" },
   "an id at another URL is the same item only if the text agrees": {
@@ -95,7 +157,7 @@ function checkOf({ imported = [], marked = [], batch, gives }: Case): Check {
   return async (rig) => {
     const job = await rig.job();
     await job.tracker.import(job.name, [{ lines: imported.map((record) => JSON.stringify(record)) }]);
-    for (const item of marked) await job.mark(item);
+    for (const item of marked) await job.mark(...[item].flat());
     await job.expect(batch, gives);
     if (batch.length === 1) assert.equal(await job.tracker.isNew(job.name, batch[0] as Item), gives !== "s");
     await job.prune(0);

@@ -1,91 +1,154 @@
 import assert from "node:assert/strict";
-import { SITE } from "../items.ts";
+import type { Attempt } from "@seen/core";
 import { type Job, lettersOf } from "../job.ts";
 import { Random } from "../random.ts";
-import type { Check, Checks } from "../rig.ts";
-import { type Plain, Reference, type Rules } from "./reference.ts";
+import type { Check, Checks, Rig } from "../rig.ts";
+import { type Entry, itemOf, randomHistory, type Step } from "./history.ts";
+import { Owed } from "./owed.ts";
+import { type Listed, Reference, type Rules } from "./reference.ts";
 
-const STEPS = 150;
-const HOUR = 3_600_000;
-const OPERATIONS = ["check", "check", "mark", "mark", "process", "process", "claim", "forget", "prune"] as const;
+const STEPS = 80;
+const MINUTE = 60_000;
+const serialOf = (item: unknown): number => (item as Entry).serial;
 
-/** From so few values that items keep meeting, and drifting so that new ones keep coming. */
-function randomItem(random: Random, step: number): Plain {
-  const name = (): number => random.below(3) + Math.floor(step / 25);
-  const maybe = (value: string, oneIn = 2): string | undefined => (random.below(oneIn) === 0 ? value : undefined);
-  const url = random.below(5) === 0 ? undefined : SITE + name();
-  return {
-    key: maybe(`key-${name()}`, 10),
-    url,
-    id: maybe(`id-${name()}`, url ? 2 : 1),
-    source_id: random.pick([undefined, "x", "x", "y"]),
-    title: maybe(random.pick(["red", "green"])),
-    content: random.pick([undefined, "one", "two", "three"]),
-    content_hash: maybe(random.pick(["h1", "h2"]), 8),
-  };
-}
+/** Takes steps on a store and on the model, and fails where the store does what the model does not allow. */
+class Comparison {
+  /** How many verdicts were compared, and for how many of them the model allowed only one. */
+  readonly tally = { verdicts: 0, exact: 0 };
+  readonly #rules: Rules;
+  readonly #model: Reference;
+  readonly #owed: Owed;
+  readonly #checker: Job;
+  readonly #runner: Job;
 
-/** Another spelling of the same item. */
-function disguise(item: Plain, random: Random): Plain {
-  if (random.below(2) === 0) return { ...item };
-  const { url, title, content } = item;
-  return {
-    ...item,
-    url: url && `${url}/?utm_source=feed`,
-    title: title?.toUpperCase(),
-    content: content && `<p>${content}</p>`,
-  };
-}
-
-/** Surfaces a batch one way or another, and gives the verdicts that it was surfaced with. */
-async function surface(how: "process" | "claim", job: Job, items: Plain[]): Promise<string> {
-  if (how === "claim") {
-    const claim = await job.claim(items);
-    await claim.commit();
-    return lettersOf(items, claim);
+  /** A tracker remembers what its checks have shown, so the runs have one that never checks. */
+  constructor(rules: Rules, checker: Job, runner: Job) {
+    this.#rules = rules;
+    this.#model = new Reference(rules);
+    this.#owed = new Owed(this.#model);
+    this.#checker = checker;
+    this.#runner = runner;
   }
-  const told = { new: [] as Plain[], updated: [] as Plain[] };
-  const { already_seen } = await job.process(items, (item, { status }) => told[status as keyof typeof told].push(item));
-  return lettersOf(items, { ...told, already_seen });
+
+  async take(step: Step, now: number): Promise<void> {
+    const { operation, poll, limit } = step;
+    this.#model.now = now;
+    if (operation === "prune") await this.#runner.prune(limit ?? 0);
+    else if (operation === "forget") {
+      await this.#runner.tracker.forget(this.#runner.name, poll.slice(0, 1).map(itemOf));
+      this.#model.forget(poll[0] as Entry);
+    } else await this.#poll(step);
+    this.#owed.review();
+    const pending = (await this.#runner.pending()).map(({ item }) => serialOf(item));
+    for (const serial of this.#owed.due) assert.ok(pending.includes(serial), `${serial} is owed and not pending`);
+    for (const serial of pending) assert.ok(this.#owed.has(serial), `${serial} is pending and not owed`);
+  }
+
+  async #poll(step: Step): Promise<void> {
+    const { operation, poll, failing } = step;
+    const { tracker, name } = this.#checker;
+    const items = poll.map(itemOf);
+    const listed = this.#model.survey(poll);
+    const dryRun = operation !== "check" && operation !== "filter";
+    const letters = lettersOf(items, await tracker.bulkFilter(name, items, { dryRun }));
+    const counted = this.#compare(listed, letters);
+    const fresh = listed.filter((_, at) => letters[at] !== "s");
+
+    if (operation === "mark") {
+      const count = (letter: string): number => letters.split(letter).length - 1;
+      const counts = await this.#runner.tracker.markSurfaced(name, items);
+      assert.deepEqual(counts, { new: count("n"), updated: count("u"), already_seen: count("s") }, "other counts");
+      for (const one of counted) fresh.includes(one) ? this.#record(one) : this.#model.learn(one);
+      return;
+    }
+    for (const one of counted) if (!fresh.includes(one)) this.#model.learn(one);
+    if (operation === "filter") {
+      const handled = fresh.filter((_, turn) => !failing.includes(turn));
+      await tracker.markSurfaced(
+        name,
+        handled.map((one) => items[listed.indexOf(one)] as object),
+      );
+      for (const one of handled) this.#record(one);
+    } else if (operation !== "check") {
+      this.#owed.add(fresh);
+      await this.#run(step, items);
+    }
+  }
+
+  /** Gives the listings that count: under `latest`, one whose item comes again later in the poll does not. */
+  #compare(listed: readonly Listed[], letters: string): Listed[] {
+    const model = this.#model;
+    const counted: Listed[] = [];
+    model.supposing(() => {
+      for (const [at, one] of listed.entries()) {
+        const letter = letters[at] as string;
+        const recurs = listed.slice(at + 1).some(({ item }) => model.maybeSame(one, item));
+        if (this.#rules.updates === "latest" && recurs && letter === "s") {
+          model.learn(one, false);
+          continue;
+        }
+        const allowed = model.allowed(one);
+        assert.ok(allowed.includes(letter), `${serialOf(one.item)} is "${letter}", and the rules allow "${allowed}"`);
+        this.tally.verdicts++;
+        if (allowed.length === 1) this.tally.exact++;
+        letter === "s" ? model.learn(one) : model.record(one);
+        counted.push(one);
+      }
+    });
+    return counted;
+  }
+
+  async #run({ operation, failing, limit }: Step, items: object[]): Promise<void> {
+    const { tracker, name } = this.#runner;
+    if (operation === "enqueue") return void (await tracker.enqueue(name, items));
+    const offers: (Attempt & { item: unknown })[] = [];
+    const succeeds = (_: unknown, turn: number): boolean => !failing.includes(turn);
+    if (operation === "claim") {
+      const claim = await tracker.claim(name, items, { limit, queue: true });
+      offers.push(...claim.held);
+      await claim.commit(claim.held.filter(succeeds).map(({ item }) => item));
+      await claim.release();
+    } else {
+      const receive = (item: unknown, { status, attempt, idempotencyKey }: Attempt): void => {
+        if (!succeeds(item, offers.push({ item, status, attempt, idempotencyKey }) - 1)) throw new Error("refused");
+      };
+      await tracker.process(name, items, receive, { limit, queue: true });
+    }
+    const offered = offers.map((offer) => ({ offer, listed: this.#owed.offer(serialOf(offer.item), offer) }));
+    for (const { offer, listed } of offered.filter(succeeds)) {
+      this.#owed.paid(serialOf(offer.item), offer);
+      this.#record(listed);
+    }
+    assert.ok(offers.length <= (limit ?? offers.length), "more than the limit");
+    const passedOver = this.#owed.due.filter((serial) => !offers.some(({ item }) => serialOf(item) === serial));
+    if (offers.length !== limit) assert.deepEqual(passedOver, [], `${passedOver} is owed and was not offered`);
+  }
+
+  #record(listed: Listed): void {
+    this.#model.record(listed, !this.#model.allowed(listed).includes("s"));
+    this.#owed.review(listed);
+  }
 }
 
-function agreesUnder(updates: Rules["updates"], hours?: number): Check {
-  return async (rig) => {
-    const random = new Random(rig.seed + 1000 * (updates.length + (hours ?? 0)));
-    const model = new Reference({ updates, cooldown: hours ? hours * HOUR : Number.POSITIVE_INFINITY });
-    const settings = { updates, resurfaceAfter: hours ? `${hours}h` : undefined };
-    // Marking has its own tracker: one that has checked a batch remembers its shared URLs.
-    const [job, marker] = [await rig.job(settings), await rig.job(settings)];
-    for (let step = 0; step < STEPS; step++) {
-      rig.advance("1h");
-      const operation = random.pick(OPERATIONS);
-      const batch = Array.from({ length: 1 + random.below(4) }, () => randomItem(random, step));
-      const items = batch.map((item) => disguise(item, random));
-      const agree = (actual: unknown, expected: unknown): void => {
-        const where = `Seed ${rig.seed}, step ${step}: ${operation} ${JSON.stringify(items)}`;
-        assert.deepEqual(actual, expected, `${where} gave ${JSON.stringify(actual)}, not ${JSON.stringify(expected)}`);
-      };
-      const expected = model.judge(batch, rig.now);
+export async function compare(rig: Rig, rules: Rules, steps: readonly Step[]): Promise<Comparison["tally"]> {
+  const resurfaceAfter = Number.isFinite(rules.cooldown) ? `${rules.cooldown / MINUTE}m` : undefined;
+  const settings = { updates: rules.updates, resurfaceAfter };
+  const comparison = new Comparison(rules, await rig.job(settings), await rig.job(settings));
+  for (const [at, step] of steps.entries()) {
+    rig.advance("1h");
+    await comparison.take(step, rig.now).catch((error: Error) => {
+      error.message += `\nSeed ${rig.seed}, step ${at}: ${JSON.stringify(step)}`;
+      throw error;
+    });
+  }
+  return comparison.tally;
+}
 
-      if (operation === "prune") {
-        await random.pick([job, marker]).prune(random.below(6));
-        const { records, pruned } = await job.tracker.stats(job.name);
-        agree(records + pruned, model.versions.length);
-      } else if (operation === "forget") {
-        const { forgotten } = await marker.tracker.forget(marker.name, items.slice(0, 1));
-        agree(forgotten.length > 0, model.forget(batch[0] as Plain, rig.now));
-      } else if (expected && operation === "check") {
-        agree(lettersOf(items, await job.tracker.bulkFilter(job.name, items)), expected.letters);
-      } else if (expected && operation === "mark") {
-        const count = (letter: string): number => expected.letters.split(letter).length - 1;
-        const counts = await marker.tracker.markSurfaced(marker.name, items);
-        agree(counts, { new: count("n"), updated: count("u"), already_seen: count("s") });
-        model.versions = expected.versions;
-      } else if (expected) {
-        agree(await surface(operation === "claim" ? "claim" : "process", job, items), expected.letters);
-        model.versions = expected.versions;
-      }
-    }
+function agreesUnder(updates: Rules["updates"], cooldown = Number.POSITIVE_INFINITY): Check {
+  return async (rig) => {
+    const random = new Random(rig.seed + 1000 * (updates.length + Number(Number.isFinite(cooldown))));
+    const { verdicts, exact } = await compare(rig, { updates, cooldown }, randomHistory(random, STEPS));
+    assert.ok(exact > verdicts / 2, `The model decided only ${exact} of ${verdicts} verdicts.`);
   };
 }
 
@@ -93,5 +156,5 @@ export const modelChecks: Checks = {
   "random operations agree with the reference model": agreesUnder("any"),
   'random operations agree under updates: "latest"': agreesUnder("latest"),
   'random operations agree under updates: "ignore"': agreesUnder("ignore"),
-  "random operations agree under a cooldown": agreesUnder("any", 12),
+  "random operations agree under a cooldown": agreesUnder("any", 690 * MINUTE),
 };

@@ -1,15 +1,17 @@
-// The rules, written plainly and with no code from core: a list of versions, searched from end to end.
+// The verdicts, written plainly and with no code from core: a list of versions, searched from end to end.
+// The rules say that a check stores "what later verdicts need", and not exactly what. So the model keeps what a store
+// must know apart from what it may know, and gives every verdict that this allows: nearly always one.
 
-/** An item whose values are canonical already. */
-export interface Plain {
-  readonly key?: string | undefined;
-  readonly url?: string | undefined;
-  readonly id?: string | undefined;
-  readonly source_id?: string | undefined;
-  readonly title?: string | undefined;
-  readonly content?: string | undefined;
-  readonly content_hash?: string | undefined;
-}
+import {
+  areOtherHeadlines,
+  differ,
+  equal,
+  isSame,
+  type Plain,
+  type Reading,
+  shareUrl,
+  textAgrees,
+} from "./same-item.ts";
 
 export interface Rules {
   readonly updates: "any" | "latest" | "ignore";
@@ -18,94 +20,176 @@ export interface Rules {
 
 interface Version extends Plain {
   readonly time: number;
+  /** Otherwise a store may or may not have it. */
+  certain: boolean;
+  /** It was never surfaced. */
+  readonly learned?: boolean;
 }
 
-const hashOf = ({ content_hash, content }: Plain): string | undefined => content_hash ?? content;
-const bothAnd = (a: unknown, b: unknown, relation: "equal" | "differ"): boolean =>
-  a !== undefined && b !== undefined && (a === b) === (relation === "equal");
-
-function textAgrees(a: Plain, b: Plain): boolean {
-  return a.title || b.title ? a.title === b.title : bothAnd(hashOf(a), hashOf(b), "equal");
+interface Matches {
+  readonly possible: readonly Version[];
+  readonly certain: readonly Version[];
 }
 
-function isSame(item: Plain, stored: Plain, shared: boolean): boolean {
-  if (item.key || stored.key) return item.key === stored.key;
-  const sameId = bothAnd(item.id, stored.id, "equal");
-  const sameSource = item.source_id === stored.source_id;
-  if (!item.url || !stored.url) return sameId && sameSource;
-  if (item.url !== stored.url) return sameId && sameSource && textAgrees(item, stored);
-  if (shared && item.id) return sameId;
-  if (shared && item.title) return item.title === stored.title;
-  if (!bothAnd(item.id, stored.id, "differ") || !sameSource) return true;
-  return item.source_id !== undefined && textAgrees(item, stored);
+/** An item in its poll. */
+export interface Listed {
+  readonly item: Plain;
+  /** The kinds of noise that its poll may have. */
+  readonly noises: readonly Reading["noise"][];
 }
 
-function isShared(item: Plain, batch: readonly Plain[]): boolean {
-  const listed = batch.filter(({ key, url, source_id }) => !key && url === item.url && source_id === item.source_id);
-  return listed.some((a) => listed.some((b) => (a.id && b.id ? a.id !== b.id : bothAnd(a.title, b.title, "differ"))));
-}
-
-function isComparable(item: Plain, stored: Plain): boolean {
-  const sameKind = (item.content_hash === undefined) === (stored.content_hash === undefined);
-  return hashOf(stored) !== undefined && sameKind && !bothAnd(item.source_id, stored.source_id, "differ");
-}
+const NOISE = ["id", "published"] as const;
+const newest = (versions: readonly Version[]): number => Math.max(...versions.map(({ time }) => time));
 
 export class Reference {
-  versions: Version[] = [];
-  readonly #tombstones: Version[] = [];
+  now = 0;
   readonly #rules: Rules;
+  #versions: Version[] = [];
+  readonly #tombstones: Version[] = [];
+  /** Entries that have shared their URL with another. */
+  readonly #sharers: Plain[] = [];
 
   constructor(rules: Rules) {
     this.#rules = rules;
   }
 
-  /** The batch's verdicts as letters, and the versions after marking it. Undefined where the rules allow either. */
-  judge(batch: readonly Plain[], now: number): { letters: string; versions: Version[] } | undefined {
-    const { updates, cooldown } = this.#rules;
-    const versions = [...this.versions];
-    let letters = "";
-    for (const [item, counts] of this.#counting(batch)) {
-      const shared = isShared(item, batch);
-      const own = (all: Version[]): Version[] => all.filter((stored) => isSame(item, stored, shared));
-      const newest = (all: Version[]): number => Math.max(...all.map(({ time }) => time));
-      const forgotten = newest(own(this.#tombstones));
-      const live = own(versions).filter(({ time }) => time > forgotten && time > now - cooldown);
-      const comparable = live.filter((stored) => isComparable(item, stored));
-      const last = comparable.filter(({ time }) => time === newest(comparable));
-      const isKnown = (stored: Version): boolean => hashOf(stored) === hashOf(item);
-      const surface = (letter: string): void => {
-        letters += letter;
-        versions.push({ ...item, time: Math.max(now, forgotten + 1, newest(own(versions)) + 1) });
-      };
-
-      if (!counts) letters += "s";
-      else if (live.length === 0) surface("n");
-      else if (updates === "ignore" || hashOf(item) === undefined) letters += "s";
-      else if (comparable.length === 0) {
-        letters += "s";
-        versions.push({ ...item, time: newest(live) });
-      } else if (updates === "latest" && last.some(isKnown) !== last.every(isKnown)) return undefined;
-      else if ((updates === "latest" ? last : live).some(isKnown)) letters += "s";
-      else surface("u");
-    }
-    return { letters, versions };
+  /** Takes in what a poll shows as a whole. */
+  survey(poll: readonly Plain[]): Listed[] {
+    this.#sharers.push(...poll.filter((item) => poll.some((other) => shareUrl(item, other))));
+    return poll.map((item) => {
+      const own = poll.filter(({ key, source_id }) => !key && source_id === item.source_id);
+      const [ids, dates] = NOISE.map((field) => this.#isNoise(own, field).map((is) => (is ? [field] : [])));
+      return { item, noises: (ids ?? []).flatMap((id) => (dates ?? []).map((date) => [...id, ...date])) };
+    });
   }
 
-  /** Under `latest`, only an item's last occurrence counts. */
-  #counting(batch: readonly Plain[]): [Plain, boolean][] {
-    const later: [Plain, boolean][] = [];
-    for (const item of batch.toReversed()) {
-      const recurs = later.some(([other, counts]) => counts && isSame(item, other, isShared(item, batch)));
-      later.unshift([item, this.#rules.updates !== "latest" || !recurs]);
-    }
-    return later;
+  /** The verdicts that the rules allow: n(ew), u(pdated) or s(een). */
+  allowed(listed: Listed): string {
+    const { item } = listed;
+    const matches = this.#versionsOf(listed);
+    const { possible, certain } = matches;
+    const verdicts = certain.length === 0 ? "n" : "";
+    if (possible.length === 0) return verdicts;
+    if (this.#rules.updates === "ignore") return `${verdicts}s`;
+    const mayBeNoise = listed.noises.some((noise) => noise.length > 0);
+    const mustUpdate = this.#isEdit(item, matches, true) || (!mayBeNoise && isHeadline(item, certain, possible));
+    const mayUpdate =
+      this.#isEdit(item, matches, false) ||
+      isHeadline(mayBeNoise ? { ...item, id: undefined } : item, possible, certain);
+    return verdicts + (mayUpdate ? "u" : "") + (mustUpdate ? "" : "s");
   }
 
-  /** Whether anything was stored. */
-  forget(item: Plain, now: number): boolean {
-    const gone = this.versions.filter((stored) => isSame(item, stored, false));
-    this.versions = this.versions.filter((stored) => !gone.includes(stored));
-    this.#tombstones.push(...gone.map((stored) => ({ ...stored, time: Math.max(now, stored.time) })));
-    return gone.length > 0;
+  record({ item }: Listed, certain = true): void {
+    this.#versions.push({ ...item, time: this.now, certain });
   }
+
+  /** Of a known item, a store must keep the first text that it can compare, and may keep the rest. */
+  learn(listed: Listed, counts = true): void {
+    const { item } = listed;
+    const { possible, certain } = this.#versionsOf(listed);
+    if (possible.length === 0) return;
+    const isFirstText = item.content !== undefined && !possible.some((stored) => isComparable(item, stored));
+    const time = newest(possible);
+    const isNeeded = counts && isFirstText && this.#rules.updates !== "ignore" && newest(certain) === time;
+    // What was learned under an id or date that proves to be noise may make way for this.
+    if (listed.noises.some((noise) => noise.length > 0)) for (const one of possible) one.certain &&= !one.learned;
+    this.#versions.push({ ...item, time, certain: isNeeded, learned: true });
+  }
+
+  /** Whatever `work` records or learns is undone afterwards. */
+  supposing(work: () => void): void {
+    const before = structuredClone(this.#versions);
+    work();
+    this.#versions = before;
+  }
+
+  forget(item: Plain): void {
+    const listed = { item, noises: [[]] };
+    const doomed = this.#versions.filter((stored) => this.maybeSame(listed, stored));
+    const gone = doomed.filter((stored) => this.surelySame(listed, stored));
+    this.#tombstones.push(...doomed.map((stored) => ({ ...stored, time: this.now })));
+    this.#versions = this.#versions
+      .filter((stored) => !gone.includes(stored))
+      .map((stored) => (doomed.includes(stored) ? { ...stored, certain: false } : stored));
+  }
+
+  maybeSame(listed: Listed, stored: Plain): boolean {
+    return this.#readings(listed).some((reading) => isSame(listed.item, stored, reading));
+  }
+
+  surelySame(listed: Listed, stored: Plain): boolean {
+    const { item } = listed;
+    // A version that lacked a field need not stand for every value of it, once another has the field.
+    const isRefined = (["id", "published", "media"] as const).some(
+      (field) =>
+        item[field] && !stored[field] && this.#versions.some((other) => other.url === stored.url && other[field]),
+    );
+    return !isRefined && this.#readings(listed).every((reading) => isSame(item, stored, reading));
+  }
+
+  /** A URL that one source shares may be taken as shared for the others. */
+  #readings({ item, noises }: Listed): Reading[] {
+    const sharers = this.#sharers.filter((sharer) => equal(sharer, item, "url"));
+    const isOwn = sharers.some(({ source_id }) => source_id === item.source_id);
+    const sharing = isOwn ? [true] : sharers.length > 0 ? [true, false] : [false];
+    return sharing.flatMap((shared) => noises.map((noise) => ({ shared, noise })));
+  }
+
+  #versionsOf(listed: Listed): Matches {
+    const forgotten = newest(this.#tombstones.filter((stone) => this.maybeSame(listed, stone)));
+    const possible = this.#versions.filter(
+      (stored) => stored.time > this.now - this.#rules.cooldown && this.maybeSame(listed, stored),
+    );
+    const isCertain = (stored: Version): boolean =>
+      stored.certain && stored.time > forgotten && this.surelySame(listed, stored);
+    return { possible, certain: possible.filter(isCertain) };
+  }
+
+  /** Whether a version has another text, and none that still counts has this one. */
+  #isEdit(item: Plain, { possible, certain }: Matches, surely: boolean): boolean {
+    const [compared, excusing] = surely ? [certain, possible] : [possible, certain];
+    const others = compared.filter((stored) => isComparable(item, stored) && differ(item, stored, "content"));
+    const isLater = (a: Version, b: Version): boolean => this.#versions.indexOf(a) > this.#versions.indexOf(b);
+    // Under `latest`, what was learned beside the last version may or may not count as that version.
+    const isLast = (stored: Version): boolean =>
+      surely
+        ? !others.some((other) => !other.learned && isLater(other, stored))
+        : isComparable(item, stored) && !others.some((other) => isLater(other, stored));
+    const counts = (stored: Version): boolean => this.#rules.updates === "any" || isLast(stored);
+    return others.length > 0 && !excusing.some((stored) => equal(item, stored, "content") && counts(stored));
+  }
+
+  /** Each answer that is possible: three items have changed nothing else, and none has kept its own. */
+  #isNoise(poll: readonly Plain[], field: (typeof NOISE)[number]): boolean[] {
+    const histories = poll.map((item) => {
+      const own = this.#versions.filter(({ key, source_id }) => !key && source_id === item.source_id);
+      const isAlike = (stored: Version): boolean =>
+        equal(item, stored, item.url ? "url" : "id") && textAgrees(item, stored) && !differ(item, stored, "media");
+      const alike = own.filter(isAlike);
+      const hasChanged = (stored: Version): boolean => differ(item, stored, field) && !differ(item, stored, "content");
+      const kept = own.filter((stored) => (isAlike(stored) || equal(item, stored, "id")) && equal(item, stored, field));
+      const surely = alike.some(({ certain }) => certain) && alike.every(hasChanged);
+      return { kept, maybe: alike.some(hasChanged), surely: surely ? (item.url ?? item.id) : undefined };
+    });
+    const kept = histories.flatMap(({ kept }) => kept);
+    if (histories.filter(({ maybe }) => maybe).length < 3 || kept.some(({ certain }) => certain)) return [false];
+    const sure = new Set(histories.flatMap(({ surely }) => surely ?? []));
+    return sure.size >= 3 && kept.length === 0 ? [true] : [true, false];
+  }
+}
+
+const isComparable = (item: Plain, stored: Plain): boolean =>
+  stored.content !== undefined && (!differ(item, stored, "source_id") || equal(item, stored, "id"));
+
+/** Whether it is news by its title against one of `compared`, and against all of `excusing`. */
+function isHeadline(item: Plain, compared: readonly Plain[], excusing: readonly Plain[]): boolean {
+  const titled = (versions: readonly Plain[]): Plain[] =>
+    versions.filter(({ title, source_id }) => title && source_id === item.source_id);
+  const isOther = ({ title = "" }: Plain): boolean => item.title !== undefined && areOtherHeadlines(item.title, title);
+  if (excusing.some((stored) => equal(item, stored, "title"))) return false;
+  if (!titled(compared).some(isOther) || !titled(excusing).every(isOther)) return false;
+  if (!item.key && item.url && !item.id && !item.content) return true;
+  const dated = titled([...compared, ...excusing]).filter(({ published }) => published);
+  const isRedated = (stored: Plain): boolean => differ(item, stored, "published");
+  return titled(compared).some(isRedated) && (compared.length > excusing.length || dated.every(isRedated));
 }

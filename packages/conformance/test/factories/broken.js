@@ -1,3 +1,4 @@
+import { splitFingerprints } from "@seen/core/backend";
 import { jsonl } from "@seen/jsonl";
 import memoryFactory from "./memory.js";
 
@@ -10,7 +11,37 @@ const altering = (alter) => (store) => ({
     }),
 });
 
+/** A store whose listings of rows are first passed through `alter`. */
+const listing = (alter) => (store) => ({
+  async *rows(table, prefix) {
+    for await (const page of store.rows(table, prefix)) yield alter(page);
+  },
+});
+
 const FAULTS = {
+  "cuts fingerprints at 56 characters": (store) => ({
+    async read(query) {
+      const snapshot = await store.read(query);
+      const heads = splitFingerprints(snapshot.fingerprints).map((fingerprint) => fingerprint.slice(0, 56));
+      return { ...snapshot, fingerprints: heads.join("") };
+    },
+  }),
+  "drops fingerprints without a record": altering(({ add = [] }) => ({ add: add.filter(({ record }) => record) })),
+  "keeps no pending items": altering(() => ({ pending: undefined })),
+  "keeps no facts": altering(() => ({ facts: undefined })),
+  "never deletes a row": altering(({ pending = [] }) => ({ pending: new Map([...pending].filter(([, row]) => row)) })),
+  "lists rows by name": listing((page) => page.toSorted((a, b) => (a.name < b.name ? -1 : 1))),
+  "lists rows in a language's order": listing((page) => page.toSorted((a, b) => a.rank.localeCompare(b.rank))),
+  "parses its rows": listing((page) => page.map((row) => ({ ...row, text: JSON.stringify(JSON.parse(row.text)) }))),
+  "pages rows by their position": (store) => ({
+    async *rows(table, prefix) {
+      for (let start = 0; ; start += 1000) {
+        const { value } = await store.rows(table, prefix).next();
+        if (start >= value.length) return;
+        yield value.slice(start, start + 1000);
+      }
+    },
+  }),
   "prunes fingerprints too": altering(({ prune = [], remove = [] }) => ({ prune: [], remove: [...prune, ...remove] })),
   "keeps no leases": altering(() => ({ leases: undefined })),
   "ignores clear": altering(() => ({ clear: false })),
