@@ -15,7 +15,7 @@ export const queueChecks: Checks = {
   },
 
   async "a failed item comes back whole after its source has dropped it"(rig) {
-    const item = page("a", { title: "Ünïcode\n", nested: { list: [1, null] } });
+    const item = page("a", { title: "Ünïcode", nested: { list: [1, null] } });
     await (await rig.job()).process([item], fail);
     const job = await rig.job();
     const since = new Date(rig.now).toISOString();

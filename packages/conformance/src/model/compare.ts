@@ -134,6 +134,8 @@ export async function compare(rig: Rig, rules: Rules, steps: readonly Step[]): P
   const resurfaceAfter = Number.isFinite(rules.cooldown) ? `${rules.cooldown / MINUTE}m` : undefined;
   const settings = { updates: rules.updates, resurfaceAfter };
   const comparison = new Comparison(rules, await rig.job(settings), await rig.job(settings));
+  // A check never begins state, and so learns nothing before there is any.
+  await (await rig.job()).mark("first");
   for (const [at, step] of steps.entries()) {
     rig.advance("1h");
     await comparison.take(step, rig.now).catch((error: Error) => {
