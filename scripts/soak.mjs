@@ -1,7 +1,9 @@
-// Workers share one list through `tracker.process` while they are killed at seeded random points of its progress.
-// Fails unless nothing is lost and only items in hand at a kill are repeated. Too slow for CI; needs `pnpm build`.
-//   node scripts/soak.mjs [jsonl] [sqlite] [redis] [--items N] [--workers N] [--kills N] [--concurrency N] [--seed N]
+// Workers poll a source that moves on after every poll, for a receiver that fails three calls in ten, while they are
+// killed at seeded random points. Fails unless all that a run was shown is delivered, and only items in hand at a kill
+// are repeated. Needs `pnpm build`. The lease is in seconds.
+//   node scripts/soak.mjs [jsonl] [sqlite] [redis] [--items N] [--workers N] [--kills N] [--concurrency N] [--lease N] [--seed N]
 import { spawn } from "node:child_process";
+import { hash } from "node:crypto";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { createServer } from "node:net";
@@ -11,67 +13,89 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { createTracker } from "../packages/core/dist/index.js";
 
-const DEFAULTS = { items: 100_000, workers: 8, kills: 200, concurrency: 32, seed: 1 };
+const DEFAULTS = { items: 10_000, workers: 4, kills: 40, concurrency: 16, lease: 10, seed: 1 };
 const BACKENDS = ["jsonl", "sqlite", "redis"];
 const TIME_LIMIT = 20 * 60_000;
-/** Lines of the action log divide a page evenly, so a kill cannot tear one. */
+/** Each poll lists this many items that the one before it did not, and as many that it did. */
+const STRIDE = 50;
+const FAILURE_RATE = 0.3;
+/** Lines of the call log divide a page evenly, so a kill cannot tear one. */
 const LINE = 64;
 
-const listOf = ({ items }) => Array.from({ length: items }, (_, index) => ({ key: `item-${index}`, index }));
+const chance = (...seeds) => hash("sha256", seeds.join(), "buffer").readUInt32BE() / 2 ** 32;
+const itemAt = (index) => ({ key: `item-${index}`, index });
 
-async function open({ backend, options }) {
+function listOf(poll, { items }) {
+  const indexes = Array.from({ length: 2 * STRIDE }, (_, at) => (poll - 1) * STRIDE + at);
+  return indexes.filter((index) => index >= 0 && index < items).map(itemAt);
+}
+
+async function open({ backend, options, lease }) {
   const factory = (await import(`../packages/${backend}/dist/index.js`))[backend];
   const onWarning = ({ code, message }) => code === "state_initialized" || console.error(message);
-  return createTracker({ backend: factory(options), lease: "15s", onWarning });
+  return createTracker({ backend: factory(options), lease: `${lease}s`, onWarning });
 }
 
 async function work(job) {
   // Ends with the supervisor, however that ends.
-  process.stdin.on("end", () => process.exit(1)).resume();
+  process.on("disconnect", () => process.exit(1));
   const tracker = await open(job);
   const log = fs.openSync(job.log, "a");
-  const act = async ({ index }, { attempt, idempotencyKey }) => {
-    fs.writeSync(log, `${`${index} ${job.life} ${attempt} ${idempotencyKey}`.padEnd(LINE - 1)}\n`);
-    await sleep(index % 10);
-  };
-  for (let todo = listOf(job); todo.length > 0; await sleep(500)) {
-    const { busy, failed } = await tracker.process("soak", todo, act, { concurrency: job.concurrency });
-    if (failed[0]) throw failed[0].error;
-    todo = busy;
+  const refusal = new Error("refused");
+  for (;;) {
+    process.send("poll");
+    const [poll] = await once(process, "message");
+    const receive = async ({ index }, { attempt, idempotencyKey }) => {
+      const accepted = chance(job.seed, index, attempt) >= FAILURE_RATE;
+      const line = [index, job.life, poll, attempt, Number(accepted), idempotencyKey].join(" ");
+      fs.writeSync(log, `${line.padEnd(LINE - 1)}\n`);
+      await sleep(index % 10);
+      if (!accepted) throw refusal;
+    };
+    const list = listOf(poll, job);
+    const { failed } = await tracker.process("soak", list, receive, { concurrency: job.concurrency, queue: true });
+    for (const { error } of failed) if (error !== refusal) throw error;
+    if (list.length > 0) continue;
+    if ((await tracker.pending("soak", { limit: 1 })).length === 0) break;
+    await sleep(250);
   }
   await tracker.close();
   process.exit(0);
 }
 
-function actionsIn(log, from) {
+function callsIn(log, from) {
   const bytes = Buffer.alloc(fs.fstatSync(log).size - from * LINE);
   fs.readSync(log, bytes, 0, bytes.length, from * LINE);
-  return Array.from(bytes.toString().matchAll(/(\d+) (\d+) (\d+) (\w+)/g), ([, index, life, attempt, key]) => ({
-    index: Number(index),
-    life: Number(life),
-    attempt: Number(attempt),
-    key,
-  }));
+  return Array.from(bytes.toString().matchAll(/([\d ]+) (\w{32})/g), ([, numbers, key]) => {
+    const [index, life, poll, attempt, accepted] = numbers.split(" ").map(Number);
+    return { index, life, poll, attempt, accepted, key };
+  });
 }
 
-/** Runs the workers to the end of the list. A "life" is one worker process. */
+/**
+ * Runs the workers until the source has ended and nothing is pending. A "life" is one worker process. A poll counts as
+ * shown once its run has called the receiver or has ended: one that is killed sooner may not have stored it yet.
+ */
 async function supervise(job) {
-  let state = job.seed;
-  const random = () => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return state / 2 ** 32;
-  };
-  const moments = Array.from({ length: job.kills }, () => random() * job.items * 0.95).sort((a, b) => a - b);
+  const moments = Array.from({ length: job.kills }, (_, kill) => chance(job.seed, kill) * job.items * 1.2);
+  moments.sort((a, b) => a - b);
   const log = fs.openSync(job.log, "w+");
   const alive = new Map();
   const acting = new Set();
-  const run = { actions: [], killed: new Set(), crashes: 0 };
+  const run = { calls: [], shownPolls: new Set(), killed: new Set(), crashes: 0 };
   let lives = 0;
+  let polls = 0;
   const start = () => {
     const life = lives++;
     const args = [import.meta.filename, "--work", JSON.stringify({ ...job, life })];
-    const child = spawn(process.execPath, args, { stdio: ["pipe", "inherit", "inherit"] });
+    const child = spawn(process.execPath, args, { stdio: ["ignore", "inherit", "inherit", "ipc"] });
     alive.set(life, child);
+    let poll;
+    child.on("message", () => {
+      if (poll !== undefined) run.shownPolls.add(poll);
+      poll = polls++;
+      child.send(poll, (error) => error && !run.killed.has(life) && run.crashes++);
+    });
     child.on("exit", (status) => {
       alive.delete(life);
       if (status !== 0 && !run.killed.has(life)) run.crashes++;
@@ -82,14 +106,15 @@ async function supervise(job) {
     for (const deadline = Date.now() + TIME_LIMIT; alive.size > 0; ) {
       if (Date.now() > deadline) throw new Error(`The soak on ${job.backend} did not end in time.`);
       await sleep(5);
-      for (const action of actionsIn(log, run.actions.length)) {
-        run.actions.push(action);
-        acting.add(action.life);
+      for (const call of callsIn(log, run.calls.length)) {
+        run.calls.push(call);
+        run.shownPolls.add(call.poll);
+        acting.add(call.life);
       }
       // Killing a worker that is still starting would prove little.
       const targets = [...alive.keys()].filter((life) => acting.has(life) && !run.killed.has(life));
-      if (targets.length === 0 || run.actions.length < (moments[run.killed.size] ?? Infinity)) continue;
-      const victim = targets[Math.floor(random() * targets.length)];
+      if (targets.length === 0 || run.calls.length < (moments[run.killed.size] ?? Infinity)) continue;
+      const victim = targets[Math.floor(chance(job.seed, "victim", run.killed.size) * targets.length)];
       run.killed.add(victim);
       alive.get(victim).kill("SIGKILL");
       start();
@@ -101,29 +126,42 @@ async function supervise(job) {
   return run;
 }
 
-async function audit(job, { actions, killed, crashes }) {
+async function audit(job, { calls, shownPolls, killed, crashes }) {
   const last = new Map();
   const repeatsOf = new Map();
   const faults = { lost: 0, unrecorded: 0, strayRepeats: 0, wrongKeys: 0, wrongAttempts: 0, crashes };
-  for (const action of actions) {
-    const before = last.get(action.index);
-    last.set(action.index, action);
+  for (const call of calls) {
+    const before = last.get(call.index);
+    last.set(call.index, call);
     if (!before) continue;
+    if (call.key !== before.key) faults.wrongKeys++;
+    if (call.attempt <= before.attempt) faults.wrongAttempts++;
+    if (!before.accepted) continue;
     repeatsOf.set(before.life, (repeatsOf.get(before.life) ?? 0) + 1);
     // A worker has at most `concurrency` items in hand.
     if (!killed.has(before.life) || repeatsOf.get(before.life) > job.concurrency) faults.strayRepeats++;
-    if (action.key !== before.key) faults.wrongKeys++;
-    if (action.attempt <= before.attempt) faults.wrongAttempts++;
   }
-  faults.lost = job.items - last.size;
+  const listed = [...shownPolls].flatMap((poll) => listOf(poll, job).map(({ index }) => index));
+  const shown = [...new Set([...listed, ...last.keys()])];
+  faults.lost = shown.filter((index) => !last.get(index)?.accepted).length;
   faults.wrongKeys += last.size - new Set(Array.from(last.values(), ({ key }) => key)).size;
   const tracker = await open(job);
-  faults.unrecorded = (await tracker.bulkFilter("soak", listOf(job))).new.length;
+  faults.unrecorded = (await tracker.bulkFilter("soak", shown.map(itemAt))).new.length;
   const { records } = await tracker.stats("soak");
   await tracker.close();
-  const passed = Object.values(faults).every((count) => count === 0) && killed.size === job.kills;
-  const repeats = { repeats: actions.length - last.size, mostAtOneKill: Math.max(0, ...repeatsOf.values()) };
-  return { passed: passed && records === job.items, kills: killed.size, records, ...repeats, ...faults };
+  const repeats = [...repeatsOf.values()];
+  return {
+    passed:
+      Object.values(faults).every((count) => count === 0) && killed.size === job.kills && records === shown.length,
+    kills: killed.size,
+    shown: shown.length,
+    records,
+    failedCalls: calls.filter(({ accepted }) => !accepted).length,
+    afterUnlisted: calls.filter(({ accepted, index, poll }) => accepted && index < (poll - 1) * STRIDE).length,
+    repeats: repeats.reduce((sum, count) => sum + count, 0),
+    mostAtOneKill: Math.max(0, ...repeats),
+    ...faults,
+  };
 }
 
 async function startRedis(dir) {
@@ -147,7 +185,7 @@ async function soak(backend, sizes) {
   };
   process.on("exit", cleanUp);
   const options = { jsonl: { dir }, sqlite: { path: join(dir, "seen.db") }, redis: { url: redis?.url } }[backend];
-  const job = { ...sizes, backend, options, log: join(dir, "actions.log") };
+  const job = { ...sizes, backend, options, log: join(dir, "calls.log") };
   const started = Date.now();
   const result = await audit(job, await supervise(job));
   console.log(JSON.stringify({ backend, ...result, seconds: Math.round((Date.now() - started) / 1000) }));

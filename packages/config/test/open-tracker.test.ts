@@ -66,10 +66,12 @@ describe("settings", () => {
 
   it("are each in the JSON Schema, with a description, and in docs/config.md", () => {
     const { properties } = configJsonSchema();
-    const page = readFileSync(join(ROOT, "docs/config.md"), "utf8");
+    const named = readFileSync(join(ROOT, "docs/config.md"), "utf8")
+      .match(/^\|[^|]+/gm)
+      .join();
     for (const name of ["backend", ...Object.keys(settingsSchema().shape)]) {
       expect(properties[name].description, name).toBeTruthy();
-      expect(page).toContain(`| \`${name}\``);
+      expect(named).toContain(`\`${name}\``);
     }
   });
 });

@@ -25,7 +25,7 @@ export const learningChecks: Checks = {
     assert.equal((await job.keys()).length, CHECKS.length);
     await job.prune(0);
     const later = await rig.job();
-    for (const at of CHECKS.keys()) await later.expect([...versions(at, "A"), ...versions(at, "B")], "ssuu");
+    for (const at of CHECKS.keys()) await later.expect([...versions(at, "B"), ...versions(at, "A")], "uuss");
   },
 
   async "why and a dry run learn nothing, and a second check nothing more"(rig) {

@@ -154,7 +154,7 @@ export class Reference {
     const isLast = (stored: Version): boolean =>
       surely
         ? !others.some((other) => !other.learned && isLater(other, stored))
-        : isComparable(item, stored) && !others.some((other) => isLater(other, stored));
+        : isComparable(item, stored) && !others.some((other) => other.learned || isLater(other, stored));
     const counts = (stored: Version): boolean => this.#rules.updates === "any" || isLast(stored);
     return others.length > 0 && !excusing.some((stored) => equal(item, stored, "content") && counts(stored));
   }
