@@ -30,6 +30,7 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ["init", () => import("./commands/init.ts")],
   ["doctor", () => import("./commands/doctor.ts")],
   ["mcp", () => import("./commands/mcp.ts")],
+  ["serve", () => import("./commands/serve.ts")],
 ]);
 
 function parse(name: string, args: string[], flags: Flags): { values: Record<string, unknown>; positionals: string[] } {

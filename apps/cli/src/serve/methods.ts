@@ -1,0 +1,157 @@
+import type { Claim, HandlerContext, Item, Listing, Pending, ProcessOptions, Tracker } from "@seen/core";
+import manifest from "../../package.json" with { type: "json" };
+import type { Call } from "./call.ts";
+import { readFeed } from "./feed.ts";
+import type { Jobs } from "./jobs.ts";
+import { textOf } from "./references.ts";
+import { inLibraryNames } from "./wording.ts";
+
+export interface Host {
+  readonly tracker: Tracker;
+  readonly jobs: Jobs;
+  configure(options: unknown): void;
+  cancel(id: unknown, abandon: boolean): void;
+}
+
+export interface Method {
+  readonly takes: readonly string[];
+  run(call: Call, host: Host): unknown;
+}
+
+const method = (takes: readonly string[], run: Method["run"]): Method => ({ takes, run });
+
+const ONE = ["consumer", "item", "options"];
+const MANY = ["consumer", "items", "options"];
+const POLL = [...MANY, "incomplete"];
+const QUEUED = [...POLL, "kept"];
+
+function optionsOf({ params }: Call): object | undefined {
+  const options = inLibraryNames(params.options);
+  return params.incomplete ? { ...options, snapshot: false } : options;
+}
+
+/** The library queues only plain objects whole. */
+class NotJson {}
+
+/** The items, with what the client wants the queue to keep of each: a JSON text, or for null only its identity. */
+async function toQueue(call: Call, { tracker }: Host): Promise<(object | Listing<object>)[]> {
+  const { consumer, items } = call;
+  const { kept } = call.params;
+  if (!Array.isArray(kept)) return items;
+  const { source } = (optionsOf(call) ?? {}) as ProcessOptions;
+  const { valid, invalid } = await tracker.identify(consumer, items, { source });
+  // The call itself then says what is wrong.
+  if (invalid.length > 0) return items;
+  return valid.map((listing, at) => {
+    const json: unknown = kept[at];
+    if (json === null) Object.setPrototypeOf(listing.item, NotJson.prototype);
+    if (typeof json !== "string") return listing;
+    // A text that does not parse would stop every later run.
+    JSON.parse(json);
+    return listing.with({ json });
+  });
+}
+
+/** The library's handler for `process` and `once`, which calls the client's. */
+function handlerFor(call: Call, { tracker, jobs }: Host) {
+  const { concurrency = 1, timeout = tracker.settingsOf(call.consumer).timeout } = (optionsOf(call) ??
+    {}) as ProcessOptions;
+  const may_overlap = concurrency > 1 || timeout !== undefined;
+  return (context: HandlerContext, item?: unknown): Promise<unknown> => {
+    const reference = item === undefined ? undefined : call.references.to(item);
+    return jobs.run(call, { item: reference, ...call.attempt(context), may_overlap }, context.signal, { context });
+  };
+}
+
+async function processItems(call: Call, host: Host): Promise<object> {
+  const handle = handlerFor(call, host);
+  const options = { signal: call.controller.signal, ...optionsOf(call) };
+  const items = await toQueue(call, host);
+  const result = await host.tracker.process(call.consumer, items, (item, context) => handle(context, item), options);
+  const failed = result.failed.map(({ item, error }) => ({ item, error: call.describe(error) }));
+  return call.references.inLists({ ...result, failed });
+}
+
+function once(call: Call, host: Host): Promise<object> {
+  const handle = handlerFor(call, host);
+  const options = { signal: call.controller.signal, ...optionsOf(call) };
+  const act = async (context: HandlerContext): Promise<unknown> => (await handle(context)) ?? undefined;
+  return host.tracker.once(call.consumer, call.params.key as string, act, options);
+}
+
+/** The claim is one job, which lasts for as long as the client works on it. */
+async function claimItems(call: Call, host: Host): Promise<void> {
+  const claim = await host.tracker.claim(call.consumer, await toQueue(call, host), optionsOf(call));
+  const { held, idempotencyKey, ...lists } = claim;
+  const params = {
+    ...call.references.inLists(lists),
+    held: held.map((one) => ({ item: call.references.to(one.item), ...call.attempt(one) })),
+    idempotency_key: idempotencyKey,
+  };
+  try {
+    await claim.whileHeld((signal) => host.jobs.run(call, params, signal, { claim }));
+  } catch (error) {
+    await claim.release(undefined, { error });
+    throw error;
+  }
+  await claim[Symbol.asyncDispose]();
+}
+
+function onClaim(act: (claim: Claim<object>, items: object[] | undefined, options?: object) => Promise<void>): Method {
+  return method(["job", "held", "options"], (call, { jobs }) => {
+    const claim = jobs.tool(call.params.job, "claim");
+    const places = call.params.held as number[] | null | undefined;
+    return act(
+      claim,
+      places?.map((at) => claim.held[at]?.item as object),
+      optionsOf(call),
+    );
+  });
+}
+
+const pendingEntry = (one: Pending): object => ({ ...one, item: one.item === undefined ? null : textOf(one.item) });
+
+/** A method whose result has lists of the call's items. */
+function withLists(takes: readonly string[], run: (call: Call, tracker: Tracker) => Promise<object>): Method {
+  return method(takes, async (call, { tracker }) => call.references.inLists(await run(call, tracker)));
+}
+
+export const METHODS: Readonly<Record<string, Method>> = {
+  configure: method(["options"], ({ params }, host) => host.configure(params.options)),
+  open: method([], (_, { tracker }) => tracker && { version: manifest.version }),
+  cancel: method(["call", "abandon"], ({ params }, host) => host.cancel(params.call, params.abandon === true)),
+
+  is_new: method(ONE, (call, { tracker }) => tracker.isNew(call.consumer, call.params.item as Item, optionsOf(call))),
+  bulk_filter: withLists(POLL, (call, tracker) => tracker.bulkFilter(call.consumer, call.items, optionsOf(call))),
+  mark_surfaced: method(MANY, (call, { tracker }) => tracker.markSurfaced(call.consumer, call.items, optionsOf(call))),
+  enqueue: method(QUEUED, async (call, host) =>
+    host.tracker.enqueue(call.consumer, await toQueue(call, host), optionsOf(call)),
+  ),
+  pending: method(["consumer", "options"], async (call, { tracker }) =>
+    (await tracker.pending(call.consumer, optionsOf(call))).map(pendingEntry),
+  ),
+  retry: withLists(MANY, (call, tracker) =>
+    tracker.retry(call.consumer, call.params.items === undefined ? undefined : call.items, optionsOf(call)),
+  ),
+  skip: withLists(MANY, (call, tracker) => tracker.skip(call.consumer, call.items, optionsOf(call))),
+  forget: withLists(MANY, (call, tracker) => tracker.forget(call.consumer, call.items, optionsOf(call))),
+  prune: method(["consumer", "options"], (call, { tracker }) => tracker.prune(call.consumer, optionsOf(call))),
+  why: method(ONE, async (call, { tracker }) => {
+    const explanation = await tracker.why(call.consumer, call.params.item as Item, optionsOf(call));
+    return { ...explanation, pending: explanation.pending && pendingEntry(explanation.pending) };
+  }),
+  read_feed: method(["base64", "encoding"], ({ params }) => readFeed(params.base64, params.encoding ?? undefined)),
+
+  process: method(QUEUED, processItems),
+  once: method(["consumer", "key", "options"], once),
+  record: method(["job", "metadata"], ({ params }, { jobs }) =>
+    jobs.tool(params.job, "context").record(params.metadata),
+  ),
+
+  claim: method(QUEUED, claimItems),
+  commit: onClaim((claim, items, options) => claim.commit(items, options)),
+  release: onClaim((claim, items, options) => claim.release(items, options)),
+  extend: method(["job", "lease"], ({ params }, { jobs }) =>
+    jobs.tool(params.job, "claim").extend((params.lease ?? undefined) as string | undefined),
+  ),
+};

@@ -1,0 +1,82 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { expect, it, onTestFinished } from "vitest";
+import { METHODS } from "../src/serve/methods.ts";
+import { parsed, project, ROOT, toJsonl } from "./support.ts";
+
+const PAGE = readFileSync(join(ROOT, "docs/serve.md"), "utf8");
+const request = (id, method, params) => ({ jsonrpc: "2.0", id, method, params });
+
+function client(box, ...flags) {
+  const child = box.start(["serve", ...flags]);
+  onTestFinished(() => child.kill("SIGKILL"));
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const next = async () => {
+    const message = JSON.parse((await lines.next()).value);
+    return message.method === "warning" ? next() : message;
+  };
+  return { child, next, send: (message) => child.stdin.write(toJsonl([message])) };
+}
+
+it("holds the conversation that serve.md shows, which names every method and param", async () => {
+  const { send, next } = client(project());
+  const turns = Array.from(PAGE.matchAll(/^([→←]) (.*)/gm));
+  expect(turns).not.toEqual([]);
+  for (const [, direction, text] of turns) {
+    if (direction === "→") send(JSON.parse(text));
+    else expect(await next()).toMatchObject(JSON.parse(text));
+  }
+  const names = Object.entries(METHODS).flatMap(([name, { takes }]) => [name, ...takes]);
+  expect(names.filter((name) => !PAGE.includes(`\`${name}\``))).toEqual([]);
+});
+
+it("answers each bad line with an error, and goes on to the last line of its input", () => {
+  const bad = [
+    request(1, "constructor"),
+    request(2, "process", { consumer: "c", items: ["a"], limit: 1 }),
+    request(3, "is_new", ["c", "a"]),
+    request(4, "bulk_filter", { consumer: "c", items: "abc" }),
+    request(5, "commit", { job: "none" }),
+    request(6, "enqueue", { consumer: "c", items: [{ id: 1 }], kept: ["{"] }),
+  ];
+  const last = JSON.stringify(request(7, "pending", { consumer: "c" }));
+  const answers = parsed(project().ok(["serve"], `{\n\n[]\nnull\n${toJsonl(bad)}${last}`))
+    .filter(({ method }) => !method)
+    .sort((a, b) => a.id - b.id);
+  expect(answers.map(({ error, result }) => error?.code ?? result)).toEqual([
+    ...[-32700, -32600, -32600, -32601, -32602, -32602, -32000, -32000, -32000],
+    [],
+  ]);
+});
+
+it("takes settings from flags, and from configure over them", async () => {
+  const { send, next } = client(project(), "--key", "sku", "--max-new", "5");
+  send({ jsonrpc: "2.0", method: "configure", params: { options: { max_new: 1 } } });
+  send(request(1, "bulk_filter", { consumer: "c", items: [{ sku: "a" }, { sku: "b" }] }));
+  expect((await next()).error).toMatchObject({
+    data: { code: "too_many_new" },
+    message: expect.stringContaining("max_new"),
+  });
+});
+
+it.each(["input", "output"])("releases its claims and exits when the client's %s closes", async (end) => {
+  const box = project();
+  const { child, send, next } = client(box);
+  send(request(1, "process", { consumer: "c", items: ["a", "b"], options: { lease: "1h" } }));
+  expect((await next()).method).toBe("handle");
+  if (end === "output") child.stdin.end();
+  else await once(child.stdout.destroy(), "close").then(() => send(request(2, "open")));
+  expect(await once(child, "exit")).toEqual([0, null]);
+  expect(box.json(["pending", "c"]).map(({ reason }) => reason)).toEqual(["interrupted", "waiting"]);
+});
+
+it("refuses a line past its limit without holding it, and reads the next", async () => {
+  const { child, send, next } = client(project());
+  for (let part = 0; part < 17; part++) child.stdin.write(Buffer.alloc(2 ** 24, "x"));
+  expect((await next()).error.data.code).toBe("limit_exceeded");
+  child.stdin.write("\n");
+  send(request(1, "is_new", { consumer: "c", item: "a" }));
+  expect((await next()).result).toBe(true);
+});
