@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { NO_COMPILER, project, snapshot, step, tool } from "./install-check/rig.mjs";
+import { checkWheel } from "./install-check/wheel.mjs";
 import { ROOT } from "./pnpm.mjs";
 
 const manifest = (folder) => JSON.parse(readFileSync(join(ROOT, folder, "package.json"), "utf8"));
@@ -62,6 +63,10 @@ step("every package packs with its README, licence and types, and passes publint
     sh(`publint --strict "$CHECKOUT/dist/${name}"`);
   }
 });
+
+step("the wheel installs offline, and runs the job from Python and from its command", () =>
+  checkWheel([node22, npm11]),
+);
 
 step("a clone: ./seen needs no compiler, installs only the command, and rebuilds for another Node", () => {
   const clone = project([node20, npm11]);

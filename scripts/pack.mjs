@@ -1,8 +1,8 @@
-// Builds from clean and writes each package's tarball to dist/.
+// Builds from clean and writes each package's tarball, and the Python wheel, to dist/.
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { installWithoutCompiling } from "./build-all.mjs";
-import { pnpm, ROOT } from "./pnpm.mjs";
+import { pnpm, ROOT, run } from "./pnpm.mjs";
 
 const GROUPS = ["packages", "apps"];
 const destination = join(ROOT, "dist");
@@ -18,4 +18,5 @@ rmSync(destination, { recursive: true, force: true });
 pnpm("run", "build", "--force");
 const packages = GROUPS.map((group) => `--filter=./${group}/*`);
 pnpm(...packages, "pack", "--config.pnpmfile=scripts/siblings-as-peers.cjs", "--pack-destination", destination);
+run(".", process.execPath, "scripts/python.mjs", "wheel");
 for (const name of readdirSync(destination)) console.log(join("dist", name));

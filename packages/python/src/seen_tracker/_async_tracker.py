@@ -1,0 +1,118 @@
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from . import _options as takes
+from . import _requests as requests
+from . import _results as results
+from ._awaiting import AwaitedRun, ask
+from ._handling import AsyncClaim, AsyncContext, Run, with_context
+from ._link import Link, StrPath
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class AsyncTracker:
+    """`Tracker` for asyncio. Handlers run as tasks, and are cancelled when their work should stop."""
+
+    def __init__(
+        self,
+        *,
+        cwd: StrPath | None = None,
+        state_dir: StrPath | None = None,
+        backend: str | None = None,
+        **settings: Unpack[takes.Settings],
+    ) -> None:
+        self._link = Link(cwd, state_dir, backend, settings)
+
+    async def __aenter__(self) -> AsyncTracker:
+        try:
+            await self._ask(requests.plain("open"))
+        except BaseException:
+            await self.close()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await asyncio.shield(asyncio.get_running_loop().run_in_executor(None, self._link.close))
+
+    async def is_new(self, consumer: str, item: object, **options: Unpack[takes.Check]) -> bool:
+        return await self._ask(requests.is_new(consumer, item, options))
+
+    async def bulk_filter(
+        self, consumer: str, items: Iterable[T], **options: Unpack[takes.Filter]
+    ) -> results.Buckets[T]:
+        return await self._ask(requests.bulk_filter(consumer, items, options))
+
+    async def mark_surfaced(self, consumer: str, items: object, **options: Unpack[takes.Source]) -> results.MarkCounts:
+        return await self._ask(requests.some("mark_surfaced", results.MarkCounts, consumer, items, options))
+
+    async def process(
+        self,
+        consumer: str,
+        items: Iterable[T],
+        handler: Callable[[T], object] | Callable[[T, AsyncContext], object],
+        **options: Unpack[takes.Process],
+    ) -> results.ProcessResult[T]:
+        run = Run.of_batch("process", consumer, items, options)
+        result: results.ProcessResult[T] = await self._handle(run, handler, 1)
+        return result
+
+    @asynccontextmanager
+    async def claim(
+        self, consumer: str, items: Iterable[T], **options: Unpack[takes.Claim]
+    ) -> AsyncIterator[AsyncClaim[T]]:
+        run = Run.of_batch("claim", consumer, items, options)
+        async with AwaitedRun(self._link.connection(), run).claim() as claim:
+            yield claim
+
+    async def once(
+        self,
+        consumer: str,
+        key: str | int,
+        act: Callable[[], Awaitable[R]] | Callable[[AsyncContext], Awaitable[R]],
+        **options: Unpack[takes.Once],
+    ) -> results.Once[R]:
+        result: results.Once[R] = await self._handle(Run.of_key(consumer, key, options), act, 0)
+        return result
+
+    async def enqueue(self, consumer: str, items: Iterable[object], **options: Unpack[takes.Poll]) -> results.Enqueued:
+        return await self._ask(requests.enqueue(consumer, items, options))
+
+    async def pending(self, consumer: str, **options: Unpack[takes.Limit]) -> list[results.Pending]:
+        return await self._ask(requests.pending(consumer, options))
+
+    async def retry(self, consumer: str, keys: object = None, **options: Unpack[takes.Source]) -> results.Chosen:
+        return await self._ask(requests.retry(consumer, keys, options))
+
+    async def skip(self, consumer: str, keys: object, **options: Unpack[takes.Source]) -> results.Chosen:
+        return await self._ask(requests.some("skip", results.Chosen, consumer, keys, options))
+
+    async def why(self, consumer: str, item: object, **options: Unpack[takes.Source]) -> results.Explanation:
+        return await self._ask(requests.why(consumer, item, options))
+
+    async def forget(self, consumer: str, items: object, **options: Unpack[takes.Check]) -> results.Forgotten:
+        return await self._ask(requests.some("forget", results.Forgotten, consumer, items, options))
+
+    async def prune(self, consumer: str, **options: Unpack[takes.Prune]) -> results.Pruned:
+        return await self._ask(requests.prune(consumer, options))
+
+    async def read_feed(self, document: requests.Document, *, encoding: str | None = None) -> results.Feed:
+        return await self._ask(requests.read_feed(document, encoding))
+
+    async def _ask(self, request: requests.Request[R]) -> R:
+        return await ask(self._link.connection(), request)
+
+    async def _handle(self, run: Run, handler: object, arguments: int) -> Any:
+        act = with_context(handler, arguments)
+        return await AwaitedRun(self._link.connection(), run).handle_with(act)

@@ -1,0 +1,126 @@
+"""Runs calls and their jobs for `AsyncTracker`."""
+
+import asyncio
+import inspect
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Any, TypeVar
+
+from ._connection import Connection, Message
+from ._errors import SeenError
+from ._handling import AsyncClaim, AsyncContext, Run, cancel_line
+from ._requests import Request
+
+R = TypeVar("R")
+
+
+class AwaitedCall:
+    """A request that has been posted, with its messages brought to the event loop."""
+
+    def __init__(self, connection: Connection, request: Request[Any] | Run) -> None:
+        loop = asyncio.get_running_loop()
+        self.inbox: asyncio.Queue[Message | None] = asyncio.Queue()
+
+        def listen(message: Message | None) -> None:
+            if isinstance(request, Run):
+                request.notice(message)
+            # The loop may have closed since its call was cancelled.
+            with suppress(RuntimeError):
+                loop.call_soon_threadsafe(self.inbox.put_nowait, message)
+
+        self._connection = connection
+        self.call, line = connection.prepare(request.method, request.params, listen)
+        connection.watch(self.call)
+        connection.post(line)
+
+    async def answer(self) -> Message:
+        while self.call.answer is None:
+            await self.inbox.get()
+        self._connection.log_warnings()
+        return self.call.answer
+
+
+async def ask(connection: Connection, request: Request[R]) -> R:
+    return request.outcome(await AwaitedCall(connection, request).answer())
+
+
+class AwaitedRun:
+    def __init__(self, connection: Connection, run: Run) -> None:
+        self._connection = connection
+        self._run = run
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._awaited = AwaitedCall(connection, run)
+
+    async def handle_with(self, handler: Callable[..., Any]) -> Any:
+        async with self._running():
+            while job := await self._next_job():
+                self._start_task(job, handler)
+        # Those that timed out, or all if the server has gone.
+        for task in self._tasks.values():
+            task.cancel()
+        return self._run.outcome(await self._awaited.answer())
+
+    @asynccontextmanager
+    async def claim(self) -> AsyncIterator[AsyncClaim[Any]]:
+        async with self._running():
+            job = await self._next_job()
+            if job is None:
+                self._run.outcome(await self._awaited.answer())
+                raise SeenError("server_stopped", "The claim ended before it began.")
+            try:
+                yield self._run.claim(job, AsyncClaim, self._ask)
+            except BaseException as error:
+                self._connection.post(self._run.failure(job, error))
+                raise
+            self._connection.post(self._run.success(job))
+        self._run.outcome(await self._awaited.answer())
+
+    @asynccontextmanager
+    async def _running(self) -> AsyncIterator[None]:
+        """However the block ends, the server has given back its claims by then, unless it is cancelled twice."""
+        post, number = self._connection.post, self._awaited.call.id
+        try:
+            yield
+        except BaseException as error:
+            # A coroutine that is being closed cannot wait.
+            may_wait = not isinstance(error, GeneratorExit)
+            try:
+                post(cancel_line(number, abandon=False))
+                for task in self._tasks.values():
+                    task.cancel()
+                if self._tasks and may_wait:
+                    await asyncio.wait(self._tasks.values())
+            finally:
+                post(cancel_line(number, abandon=True))
+            if may_wait:
+                await self._awaited.answer()
+            raise
+
+    async def _next_job(self) -> Message | None:
+        call = self._awaited.call
+        while call.answer is None:
+            message = await self._awaited.inbox.get()
+            self._connection.log_warnings()
+            if message and message["method"] == "handle" and call.answer is None:
+                return message
+            if message and message["method"] == "abort" and (task := self._tasks.get(message["params"]["job"])):
+                task.cancel()
+        return None
+
+    async def _ask(self, request: Request[R]) -> R:
+        return await ask(self._connection, request)
+
+    def _start_task(self, job: Message, handler: Callable[..., Any]) -> None:
+        async def work() -> Any:
+            value = handler(*self._run.arguments(job, AsyncContext, self._ask))
+            return await value if inspect.isawaitable(value) else value
+
+        # Not within the task, whose body never runs if it is cancelled early.
+        def answer(task: "asyncio.Task[Any]") -> None:
+            del self._tasks[job["id"]]
+            error = SeenError("cancelled", "The handler was cancelled.") if task.cancelled() else task.exception()
+            line = self._run.success(job, task.result()) if error is None else self._run.failure(job, error)
+            self._connection.post(line)
+
+        self._tasks[job["id"]] = asyncio.create_task(work())
+        self._tasks[job["id"]].add_done_callback(answer)

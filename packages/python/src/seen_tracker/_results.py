@@ -1,0 +1,135 @@
+"""What the calls give. Lists of items hold the caller's own objects, and those from the queue."""
+
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class StoryEntry(Generic[T]):
+    """An item, and the earlier one whose story it tells."""
+
+    item: T
+    earlier: dict[str, Any]
+    score: float
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sorted(Generic[T]):
+    already_seen: list[T]
+    skipped: list[T] = field(default_factory=list)
+    same_story: list[StoryEntry[T]] = field(default_factory=list)
+    related: list[StoryEntry[T]] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Buckets(Sorted[T]):
+    new: list[T]
+    updated: list[T]
+    gone: list[dict[str, Any]] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Untouched(Sorted[T]):
+    busy: list[T]
+    deferred: list[T]
+    given_up: list[T] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Failure(Generic[T]):
+    item: T
+    error: BaseException
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProcessResult(Untouched[T]):
+    done: list[T]
+    failed: list[Failure[T]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attempt:
+    status: Literal["new", "updated", "gone"]
+    attempt: int
+    idempotency_key: str
+    previous: dict[str, Any] | None
+    same_story: list[StoryEntry[Any]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Held(Attempt, Generic[T]):
+    item: T
+
+
+@dataclass(frozen=True)
+class Once(Generic[T]):
+    """On a repeat, `value` is the first result as JSON gave it back, or None once its record is pruned."""
+
+    value: T | None
+    repeated: bool
+
+
+@dataclass(frozen=True)
+class MarkCounts:
+    new: int
+    updated: int
+    already_seen: int
+
+
+@dataclass(frozen=True)
+class Enqueued:
+    queued: int
+    already_pending: int
+    already_seen: int
+
+
+@dataclass(frozen=True)
+class Pending:
+    """`item` is None if it is pending by identity only, and so comes only when its source lists it again."""
+
+    key: str
+    title: str | None
+    reason: Literal["waiting", "failed", "interrupted", "given_up"]
+    attempts: int
+    last_error: str | None
+    since: str
+    item: Any
+
+
+@dataclass(frozen=True)
+class Chosen:
+    count: int
+    unknown: list[Any]
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    forgotten: list[Any]
+    unknown: list[Any]
+
+
+@dataclass(frozen=True)
+class Pruned:
+    kept: int
+    dropped: int
+
+
+@dataclass(frozen=True)
+class Explanation:
+    key: str
+    status: Literal["new", "updated", "already_seen"]
+    matches: list[dict[str, Any]]
+    forgotten_at: str | None
+    gone_at: str | None
+    claim: dict[str, Any] | None
+    pending: Pending | None
+    story: dict[str, Any] | None
+
+
+class Feed(list[dict[str, Any]]):
+    """A feed's entries. If any was left out as `invalid`, this list is never taken for a snapshot."""
+
+    invalid: list[dict[str, Any]]

@@ -1,0 +1,131 @@
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from . import _options as takes
+from . import _requests as requests
+from . import _results as results
+from ._blocking import BlockingRun
+from ._errors import SeenError
+from ._handling import Claim, Context, Run, with_context
+from ._link import Link, StrPath
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Tracker:
+    """The same config and state as the `seen` command has in `cwd`. Settings given here win over the config's."""
+
+    def __init__(
+        self,
+        *,
+        cwd: StrPath | None = None,
+        state_dir: StrPath | None = None,
+        backend: str | None = None,
+        **settings: Unpack[takes.Settings],
+    ) -> None:
+        self._link = Link(cwd, state_dir, backend, settings)
+        try:
+            self._ask(requests.plain("open"))
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Tracker:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Releases what is still claimed, and ends the server."""
+        self._link.close()
+
+    def is_new(self, consumer: str, item: object, **options: Unpack[takes.Check]) -> bool:
+        """True for a new or an updated item. Records nothing as surfaced."""
+        return self._ask(requests.is_new(consumer, item, options))
+
+    def bulk_filter(self, consumer: str, items: Iterable[T], **options: Unpack[takes.Filter]) -> results.Buckets[T]:
+        """Sorts items by verdict. Records none as surfaced."""
+        return self._ask(requests.bulk_filter(consumer, items, options))
+
+    def mark_surfaced(self, consumer: str, items: object, **options: Unpack[takes.Source]) -> results.MarkCounts:
+        """Records one item or several, and counts the verdicts that they had."""
+        return self._ask(requests.some("mark_surfaced", results.MarkCounts, consumer, items, options))
+
+    def process(
+        self,
+        consumer: str,
+        items: Iterable[T],
+        handler: Callable[[T], object] | Callable[[T, Context], object],
+        **options: Unpack[takes.Process],
+    ) -> results.ProcessResult[T]:
+        """Queues the fresh items, calls the handler for each and for those pending, and records what succeeds."""
+        result: results.ProcessResult[T] = self._handle(Run.of_batch("process", consumer, items, options), handler, 1)
+        return result
+
+    @contextmanager
+    def claim(self, consumer: str, items: Iterable[T], **options: Unpack[takes.Claim]) -> Iterator[Claim[T]]:
+        """Holds the fresh and pending items during the block. What it has not committed stays pending."""
+        run = Run.of_batch("claim", consumer, items, options)
+        with BlockingRun(self._link.connection(), run).claim() as claim:
+            yield claim
+
+    def once(
+        self,
+        consumer: str,
+        key: str | int,
+        act: Callable[[], R] | Callable[[Context], R],
+        **options: Unpack[takes.Once],
+    ) -> results.Once[R]:
+        """Calls `act` unless it has succeeded for this key. Its exception is raised, and the next call tries again."""
+        result: results.Once[R] = self._handle(Run.of_key(consumer, key, options), act, 0)
+        return result
+
+    def enqueue(self, consumer: str, items: Iterable[object], **options: Unpack[takes.Poll]) -> results.Enqueued:
+        """Makes the fresh items pending, without acting."""
+        return self._ask(requests.enqueue(consumer, items, options))
+
+    def pending(self, consumer: str, **options: Unpack[takes.Limit]) -> list[results.Pending]:
+        """The items that are owed, oldest first."""
+        return self._ask(requests.pending(consumer, options))
+
+    def retry(self, consumer: str, keys: object = None, **options: Unpack[takes.Source]) -> results.Chosen:
+        """Clears the attempts of these pending items, or of all, so that those given up are offered again."""
+        return self._ask(requests.retry(consumer, keys, options))
+
+    def skip(self, consumer: str, keys: object, **options: Unpack[takes.Source]) -> results.Chosen:
+        """Records pending items without delivering them."""
+        return self._ask(requests.some("skip", results.Chosen, consumer, keys, options))
+
+    def why(self, consumer: str, item: object, **options: Unpack[takes.Source]) -> results.Explanation:
+        """What is stored about an item. A string matches a key, a URL or an id."""
+        return self._ask(requests.why(consumer, item, options))
+
+    def forget(self, consumer: str, items: object, **options: Unpack[takes.Check]) -> results.Forgotten:
+        """Makes one item or several new again."""
+        return self._ask(requests.some("forget", results.Forgotten, consumer, items, options))
+
+    def prune(self, consumer: str, **options: Unpack[takes.Prune]) -> results.Pruned:
+        """Shrinks old records to fingerprints. No verdict changes."""
+        return self._ask(requests.prune(consumer, options))
+
+    def read_feed(self, document: requests.Document, *, encoding: str | None = None) -> results.Feed:
+        """The entries of RSS, Atom, JSON Feed or a sitemap, given as bytes, text or a Path. It requests no URL."""
+        return self._ask(requests.read_feed(document, encoding))
+
+    def _ask(self, request: requests.Request[R]) -> R:
+        return request.outcome(self._link.connection().ask(request.method, request.params))
+
+    def _handle(self, run: Run, handler: object, arguments: int) -> Any:
+        if inspect.iscoroutinefunction(handler):
+            raise SeenError("invalid_settings", "An async handler needs AsyncTracker.")
+        act = with_context(handler, arguments)
+        return BlockingRun(self._link.connection(), run).handle_with(act)

@@ -1,0 +1,136 @@
+"""Python's values as JSON."""
+
+import dataclasses
+import json
+import math
+import numbers
+from collections.abc import Collection, Mapping, Set
+from datetime import date, time, timedelta
+from enum import Enum
+from typing import Any
+
+from ._errors import SeenError
+
+_SCALARS = frozenset({str, int, bool, type(None)})
+# An ORM's or an API client's objects lead on to everything else that it has loaded.
+_DEEPEST_OBJECT = 3
+
+to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False, allow_nan=False).encode
+
+
+def is_plain(value: Any) -> bool:
+    """Whether JSON gives it back equal, and with the same types."""
+    kind = type(value)
+    if kind is dict:
+        for name, member in value.items():
+            if type(name) is not str or (type(member) not in _SCALARS and not is_plain(member)):
+                return False
+        return True
+    if kind is list:
+        return all(map(is_plain, value))
+    return kind in _SCALARS or (kind is float and math.isfinite(value))
+
+
+def is_record(value: Any) -> bool:
+    """Whether it is one thing with named fields, although it may be iterable."""
+    return isinstance(value, Mapping) or _declared_fields(value) is not None
+
+
+def _declared_fields(value: Any) -> Mapping[Any, Any] | None:
+    kind = type(value)
+    if dataclasses.is_dataclass(kind):
+        return {field.name: getattr(value, field.name, None) for field in dataclasses.fields(value)}
+    if isinstance(value, tuple) and hasattr(kind, "_fields") and not hasattr(kind, "geturl"):
+        return dict(zip(getattr(kind, "_fields"), value))
+    # A pydantic model, and a row of sqlite3 or pandas.
+    if hasattr(kind, "__pydantic_fields_set__") or hasattr(kind, "__fields_set__"):
+        return dict(value)
+    if hasattr(kind, "keys") and hasattr(kind, "__getitem__"):
+        return {name: value[name] for name in value.keys()}
+    return None
+
+
+def _attributes(value: Any) -> dict[str, Any]:
+    slots = [getattr(kind, "__slots__", ()) for kind in type(value).__mro__]
+    names = [name for own in slots for name in ([own] if isinstance(own, str) else own)]
+    names += getattr(value, "__dict__", ())
+    return {name: getattr(value, name, None) for name in names if not name.startswith("_")}
+
+
+def _feedparser_entry(entry: Any) -> dict[str, Any]:
+    """With its body, media and date where seen reads them. Its own `content` also holds the feed's address."""
+    fields = dict(entry)
+    if isinstance(fields.get("content"), list):
+        fields["content"] = "\n".join(part.get("value", "") for part in fields["content"])
+    for link in reversed(fields.get("links", ())):
+        if link.get("rel") == "enclosure":
+            fields["enclosure"] = {"url": link.get("href")}
+    fields.setdefault("published", fields.get("updated"))
+    return fields
+
+
+def _scalar(value: Any) -> Any:
+    """NotImplemented for anything else."""
+    if value is None or isinstance(value, (bool, str)):
+        return value
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    if isinstance(value, (numbers.Number, date, time)) and value != value:
+        # NaN and NaT stand for a missing value. As a text they would be one id for many items.
+        return None
+    if isinstance(value, numbers.Real):
+        return float(value) if math.isfinite(value) else str(value)
+    if isinstance(value, (date, time)):
+        return value.isoformat()
+    if isinstance(value, timedelta):
+        return f"{math.ceil(value / timedelta(milliseconds=1))}ms"
+    if isinstance(value, (bytes, bytearray)):
+        return value.decode("utf-8", "backslashreplace")
+    if isinstance(value, tuple) and hasattr(value, "geturl"):
+        return _scalar(getattr(value, "geturl")())
+    return NotImplemented
+
+
+def _view(value: Any, above: tuple[int, ...], objects: int) -> Any:
+    if isinstance(value, Enum):
+        return _view(value.value, above, objects)
+    scalar = _scalar(value)
+    if scalar is not NotImplemented:
+        return scalar
+    if id(value) in above:
+        return None
+    path = (*above, id(value))
+    if not above and type(value).__name__ == "FeedParserDict":
+        value = _feedparser_entry(value)
+    fields = value if isinstance(value, Mapping) else _declared_fields(value)
+    if fields is None:
+        if isinstance(value, Collection):
+            members = [_view(member, path, objects) for member in value]
+            return sorted(members, key=to_json) if isinstance(value, Set) else members
+        # Never its repr, which may hold an address that changes with every run.
+        has_text = any("__str__" in vars(kind) for kind in type(value).__mro__[:-1])
+        fields = _attributes(value)
+        if has_text and (above or not fields or type(value).__module__ == "uuid"):
+            return str(value)
+        if objects >= _DEEPEST_OBJECT:
+            return None
+        objects += 1
+    names = ((_view(name, path, objects), member) for name, member in fields.items())
+    return {name if isinstance(name, str) else to_json(name): _view(member, path, objects) for name, member in names}
+
+
+def read(value: Any) -> tuple[Any, bool]:
+    """What seen reads of a value, the same in every process, and whether that is the value itself."""
+    try:
+        if is_plain(value):
+            return value, True
+    except RecursionError:
+        pass
+    try:
+        return _view(value, (), 0), False
+    except RecursionError:
+        raise SeenError("invalid_item", "A value is nested too deeply.") from None
+
+
+def view(value: Any) -> Any:
+    return read(value)[0]
