@@ -57,9 +57,12 @@ function caseOf(seed, sites) {
   const random = randomOf(seed);
   const { below, pick } = random;
   const all = Array.from({ length: sites }, (_, site) => pollsOfSite(random, site, 4));
-  const poll = (at) => JSON.parse(JSON.stringify(all.flatMap((polls) => polls[at]).map((one, tag) => ({ ...one, tag }))));
+  const poll = (at) =>
+    JSON.parse(JSON.stringify(all.flatMap((polls) => polls[at]).map((one, tag) => ({ ...one, tag }))));
   const batch = poll(2);
-  const cuts = [...new Set([0, ...Array.from({ length: 1 + below(4) }, () => below(batch.length))])].sort((a, b) => a - b);
+  const cuts = [...new Set([0, ...Array.from({ length: 1 + below(4) }, () => below(batch.length))])].sort(
+    (a, b) => a - b,
+  );
   return {
     seed,
     settings: { updates: pick("any", "any", "latest", "ignore") },
@@ -77,15 +80,23 @@ const now = () => (clock += 2);
 const trackerOn = (backend, { settings }) => createTracker({ backend, ...settings, now, onWarning() {} });
 const verdict = (status, { tag, title, url }) => ({ status, tag, title, url });
 const verdictsIn = (buckets) =>
-  ["new", "updated"].flatMap((status) => buckets[status].map((one) => verdict(status, one))).sort((a, b) => a.tag - b.tag);
-const printed = (text) => lines(text).map(JSON.parse).map((one) => verdict(one._seen.status, one));
+  ["new", "updated"]
+    .flatMap((status) => buckets[status].map((one) => verdict(status, one)))
+    .sort((a, b) => a.tag - b.tag);
+const printed = (text) =>
+  lines(text)
+    .map(JSON.parse)
+    .map((one) => verdict(one._seen.status, one));
 
 // A flow takes a case's batch, records what it surfaces, and gives that in order. A new interface needs only an entry.
 
 const LIBRARY = {
   async bulkFilter({ tracker, consumer, batch, limit }) {
     const fresh = verdictsIn(await tracker.bulkFilter(consumer, batch)).slice(0, limit);
-    await tracker.markSurfaced(consumer, fresh.map(({ tag }) => batch[tag]));
+    await tracker.markSurfaced(
+      consumer,
+      fresh.map(({ tag }) => batch[tag]),
+    );
     return fresh;
   },
   async process({ tracker, consumer, batch, limit }) {
@@ -103,12 +114,14 @@ const LIBRARY = {
 const argumentsOf = ({ consumer, files, limit }) => [consumer, ...files, ...(limit ? ["--limit", String(limit)] : [])];
 
 /** Its replies have no `tag`. */
-const overMcp = (claim) => async ({ agent, consumer, files, limit }) => {
-  const found = await agent.call("seen_filter", { consumer, file: files, limit, claim });
-  const fresh = ["new", "updated"].flatMap((status) => found[status].map((one) => ({ ...one, status })));
-  await agent.call("seen_commit", { batch: found.batch, surfaced: fresh.map(({ n }) => n) });
-  return fresh.sort((a, b) => a.n - b.n).map(({ status, title, url }) => ({ status, title, url }));
-};
+const overMcp =
+  (claim) =>
+  async ({ agent, consumer, files, limit }) => {
+    const found = await agent.call("seen_filter", { consumer, file: files, limit, claim });
+    const fresh = ["new", "updated"].flatMap((status) => found[status].map((one) => ({ ...one, status })));
+    await agent.call("seen_commit", { batch: found.batch, surfaced: fresh.map(({ n }) => n) });
+    return fresh.sort((a, b) => a.n - b.n).map(({ status, title, url }) => ({ status, title, url }));
+  };
 
 const PROGRAMS = {
   "filter | mark": (run) => {
@@ -128,7 +141,8 @@ async function outcomeOf(flow, given, backend, run) {
   const { consumer } = run;
   for (const poll of given.history) await trackerOn(backend, given).markSurfaced(consumer, poll);
   const surfaced = await flow({ ...given, ...run, tracker: trackerOn(backend, given) });
-  const later = async (poll) => verdictsIn(await trackerOn(backend, given).bulkFilter(consumer, poll, { dryRun: true }));
+  const later = async (poll) =>
+    verdictsIn(await trackerOn(backend, given).bulkFilter(consumer, poll, { dryRun: true }));
   return { surfaced, again: await later(given.batch), next: await later(given.next) };
 }
 

@@ -126,3 +126,12 @@ test("a claim that cannot be saved lets its items go", async () => {
   expect((await call("seen_filter", { consumer, claim })).new).toMatchObject(posts(2));
   for (const wrong of ["15", "8d"]) expect(await failure("seen_filter", { consumer, claim: wrong })).toContain("claim");
 });
+
+test("a backlog too long for one batch shows as deferred", async () => {
+  const { call, write, ok } = await connect();
+  write("poll.json", posts(1200));
+  ok(["enqueue", consumer, "poll.json"]);
+  const found = await call("seen_filter", { consumer, claim });
+  expect(found.new.length + found.more).toBe(1000);
+  expect(found.deferred).toBeGreaterThan(0);
+});

@@ -7,7 +7,7 @@ import { type Entry, entrySchema } from "./entry.ts";
 export const tally = z.object({
   already_seen: count,
   skipped: count.optional().describe("Recorded without delivery, by the settings firstPoll or publishedWithin"),
-  deferred: count.optional().describe("Fresh, and left for a later call"),
+  deferred: count.optional().describe("At least this many fresh items are left for a later call"),
   busy: count.optional().describe("Claimed by another run, or by an earlier call"),
   given_up: count.optional().describe("Out of attempts; seen_pending lists them"),
 });

@@ -7,7 +7,7 @@ import { fitting, PAGE_SIZE } from "./page.ts";
 // A claim holds only what its reply lists. An item that the agent never saw would wait out the lease and lose an
 // attempt, or under at-most-once be lost. So a dry run measures each page, and the rest stay pending until their turn.
 
-/** The most that one batch takes from the queue, so that a call's cost does not follow a long backlog. */
+/** How far a batch may outgrow its input, so that a call's cost does not follow a long backlog. */
 const MAX_BACKLOG = 1000;
 
 export interface Claiming {
@@ -51,8 +51,11 @@ async function saved<Saved>(holding: Holding<unknown>, part: Part, save: Save<Sa
 }
 
 export async function claimFirstPart<Saved>(claiming: Claiming, save: Save<Saved>): Promise<Saved> {
-  const { service, listings, poll, lease, limit = Number.POSITIVE_INFINITY } = claiming;
-  const { due, tally, room } = await measure({ ...claiming, limit: listings.length + MAX_BACKLOG }, new Set(), 0);
+  const { service, listings, poll, lease } = claiming;
+  const largest = listings.length + MAX_BACKLOG;
+  const limit = Math.min(claiming.limit ?? largest, largest);
+  // One further, so that a longer backlog shows as deferred.
+  const { due, tally, room } = await measure({ ...claiming, limit: largest + 1 }, new Set(), 0);
   const wanted = Math.min(room, limit);
   // A claim that has all it wants looks no further, and would not give up the items that are out of attempts.
   const most = Math.min(due.length === room && room < PAGE_SIZE ? room + 1 : room, limit);

@@ -45,7 +45,11 @@ function named(problems: readonly string[]): string {
 function inputsOf({ items, file, items_path, format, encoding }: ItemsInput, call: Call): BatchInput[] {
   if (file !== undefined && items === undefined) return projectFiles(call.project, [file].flat());
   if (items !== undefined && (file ?? items_path ?? format ?? encoding) === undefined) return [{ items }];
-  throw new SeenError("invalid_input", "Pass either items, or file with its items_path, format and encoding.");
+  const pending = "For only the pending items, give seen_filter just consumer and claim";
+  throw new SeenError(
+    "invalid_input",
+    `Pass either items, or file with its items_path, format and encoding. ${pending}.`,
+  );
 }
 
 /** Reads the whole input before anything is checked or recorded. */
