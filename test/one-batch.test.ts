@@ -74,10 +74,15 @@ function caseOf(seed, sites) {
   };
 }
 
-/** Never the same time twice, so that the order of records does not depend on the machine's speed. */
-let clock = Date.now() - 86_400_000;
-const now = () => (clock += 2);
-const trackerOn = (backend, { settings }) => createTracker({ backend, ...settings, now, onWarning() {} });
+const START = Date.now();
+let ticks = 0;
+
+/** Its clock is off by `days`, and never gives one time twice, so no order depends on the machine's speed. */
+function trackerOn(backend, { settings }, days = 0) {
+  const now = () => START + days * 86_400_000 + ticks++;
+  return createTracker({ backend, ...settings, now, onWarning() {} });
+}
+
 const verdict = (status, { tag, title, url }) => ({ status, tag, title, url });
 const verdictsIn = (buckets) =>
   ["new", "updated"]
@@ -139,10 +144,10 @@ const PROGRAMS = {
 /** What a flow surfaces, and what later polls then show to a tracker that has seen none of it happen. */
 async function outcomeOf(flow, given, backend, run) {
   const { consumer } = run;
-  for (const poll of given.history) await trackerOn(backend, given).markSurfaced(consumer, poll);
+  for (const poll of given.history) await trackerOn(backend, given, -1).markSurfaced(consumer, poll);
   const surfaced = await flow({ ...given, ...run, tracker: trackerOn(backend, given) });
   const later = async (poll) =>
-    verdictsIn(await trackerOn(backend, given).bulkFilter(consumer, poll, { dryRun: true }));
+    verdictsIn(await trackerOn(backend, given, 1).bulkFilter(consumer, poll, { dryRun: true }));
   return { surfaced, again: await later(given.batch), next: await later(given.next) };
 }
 

@@ -1,4 +1,4 @@
-import { isInteger, isSafeNumber, parse } from "lossless-json";
+import { parseExact } from "@seen/core/app";
 
 export interface JsonSchema {
   readonly type?: string;
@@ -17,9 +17,6 @@ const BRACKETED = /^\s*[[{]/;
 /** Unlike "[Update] Roads reopen", this was meant as JSON. */
 const SURELY_JSON = /^\s*(\{\s*["']|\[\s*["'{])/;
 
-const parseNumber = (digits: string): unknown =>
-  isInteger(digits) && !isSafeNumber(digits) ? BigInt(digits) : Number(digits);
-
 /**
  * Undoes what clients do to arguments: JSON text in place of an object, list or number, and null for one that is left
  * out. Taken as it stands, such text would be a key that nobody has seen.
@@ -34,7 +31,7 @@ export function decoded(
   let value = given;
   if (typeof given === "string" && (!as("string") || (schema.anyOf && BRACKETED.test(given)))) {
     try {
-      value = parse(given, null, parseNumber);
+      value = parseExact(given);
     } catch {
       if (SURELY_JSON.test(given)) refuse(path, "looks like JSON, but is not valid. Send the value itself");
     }

@@ -88,6 +88,9 @@ function metadataOf({ metadata }: Entry, added: Metadata = {}): unknown {
 
 /** An object that marks as the entry was checked, with `added` over its own metadata, and takes its reports along. */
 export function stampedItem(entry: Entry, added?: Metadata, reports: readonly Entry[] = []): object {
-  const same_story = reports.map((report) => stampedItem({ ...report, stamp: report.reportStamp ?? {} }));
+  const same_story = reports.map(stampedReport);
   return { _seen: { ...entry.stamp, same_story }, body: entry.body, metadata: metadataOf(entry, added) };
 }
+
+/** An object that marks as another report of its story, once that has been told. */
+export const stampedReport = (entry: Entry): object => stampedItem({ ...entry, stamp: entry.reportStamp ?? {} });

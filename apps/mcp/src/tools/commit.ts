@@ -3,7 +3,7 @@ import { type Consumer, messageOf } from "@seen/core/app";
 import * as z from "zod";
 import type { Batch } from "../batches/batch.ts";
 import { BatchFolder } from "../batches/batch-folder.ts";
-import { type Entry, stampedItem } from "../batches/entry.ts";
+import { type Entry, stampedItem, stampedReport } from "../batches/entry.ts";
 import { ADDS, count, defineTool, NOT_RECORDED, objectWith } from "../tool.ts";
 
 /** In the order of the check, which decides the last version of an item that was listed twice. */
@@ -42,14 +42,7 @@ async function record(service: Consumer, entries: readonly Entry[], listings: re
   return known;
 }
 
-/** The reports of stories that were told before this batch. Core is asked again, as one may have been forgotten. */
-async function recordTold(service: Consumer, entries: readonly Entry[]): Promise<Entry[]> {
-  const listings = listingsOf(service, entries, (entry) => stampedItem(entry));
-  const { told = [] } = (await service.stories?.sort(listings)) ?? {};
-  if (told.length > 0) await service.mark(told);
-  const recorded = new Set(told.map(({ hashes }) => hashes));
-  return entries.filter((_, at) => recorded.has((listings[at] as Listing).hashes));
-}
+const numbersOf = (entries: readonly Entry[]): number[] => entries.map(({ shown }) => shown.n);
 
 const numbers = z.array(z.int().positive()).default([]);
 
@@ -101,19 +94,16 @@ export const commit = defineTool({
     });
     const known = await record(service, entries, listings);
 
-    let retold = due.flatMap(reportsOf);
+    const followers = due.flatMap(reportsOf);
+    // Of stories that were told before this batch. A claim has recorded those already.
+    const told = reportsOf(undefined).filter(({ claim }) => !claim);
+    let retold = followers.length;
     try {
-      folder.noteCommitted(name, [...due, ...retold.map(({ shown }) => shown.n)]);
-      // A claim has recorded its own.
-      const told = await recordTold(
-        service,
-        reportsOf(undefined).filter(({ claim }) => !claim),
-      );
-      retold = [...retold, ...told];
-      folder.noteCommitted(
-        name,
-        told.map(({ shown }) => shown.n),
-      );
+      folder.noteCommitted(name, [...due, ...numbersOf(followers)]);
+      const counts = told.length > 0 ? await service.mark(listingsOf(service, told, stampedReport)) : { new: 0 };
+      retold += counts.new;
+      // Otherwise a story may have been forgotten meanwhile, and its reports can still be named.
+      if (counts.new === told.length) folder.noteCommitted(name, numbersOf(told));
     } catch (error) {
       warn("upkeep_failed", `The items are recorded, but upkeep failed: ${messageOf(error)}`);
     }
@@ -124,7 +114,7 @@ export const commit = defineTool({
       declined: declinedNow,
       already_recorded: known || undefined,
       already_committed: chosen.length - due.length || undefined,
-      same_story: retold.length || undefined,
+      same_story: retold || undefined,
       still_new: batch.size + batch.unclaimed - settled.size - reports.length,
     };
   },
