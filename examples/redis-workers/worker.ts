@@ -2,7 +2,6 @@
 // Usage: REDIS_URL=… MAIL_API_URL=… node worker.js orders.json
 import { readFileSync } from "node:fs";
 import { createTracker, type HandlerContext } from "@seen/core";
-import { messageOf } from "@seen/core/app";
 import { redis } from "@seen/redis";
 
 interface Order {
@@ -40,9 +39,10 @@ async function send({ to, body }: Mail, { idempotencyKey, signal }: HandlerConte
 // `key` alone says which e-mail this is; with updates ignored, a reworded body does not send it again.
 const seen = createTracker({ backend: redis({ url: process.env.REDIS_URL ?? "" }), updates: "ignore" });
 try {
-  const { done, failed, busy } = await seen.process("receipts", mails, send, { concurrency: 4 });
+  // A receipt that fails stays pending, and any worker sends it later, whatever its own list holds.
+  const { done, failed, busy } = await seen.process("receipts", mails, send, { concurrency: 4, timeout: "30s" });
   console.log(`${done.length} sent, ${failed.length} failed, ${busy.length} with other workers`);
-  for (const { item, error } of failed) console.error(`${item.key}: ${messageOf(error)}`);
+  for (const { item, error } of failed) console.error(`${item.key}: ${error}`);
   if (failed.length > 0) process.exitCode = 3;
 } finally {
   await seen.close();

@@ -6,7 +6,7 @@ import { example, feed, startSite } from "./site.ts";
 async function cronJob(page) {
   const site = await startSite({ "/feed": page });
   const box = shellSandbox({ FEED_URL: site.url("/feed"), WEBHOOK_URL: site.url("/hook") });
-  return { site, box, tick: () => box.run([example("cron/post-new.sh")]) };
+  return { site, box, tick: () => box.run([example("cron/post-new.sh"), "--delay", "1ms"]) };
 }
 
 test("overlapping runs post each entry once, and a run with nothing new is silent", async () => {
@@ -21,14 +21,24 @@ test("overlapping runs post each entry once, and a run with nothing new is silen
   ).toEqual(["a", "b"]);
 });
 
-test("an entry that was refused or redirected is posted again under the same key", async () => {
+test("an entry that was refused or redirected is posted again under the same key, even if the feed drops it", async () => {
   const { site, tick } = await cronJob(feed("c", "b", "a"));
   site.statusFor = ({ title }) => ({ a: 500, b: 302, c: 200 })[title];
-  expect((await tick()).status).toBe(3);
+  expect(await tick()).toMatchObject({ status: 3, stderr: expect.stringMatching(/answered 500[\s\S]*answered 302/) });
+  site.pages["/feed"] = feed("c");
   site.statusFor = () => 200;
   expect((await tick()).status).toBe(0);
   expect(site.accepted().map(({ title }) => title)).toEqual(["c", "a", "b"]);
   expect(new Set(site.posts.map(({ key }) => key)).size).toBe(3);
+});
+
+test("an edit is not posted", async () => {
+  const { site, tick } = await cronJob();
+  for (const text of ["Frist", "First"]) {
+    site.pages["/feed"] = feed("a").replace("</item>", `<description>${text}</description></item>`);
+    await tick();
+  }
+  expect(site.accepted()).toMatchObject([{ content: "Frist" }]);
 });
 
 test("a failed download posts and records nothing", async () => {

@@ -29,4 +29,12 @@ test("workers send each receipt once, retry under the same key, and ignore a cha
       .sort(),
   ).toEqual(emails.toSorted());
   expect(new Set(site.posts.map(({ key }) => key)).size).toBe(30);
+
+  writeFileSync(path("orders.json"), JSON.stringify([{ id: "B1", email: "late@example.com", total: "$5" }]));
+  site.statusFor = () => 503;
+  expect(await worker()).toMatchObject({ status: 3, stderr: expect.stringContaining("status 503") });
+  writeOrders("$10");
+  site.statusFor = () => 200;
+  await worker();
+  expect(site.accepted().slice(30)).toMatchObject([{ to: "late@example.com" }]);
 });

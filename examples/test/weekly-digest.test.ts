@@ -40,11 +40,11 @@ test("a failed source or delivery is reported, holds up nothing else, and is mad
   expect(await week()).toBe(3);
   expect(site.accepted()).toMatchObject([{ unreachable: ["releases"] }]);
   site.statusFor = () => 200;
-  site.pages["/releases"] = feed("c");
+  Object.assign(site.pages, { "/blog": feed(), "/releases": feed("c") });
   expect(await week()).toBe(0);
   expect(digests()).toEqual([
     [WEEKLY, "a"],
-    [VOICES, "a", "b"],
+    [VOICES, "b", "a"],
     [WEEKLY, "c"],
   ]);
 });

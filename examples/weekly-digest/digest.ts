@@ -1,7 +1,6 @@
 // Sends each agent one digest of what is new to it. Usage: WEBHOOK_URL=… node digest.js sources.json
 import { readFileSync } from "node:fs";
 import { openTracker } from "@seen/config";
-import { messageOf } from "@seen/core/app";
 import { type Entry, feedWatcher } from "./feed-watcher.ts";
 
 interface Plan {
@@ -15,7 +14,7 @@ const poll = feedWatcher(plan.sources);
 const seen = await openTracker();
 
 function report(what: string, error: unknown): void {
-  console.error(`${what}: ${messageOf(error)}`);
+  console.error(`${what}: ${error}`);
   process.exitCode = 3;
 }
 
@@ -32,18 +31,19 @@ async function sendDigest(agent: string, sources: readonly string[]): Promise<vo
   }
 
   // The consumer is the agent that delivers. While the claim is held, an overlapping run leaves these entries alone.
-  const claim = await seen.claim(agent, entries);
+  // It also holds what an earlier digest failed to send, which `queue` asks for even beside a single entry.
+  const claim = await seen.claim(agent, entries, { queue: true });
   if (claim.held.length > 0) {
     const items = claim.held.map(({ status, item: { title, url } }) => ({ status, title, url }));
     try {
       await claim.whileHeld(async (signal) => {
         const body = JSON.stringify({ agent, items, unreachable });
-        const headers = { "Content-Type": "application/json" };
+        const headers = { "Content-Type": "application/json", "Idempotency-Key": claim.idempotencyKey };
         const response = await fetch(webhook, { method: "POST", headers, body, signal, redirect: "error" });
         if (!response.ok) throw new Error(`status ${response.status}`);
       });
     } catch (error) {
-      await claim.release();
+      await claim.release(undefined, { error });
       throw error;
     }
   }
