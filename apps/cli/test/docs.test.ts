@@ -35,7 +35,7 @@ function runExamples(box, name) {
   }
 }
 
-it.each(["cli.md", "inputs.md"])("the examples of %s run, and print what they show", (name) => {
+it.each(["tutorial.md", "cli.md", "inputs.md"])("the examples of %s run, and print what they show", (name) => {
   runExamples(reader(), name);
 });
 
@@ -57,24 +57,23 @@ it.each(["config.md", "same-story.md"])("the config that %s shows is valid", (na
   expect(box.seen(["key", "k"])).toMatchObject({ status: 0, stderr: "" });
 });
 
-it("cli.md has a section for each command with each of its flags, and no flag that does not exist", () => {
+it("cli.md has a section or a row for each command with each of its flags, and no page has a flag that does not exist", () => {
   const box = project();
   const help = box.ok(["--help"]);
-  const [general, ...sections] = pageOf("cli.md").split(/^## (?=`seen )/m);
+  const [general, ...sections] = pageOf("cli.md").split(/^(?:##|\|) (?=`seen )/m);
   const commands = Array.from(
     /^Commands.*\n([\s\S]*?)\n\n/m.exec(help)[1].matchAll(/^ {2}(\S+)/gm),
     ([, name]) => name,
   );
   expect(sections.map((section) => /^`seen ([\w-]+)/.exec(section)[1]).sort()).toEqual(commands.toSorted());
-  const settings = flagsIn(help.slice(help.indexOf("\nSettings")));
-  expect(flagsIn(general)).toEqual(expect.arrayContaining(settings));
 
-  const known = new Set([...settings, "--help", "--version", "--no", "--install-links"]);
+  const known = new Set([...flagsIn(help), "--version", "--no"]);
   for (const name of commands) {
     const [usage, , options] = box.ok([name, "--help"]).split(/\n(?:Examples|Options):\n/);
     const section = sections.find((text) => new RegExp(`^\`seen ${name}[ \`]`).test(text));
     expect(section).toContain(`\`${/^Usage: (.*)/.exec(usage)[1].trim()}\``);
-    expect(flagsIn(general + section), name).toEqual(expect.arrayContaining(flagsIn(options)));
+    const documented = flagsIn(`--help ${general} ${name === "import" ? pageOf("import.md") : section}`);
+    expect(documented, name).toEqual(expect.arrayContaining(flagsIn(options)));
     for (const flag of flagsIn(options)) known.add(flag);
   }
   for (const name of ["cli.md", "config.md", "backends.md", "import.md", "inputs.md", "same-story.md"]) {
