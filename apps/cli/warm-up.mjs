@@ -27,6 +27,8 @@ writeFileSync("new.txt", "https://blog.example/5\n");
 const jobs = [
   ["mark", "news", "old.jsonl"],
   ["filter", "news", "old.jsonl", "new.json", "new.xml", "new.txt", "--mark"],
+  ["enqueue", "bot", "old.jsonl"],
+  ["run", "bot", "new.xml", "--", process.execPath, "--version"],
   ["is-new", "news", "6"],
 ];
 // The event loop runs dry when a job is done.

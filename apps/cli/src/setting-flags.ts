@@ -42,7 +42,7 @@ export function settingFlags(): Flags {
   const { settings, roles } = definitions();
   return {
     ...Object.fromEntries([...roles, ...settings].map(([name, flag]) => [flagName(name), flag])),
-    "same-story-threshold": { value: "X", help: "How alike two headlines must be, from 0 to 1" },
+    "same-story-threshold": { value: "X", help: "How alike two reports must be, from 0 to 1" },
     "same-story-within": { value: "DURATION", help: "How long a story stays recent (default 7d)" },
   };
 }

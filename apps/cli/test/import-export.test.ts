@@ -1,10 +1,9 @@
 import { hash } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { FEED, idsOf, lines, project, toJsonl } from "./support.ts";
+import { FEED, idsOf, lines, project, said, toJsonl } from "./support.ts";
 
 const URLS = ["https://blog.example/queues", "https://blog.example/version-2"];
-const said = (text) => expect.stringContaining(text);
 
 it.each([
   ["an array", "old.json", URLS],

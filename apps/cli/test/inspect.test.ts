@@ -1,8 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { FEED, lines, numbered, project, TWO_OUTLETS, toJsonl, useRedis } from "./support.ts";
+import { FEED, lines, numbered, project, said, TWO_OUTLETS, toJsonl, useRedis } from "./support.ts";
 
 const redis = useRedis(["maxmemory-policy allkeys-lru"]);
-const said = (text) => expect.stringContaining(text);
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
 
 function withHistory() {

@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { BACKENDS, FEED, lines, numbered, project, until, useRedis } from "./support.ts";
+import { BACKENDS, FEED, lines, numbered, project, said, until, useRedis } from "./support.ts";
 
 const PASSWORD = "s3cret-word";
 const VARIABLE = `\${REDIS_URL}`;
 const redis = useRedis();
 const guarded = useRedis([`requirepass ${PASSWORD}`], ["--no-auth-warning", "-a", PASSWORD]);
 const configOf = (box) => JSON.parse(box.read("seen.config.json"));
-const said = (text) => expect.stringContaining(text);
 
 describe.each(BACKENDS.flatMap((from) => BACKENDS.filter((to) => to !== from).map((to) => [from, to])))(
   "from %s to %s",
@@ -111,6 +110,17 @@ describe("a password", () => {
     const { status, stderr } = box.seen(["migrate", "c", "--to", withPassword(PASSWORD)]);
     expect([status, stderr.includes(PASSWORD), stderr]).toEqual([2, false, said(VARIABLE)]);
     expect(box.ok(["filter", "c", FEED])).toBe("");
+  });
+
+  it.each([
+    ["stats", "c"],
+    ["doctor"],
+    ["doctor", "--json"],
+    ["filter", "c", FEED],
+    ["migrate", "--all", "--to", "sqlite"],
+  ])("that stands where the user's name would is not repeated by %s", (...args) => {
+    const { status, stdout, stderr } = project({ SEEN_BACKEND: guarded.url.replace("//", "//t0ken@") }).seen(args);
+    expect([status > 0, stdout + stderr]).toEqual([true, expect.not.stringContaining("t0ken")]);
   });
 
   it.each([

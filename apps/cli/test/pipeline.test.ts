@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { FEED, lines, parsed, project, TWO_OUTLETS, toJsonl } from "./support.ts";
+import { FEED, lines, parsed, project, said, TWO_OUTLETS, toJsonl } from "./support.ts";
 
-const said = (text) => expect.stringContaining(text);
 const pipe = (box, args) => box.sh(`seen filter c ${args} | tee out | seen mark c; cat out`).stdout;
 
 describe("mark follows the flags that filter was given", () => {

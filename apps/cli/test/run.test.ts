@@ -1,10 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { BACKENDS, FEED, idsOf, lines, numbered, parsed, project, toJsonl, until, useRedis } from "./support.ts";
+import { BACKENDS, FEED, idsOf, lines, numbered, parsed, project, sh, toJsonl, until, useRedis } from "./support.ts";
 
 const redis = useRedis();
-const sh = (script) => ["--", "sh", "-c", script];
 const MODES = [
   ["per item", []],
   ["with --batch", ["--batch"]],

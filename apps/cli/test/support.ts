@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { afterAll, beforeAll, beforeEach, onTestFinished, vi } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, vi } from "vitest";
 import { startRedis } from "../../../test/support/redis-server.ts";
 import { CLI, lines, ROOT, sandbox } from "../../../test/support/sandbox.ts";
 
@@ -17,6 +17,11 @@ export const TWO_OUTLETS = join(ROOT, "scripts/install-check/two-outlets.jsonl")
 export const parsed = (text) => lines(text).map((line) => JSON.parse(line));
 export const idsOf = (text) => parsed(text).map(({ id }) => id);
 export const numbered = (count) => Array.from({ length: count }, (_, at) => `key-${at}\n`).join("");
+/** A JSON list of items with these keys. */
+export const keyed = (...keys) => JSON.stringify(keys.map((key) => ({ key })));
+export const said = (text) => expect.stringContaining(text);
+/** The command for `run` or `once`. */
+export const sh = (script) => ["--", "sh", "-c", script];
 export const until = (check) => vi.waitUntil(check, { timeout: 60_000, interval: 20 });
 
 /** A Redis server for this file, emptied before each test. */
@@ -38,12 +43,24 @@ export function project(env = {}) {
   };
   write("bin/seen", `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`, 0o755);
   const options = { cwd: box.dir, env: { ...box.env, PATH: `${box.path("bin")}:${box.env.PATH}` }, encoding: "utf8" };
+  const bash = (script) => spawnSync("bash", ["-eo", "pipefail", "-c", script], options);
   return {
     ...box,
     write,
     read: (name) => readFileSync(box.path(name), "utf8"),
     json: (args, input) => JSON.parse(box.ok([...args, "--json"], input)),
-    sh: (script) => spawnSync("bash", ["-eo", "pipefail", "-c", script], options),
+    sh: bash,
+    /** Runs a script under a clock that is this many hours ahead. */
+    shifted(hours, script) {
+      write("clock.cjs", `const { now } = Date; Date.now = () => now() + ${hours} * 3600000;`);
+      return bash(`export NODE_OPTIONS='-r ./clock.cjs'; ${script}`);
+    },
+    /** The content of each file in the state folder. SQLite's shared memory changes with every reader. */
+    stateFiles() {
+      const paths = readdirSync(box.path(".state"), { recursive: true }).map((name) => box.path(".state", name));
+      const files = paths.filter((path) => statSync(path).isFile() && !path.endsWith("-shm"));
+      return Object.fromEntries(files.map((path) => [path, readFileSync(path, "latin1")]));
+    },
     /** All that a command writes to a real terminal. */
     terminal(command) {
       const args = process.platform === "darwin" ? ["/dev/null", "sh", "-c", command] : ["-c", command, "/dev/null"];

@@ -1,9 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import manifest from "../package.json" with { type: "json" };
-import { FEED, project, toJsonl } from "./support.ts";
-
-const said = (text) => expect.stringContaining(text);
+import { FEED, project, said, toJsonl } from "./support.ts";
 
 it("prints its version, and help with examples", () => {
   const box = project();
@@ -30,12 +28,30 @@ it.each([
   [["run", "c", "true"], "after --"],
   [["run", "c", "--timeout", "5", "--", "true"], "unit"],
   [["run", "c", "--batch", "--concurrency", "2", "--", "true"], "--concurrency"],
+  [["filter", "c", "--same-story-threshold", "high"], "--same-story-threshold takes a number"],
+  [["filter", "c", "--ignore-text", "ok", "--ignore-text", "(a"], '--ignore-text "(a" is no regular expression'],
+  [["filter", "c", "--published-within", "7"], "--published-within must be a duration"],
+  [["filter", "c", "--key", "a,"], "--key must not be empty"],
+  [["filter", "c", "--require-state"], "`seen mark c` with --no-require-state"],
+  [["mark", "c", "https://a.example/?a&b"], "echo 'https://a.example/?a&b' | seen mark c"],
+  [["run", "c", "--max-attempts", "0", "--", "true"], "--max-attempts must be 1 or more"],
+  [["run", "c", "--batch-size", "0", "--", "true"], "--batch-size"],
+  [["run", "c", "feed.xml", "--pending", "--", "true"], "takes no file"],
+  [["run", "c", "--pending", "--no-queue", "--", "true"], "needs the queue"],
+  [["enqueue", "c", "--no-queue"], "under --no-queue"],
+  [["pending", "c", "--skip"], "needs the keys"],
+  [["pending", "c", "k"], "--retry or --skip"],
+  [["pending", "c", "--retry", "--limit", "1"], "--limit"],
+  [["pending", "c", "--retry", "--source", "s"], "--source"],
+  [["once", "c", "k"], "after --"],
   [["migrate", "c"], "--to"],
   [["migrate", "c", "--all", "--to", "sqlite"], "CONSUMER|--all"],
   [["migrate", "typo", "--to", "sqlite"], "state_missing"],
   [["import", "c", "-", "--archive"], "in a file"],
 ])("refuses %j with status 2", (args, reason) => {
-  expect(project().seen(args)).toMatchObject({ status: 2, stdout: "", stderr: said(reason) });
+  const result = project().seen(args);
+  expect(result).toMatchObject({ status: 2, stdout: "", stderr: said(reason) });
+  expect(result.stderr.replace(/\S*\/\S*/g, "")).not.toMatch(/\b[a-z]+[A-Z]|`[\w.]+[`:]/);
 });
 
 it("keeps state at the nearest project folder, unless the variable or, over it, the flag names another", () => {
@@ -46,6 +62,14 @@ it("keeps state at the nearest project folder, unless the variable or, over it, 
   );
   const stores = [".state/a", "deep/er/env/b", "deep/er/flag/c"];
   expect(stores.filter((store) => existsSync(box.path(store, "seen.jsonl")))).toEqual(stores);
+});
+
+it("a consumer named seen.db breaks no other", () => {
+  const box = project();
+  box.sh("echo a | seen mark seen.db; echo b | seen mark c --backend sqlite");
+  expect(box.ok(["filter", "seen.db"], "a\nb\n") + box.ok(["filter", "c", "--backend", "sqlite"], "a\nb\n")).toBe(
+    "b\na\n",
+  );
 });
 
 describe("a setting's flag", () => {
@@ -104,9 +128,15 @@ describe("init", () => {
     expect(box.seen(["init", "--backend", "jsonl"]).status).toBe(2);
   });
 
-  it.each(["postgres", "redis://:secret@127.0.0.1"])("writes nothing for the backend %s", (backend) => {
+  it.each([
+    "postgres",
+    ...[":secret", "secret", "secret:", `secret:\${WORD}`].map((user) => `redis://${user}@127.0.0.1:1`),
+  ])("writes nothing for the backend %s", (backend) => {
     const box = project();
-    expect(box.seen(["init", "--backend", backend]).status).toBe(2);
+    expect(box.seen(["init", "--backend", backend])).toMatchObject({
+      status: 2,
+      stderr: expect.not.stringContaining("secret"),
+    });
     expect(() => box.read("seen.config.json")).toThrow();
   });
 

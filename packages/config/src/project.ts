@@ -11,7 +11,7 @@ import {
   type Tracker,
   type TrackerOptions,
 } from "@seen/core";
-import { checkConsumerName, mergeSettings, messageOf } from "@seen/core/app";
+import { checkConsumerName, mergeSettings } from "@seen/core/app";
 import { Backends } from "./backends.ts";
 import { CONFIG_NAME, type Config, findRoot, readConfig, writeBackend } from "./config-file.ts";
 import { optionalStories } from "./stories.ts";
@@ -110,18 +110,6 @@ export class Project {
   /** What is wrong with the default backend itself, which no consumer may have used yet. */
   async diagnose(): Promise<Finding[]> {
     return (await (await peek(this.#default, "-")).diagnose?.()) ?? [];
-  }
-
-  /** Why SQLite cannot be used on this machine, if it cannot. */
-  sqliteProblem(): Promise<string | undefined> {
-    const isDriver = (error: unknown): boolean => error instanceof SeenError && error.code === "missing_dependency";
-    return this.#backends
-      .get("sqlite")
-      .consumers()
-      .then(
-        () => undefined,
-        (error) => (isDriver(error) ? messageOf(error) : undefined),
-      );
   }
 
   async close(): Promise<void> {

@@ -29,7 +29,7 @@ const HTML = /^<(?:!doctype\s+html|html|head|body)[\s>]/i;
 // Message ids and bracketed URLs are keys, not markup.
 const MARKUP = /^<(?![^\s<>]*(?:@|:\/\/)[^\s<>]*>)[!?a-z]/i;
 const MARKUP_AFTER_NOISE = /<\?xml\s+version|<rss\s+(?:version|xmlns)|<!doctype\s+html|^<html[\s>]/im;
-const FILTER_OUTPUT = /"_seen"\s*:|^\{\s*"(?:new|updated|already_seen)"\s*:/;
+const FILTER_OUTPUT = /"_seen"\s*:|^\{\s*"(?:new|updated|already_seen|gone)"\s*:/;
 const IDENTITY_HEADING = /^[\s"]*(?:key|url|link|id|guid)[\s"]*$/i;
 const SNIFF_CHARACTERS = 2048;
 

@@ -121,7 +121,7 @@ describe("trusted output of filter", () => {
     ["one line", json(item), 1],
     ["lines", `${json(item)}\n${json(item)}\n`, 2],
     ["an array", json([item]), 1],
-    ["buckets", json({ new: [item], updated: [item], already_seen: [item] }), 2],
+    ["buckets", json({ new: [item], updated: [item], already_seen: [item], gone: [item] }), 3],
     ["empty buckets", json({ new: [], updated: [], already_seen: [] }), 0],
   ])("is taken as it stands: %s", async (_, text, count) => {
     expect(await values(text, { ...flags, trustSeen: true })).toEqual(Array(count).fill(item));

@@ -26,8 +26,6 @@ async function examine(project: Project, only: string): Promise<Problem[]> {
   } catch (error) {
     problems.push(...asProblem(error));
   }
-  const sqlite = await project.sqliteProblem();
-  if (sqlite) problems.push({ code: "missing_dependency", message: sqlite });
   // Consumers that share a server share its problems.
   const key = ({ code, consumer, message }: Problem): string =>
     (OF_ONE_CONSUMER.includes(code) ? `${consumer}` : "") + message;

@@ -76,7 +76,7 @@ export function isTrusted(value: unknown, options: ReadOptions): boolean {
 /** The cases that need no judgement. Anything else is an object. */
 function settledItems(value: unknown, options: ReadOptions): Located | undefined {
   if (isTrusted(value, options)) {
-    if (isBuckets(value)) return { values: [...value.new, ...value.updated] };
+    if (isBuckets(value)) return { values: [value.new, value.updated, value.gone ?? []].flat() };
   } else if (options.items) {
     return unlessFailed(value, { path: options.items, values: itemsAt(value, options.items, options.fields) });
   } else if (isObject(value) && !carriesSeen(value)) {
@@ -90,7 +90,7 @@ function unlessFailed(reply: unknown, list: Required<Located>): Located {
   return list;
 }
 
-function isBuckets(value: unknown): value is { new: unknown[]; updated: unknown[] } {
+function isBuckets(value: unknown): value is { new: unknown[]; updated: unknown[]; gone?: unknown } {
   return isObject(value) && !carriesSeen(value) && Array.isArray(value.new) && Array.isArray(value.updated);
 }
 
