@@ -108,6 +108,7 @@ async def test_a_timeout_cancels_the_handler(seen):
         try:
             await asyncio.Event().wait()
         finally:
+            await asyncio.sleep(0.2)
             cancelled.set()
 
     with pytest.raises(TimeoutError, match="timed out after 1s"):

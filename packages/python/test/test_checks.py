@@ -10,6 +10,8 @@ import pytest
 from conftest import FEED, cli, configure, posts, titles
 from seen_tracker import MarkCounts, SeenError, Tracker, _options
 
+NO_FEEDS = [b"", FEED.read_bytes()[:-30], "<html/>", "<a/>", '{"title": "Not found"}', "a.xml", Path("none"), None]
+
 
 def refusal(call, *args, **options):
     with pytest.raises(SeenError) as caught:
@@ -92,6 +94,7 @@ def test_bad_arguments_are_refused_in_pythons_words_before_anything_is_done(seen
     assert "dry_rum is not an option" in str(refusal(seen.forget, "c", "a", dry_rum=True))
     assert "dry_run" in str(refusal(seen.forget, "c", "a", dryRun=True))
     assert "max_age must be a duration" in str(refusal(seen.prune, "c", max_age=30))
+    assert "keep must be" in str(refusal(seen.prune, "c", keep=float("nan"), forget=True))
     assert not seen.is_new("c", "a")
     assert "max_nwe is not a setting" in str(refusal(Tracker, max_nwe=1))
     assert '`fields={"key": "sku"}`' in str(refusal(seen.bulk_filter, "c", [{"sku": "1"}]))
@@ -153,9 +156,10 @@ def test_a_feed_is_read_as_the_command_reads_it(seen):
             assert ours[name] == theirs[name]
 
 
-@pytest.mark.parametrize("document", [b"", FEED.read_bytes()[:-30], "<html></html>", "feed.xml", Path("absent"), None])
+@pytest.mark.parametrize("document", NO_FEEDS)
 def test_what_is_no_feed_is_never_an_empty_list(seen, document):
-    assert refusal(seen.read_feed, document).code == "invalid_input"
+    error = refusal(seen.read_feed, document)
+    assert error.code == "invalid_input" and "`format" not in error.message
 
 
 def test_a_feed_with_a_broken_entry_is_no_snapshot(caplog):

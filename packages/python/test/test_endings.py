@@ -132,6 +132,21 @@ def test_an_interruption_at_any_point_gives_no_wrong_answer(program):
     assert output == "[] []\n", errors
 
 
+def test_a_signal_handler_may_call_the_tracker_in_the_middle_of_a_call(program):
+    child = program("""
+        marks = []
+        signal.signal(signal.SIGALRM, lambda *_: marks.append(seen.mark_surfaced("c", f"key-{len(marks)}").new))
+        with Tracker() as seen:
+            for count in range(20):
+                signal.setitimer(signal.ITIMER_REAL, 0.003)
+                while len(marks) == count:
+                    assert seen.is_new("c", "other")
+        print(sum(marks))
+    """)
+    output, errors = child.communicate(timeout=100)
+    assert output == "20\n", errors
+
+
 @pytest.mark.parametrize("concurrency", [1, 2])
 def test_exit_in_a_handler_ends_the_call(seen, concurrency):
     def leave(item):

@@ -10,6 +10,11 @@ export async function readFeed(base64: unknown, encoding: unknown): Promise<obje
     chunks.push(chunk);
   // As an empty list, it would say that everything has left the source.
   if (chunks.length === 0) throw new SeenError("invalid_input", "The feed is empty. Did the download fail?");
+  if (chunks.some(({ kind }) => kind !== "feed"))
+    throw new SeenError(
+      "invalid_input",
+      "This JSON is no JSON Feed. Check the source, or parse it and pass its items.",
+    );
   const items = chunks.flatMap(({ items, source }) =>
     items.map(({ value }) => {
       const entry = value as Record<string, unknown>;

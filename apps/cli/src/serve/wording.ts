@@ -25,7 +25,8 @@ export function inArguments(message: string): string {
   // The config file keeps the library's names, and so do the messages about it.
   if (/^Invalid (options|tracker options|settings for)/.test(message))
     return message.replace(/(?<=[:;] )[a-z]+[A-Z]\w*/g, snakeCase);
-  return reword(message, (path, value) => {
+  // Only feeds are read here, so there is no other format to suggest.
+  return reword(message.replace(/, or pass `format: [^.]*/, ""), (path, value) => {
     const [name = "", member] = path.split(".").map(snakeCase);
     if (name === "migrate" || name === "export" || name === "import") return `\`seen ${name}\``;
     if (member) return `\`${name}={"${member}": ${value === undefined ? "…" : spelled(value)}}\``;

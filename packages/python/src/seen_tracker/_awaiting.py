@@ -49,6 +49,7 @@ class AwaitedRun:
         self._connection = connection
         self._run = run
         self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._cancelled: set[str] = set()
         self._awaited = AwaitedCall(connection, run)
 
     async def handle_with(self, handler: Callable[..., Any]) -> Any:
@@ -56,8 +57,7 @@ class AwaitedRun:
             while job := await self._next_job():
                 self._start_task(job, handler)
         # Those that timed out, or all if the server has gone.
-        for task in self._tasks.values():
-            task.cancel()
+        self._cancel(*self._tasks)
         return self._run.outcome(await self._awaited.answer())
 
     @asynccontextmanager
@@ -86,8 +86,7 @@ class AwaitedRun:
             may_wait = not isinstance(error, GeneratorExit)
             try:
                 post(cancel_line(number, abandon=False))
-                for task in self._tasks.values():
-                    task.cancel()
+                self._cancel(*self._tasks)
                 if self._tasks and may_wait:
                     await asyncio.wait(self._tasks.values())
             finally:
@@ -103,9 +102,16 @@ class AwaitedRun:
             self._connection.log_warnings()
             if message and message["method"] == "handle" and call.answer is None:
                 return message
-            if message and message["method"] == "abort" and (task := self._tasks.get(message["params"]["job"])):
-                task.cancel()
+            if message and message["method"] == "abort":
+                self._cancel(message["params"]["job"])
         return None
+
+    def _cancel(self, *jobs: str) -> None:
+        """Each only once, as a second time would cut its cleaning up short."""
+        for job in jobs:
+            if job in self._tasks and job not in self._cancelled:
+                self._cancelled.add(job)
+                self._tasks[job].cancel()
 
     async def _ask(self, request: Request[R]) -> R:
         return await ask(self._connection, request)

@@ -65,10 +65,15 @@ class Connection:
         self._warnings: deque[Message] = deque()
         self._begun: list[bytes] = []
         self._is_read = False
+        self._inside: list[int] = []
         self._postman: ThreadPoolExecutor | None = None
         # Reentrant, as a signal handler may close the tracker.
         self._state = threading.RLock()
         self._writing = threading.RLock()
+
+    def is_usable(self) -> bool:
+        """Not from a signal handler that has cut in on this thread's reading or writing, which cannot go on."""
+        return threading.get_ident() not in self._inside
 
     def prepare(self, method: str, params: Message, listen: Callable[[Message | None], None]) -> tuple[Call, bytes]:
         call = Call(next(self._numbers), listen)
@@ -80,6 +85,7 @@ class Connection:
         call, line = self.prepare(method, params, inbox.put)
         reads = False
         try:
+            self._inside.append(threading.get_ident())
             self._expect(call)
             self.send(line)
             # Only now: a reader that was still writing could block on a server that waits to be read.
@@ -89,6 +95,7 @@ class Connection:
                 while call.answer is None:
                     self._read()
                 self._stop_reading()
+            self._inside.remove(threading.get_ident())
         except BaseException:
             # Such as Ctrl-C, which may have come between reading some bytes and keeping them.
             self._break_off("server_stopped", _STOPPED)
@@ -102,17 +109,25 @@ class Connection:
 
     def watch(self, call: Call) -> None:
         """Has the messages of a call read in the background. Its request is to be sent next."""
-        self._expect(call)
-        with self._state:
-            if not self._is_read:
-                self._start_reader()
+        try:
+            self._inside.append(threading.get_ident())
+            self._expect(call)
+            with self._state:
+                if not self._is_read:
+                    self._start_reader()
+            self._inside.remove(threading.get_ident())
+        except BaseException:
+            self._break_off("server_stopped", _STOPPED)
+            raise
 
     def send(self, line: bytes) -> None:
         try:
+            self._inside.append(threading.get_ident())
             with self._writing:
                 rest = memoryview(line)
                 while rest and self.failure is None:
                     rest = rest[self._input.write(rest):]
+            self._inside.remove(threading.get_ident())
         except BaseException as error:
             # Half a line may have gone.
             self._break_off("server_stopped", _STOPPED)
@@ -181,12 +196,7 @@ class Connection:
 
     def _start_reader(self) -> None:
         self._is_read = True
-        try:
-            threading.Thread(target=self._read_for_all, name="seen-reader", daemon=True).start()
-        except BaseException:
-            self._fail("server_stopped", _STOPPED)
-            self._input.close()
-            raise
+        threading.Thread(target=self._read_for_all, name="seen-reader", daemon=True).start()
 
     def _stop_reading(self) -> None:
         with self._state:

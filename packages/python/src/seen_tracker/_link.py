@@ -7,13 +7,13 @@ from collections.abc import Mapping
 
 from ._connection import Connection, line_of
 from ._errors import SeenError
-from ._values import view
+from ._values import options_view
 
 StrPath = str | os.PathLike[str]
 
 _CLOSED = ("tracker_closed", "The tracker is closed. Create another.")
 
-_connections: "weakref.WeakSet[Connection]" = weakref.WeakSet()
+_all: "weakref.WeakSet[Connection]" = weakref.WeakSet()
 # Held across a fork, so that the child inherits no pipe that is not listed yet.
 _starting = threading.RLock()
 
@@ -21,9 +21,9 @@ _starting = threading.RLock()
 def _after_fork() -> None:
     global _starting
     _starting = threading.RLock()
-    for connection in list(_connections):
+    for connection in list(_all):
         connection.disown()
-    _connections.clear()
+    _all.clear()
 
 
 if hasattr(os, "register_at_fork"):
@@ -33,40 +33,50 @@ if hasattr(os, "register_at_fork"):
 
 
 class Link:
-    """Starts a server on first use, and another after a fork or once a call has found the last one gone."""
+    """Starts a server on first use, and another whenever that one cannot serve: it has gone, or is a parent's."""
 
     def __init__(
         self, cwd: StrPath | None, state_dir: StrPath | None, backend: str | None, settings: Mapping[str, object]
     ) -> None:
         self._cwd = os.path.abspath(os.curdir if cwd is None else cwd)
-        place = {"state_dir": state_dir and os.fspath(state_dir), "backend": backend}
+        options = options_view({**settings, "state_dir": state_dir and os.fspath(state_dir), "backend": backend})
         # Not as flags, which other users could read, and a backend's URL may hold a password.
-        self._configure = line_of({"method": "configure", "params": {"options": view({**settings, **place})}})
-        self._connection: Connection | None = None
-        self._finalizer: "weakref.finalize | None" = None
+        self._configure = line_of({"method": "configure", "params": {"options": options}})
+        self._connections: list[Connection] = []
         self._is_closed = False
+        weakref.finalize(self, _end, self._connections)
 
     def connection(self) -> Connection:
-        connection = self._connection
-        if connection is not None and connection.failure is None:
-            return connection
-        with _starting:
-            if self._is_closed:
-                raise SeenError(*_CLOSED)
-            if self._connection is None or self._connection.failure:
-                if self._finalizer:
-                    self._finalizer()
-                connection = Connection(self._cwd)
-                _connections.add(connection)
-                self._finalizer = weakref.finalize(self, connection.end, *_CLOSED)
-                connection.send(self._configure)
-                self._connection = connection
-            return self._connection
+        return self._usable() or self._start()
 
     def close(self) -> None:
         with _starting:
             self._is_closed = True
-        if self._finalizer:
-            self._finalizer.detach()
-        if self._connection:
-            self._connection.end(*_CLOSED)
+        _end(self._connections)
+
+    def _usable(self) -> Connection | None:
+        for connection in self._connections[:]:
+            if connection.failure is None and connection.is_usable():
+                return connection
+        return None
+
+    def _start(self) -> Connection:
+        with _starting:
+            if self._is_closed:
+                raise SeenError(*_CLOSED)
+            for failed in [one for one in self._connections if one.failure]:
+                # First, so that the new server does not find its items still claimed.
+                failed.end(*_CLOSED)
+                self._connections.remove(failed)
+            connection = self._usable()
+            if connection is None:
+                connection = Connection(self._cwd)
+                _all.add(connection)
+                connection.send(self._configure)
+                self._connections.append(connection)
+            return connection
+
+
+def _end(connections: list[Connection]) -> None:
+    for connection in connections[:]:
+        connection.end(*_CLOSED)

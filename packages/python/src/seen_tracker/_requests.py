@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar, cast
 from . import _results as results
 from ._connection import Message, logger
 from ._errors import SeenError
-from ._values import is_record, read, to_json, view
+from ._values import is_record, options_view, read, to_json, view
 
 R = TypeVar("R")
 Options = Mapping[str, object]
@@ -81,7 +81,7 @@ class Request(Generic[R]):
 def about(consumer: str, options: Options, **more: Any) -> Message:
     more["consumer"] = consumer if type(consumer) is str else view(consumer)
     if options:
-        more["options"] = view(options)
+        more["options"] = options_view(options)
     return more
 
 

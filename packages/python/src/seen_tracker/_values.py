@@ -134,3 +134,8 @@ def read(value: Any) -> tuple[Any, bool]:
 
 def view(value: Any) -> Any:
     return read(value)[0]
+
+
+def options_view(options: Mapping[str, object]) -> dict[str, Any]:
+    """Only None means "not given": a NaN goes as text, to be refused."""
+    return {name: str(one) if one is not None and view(one) is None else view(one) for name, one in options.items()}
