@@ -14,10 +14,10 @@ export function selectionOf({ flags }: Call): { limit: number | undefined; oldes
   return { limit: flags.count("limit"), oldestFirst: flags.on("oldest-first") };
 }
 
-export function sayDeferred(count: number, { settings }: Consumer, stores: boolean): void {
+export function sayDeferred(count: number, { name, settings }: Consumer, stores: boolean): void {
   const fate =
     stores && settings.queue !== false
-      ? "pending, and offered by later runs"
+      ? `pending for later runs; see \`seen pending ${name}\``
       : "still new, and offered again only if the source lists them again";
   if (count > 0) say(`${counted(count, "item")} deferred: ${fate}.`);
 }
