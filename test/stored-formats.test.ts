@@ -1,35 +1,11 @@
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it, onTestFinished } from "vitest";
-import { startRedis } from "./support/redis-server.ts";
-import { lines, sandbox, toJsonl } from "./support/sandbox.ts";
+import { describe, expect, it } from "vitest";
+import { restore } from "./support/samples.ts";
+import { lines, toJsonl } from "./support/sandbox.ts";
 
 // What each release wrote. Add a folder for a new format version, and never change an old one.
 const SAMPLES = join(import.meta.dirname, "fixtures/stores");
-
-const restore = {
-  jsonl(sample) {
-    const box = sandbox();
-    cpSync(join(sample, "jsonl"), box.path(".state"), { recursive: true });
-    return box;
-  },
-  sqlite(sample) {
-    const box = sandbox({ SEEN_BACKEND: "sqlite" });
-    cpSync(join(sample, "seen.db"), box.path(".state/seen.db"));
-    return box;
-  },
-  async redis(sample) {
-    const server = await startRedis();
-    onTestFinished(server.stop);
-    for (const line of lines(readFileSync(join(sample, "redis.jsonl"), "utf8"))) server.cli(...JSON.parse(line));
-    return sandbox({ SEEN_BACKEND: server.url });
-  },
-  export(sample) {
-    const box = sandbox();
-    box.ok(["import", "news", join(sample, "export.jsonl")]);
-    return box;
-  },
-};
 
 const talk = { url: "https://www.youtube.com/watch?v=aB3dE5fG7hI", source_id: "videos" };
 const VERDICTS = {
@@ -67,5 +43,25 @@ describe.each(readdirSync(SAMPLES))("a store of format %s", (version) => {
     expect(records).toContain('"origin":"another tool"');
     box.ok(["mark", "news"], toJsonl(VERDICTS.new));
     expect(box.ok(["filter", "news"], toJsonl(VERDICTS.new))).toBe("");
+  });
+});
+
+describe.each(readdirSync(SAMPLES).filter((version) => version !== "v1"))("a store of format %s", (version) => {
+  it.each(Object.keys(restore))("keeps its pending items, its values and its last list, from %s", async (kind) => {
+    const box = await restore[kind](join(SAMPLES, version));
+    expect(JSON.parse(box.ok(["pending", "shop", "--json"]))).toMatchObject([
+      { title: "chair", reason: "failed", attempts: 1, last_error: "exit status 1", item: { price: 40 } },
+      { title: "rug", reason: "waiting", attempts: 0 },
+    ]);
+    const flags = ["--content", "price", "--gone", "--source", "shop"];
+    const poll = toJsonl([{ url: "https://shop.example/lamp", title: "lamp", price: 90 }]);
+    const printed = box.ok(["filter", "shop", "--mark", "--format", "jsonl", ...flags], poll);
+    expect(lines(printed).map((line) => JSON.parse(line))).toMatchObject([
+      { title: "lamp", _seen: { status: "updated", previous: { price: 100 } } },
+      { title: "desk", _seen: { status: "gone" } },
+      { title: "chair", _seen: { status: "new" } },
+      { title: "rug", _seen: { status: "new" } },
+    ]);
+    expect(printed).toContain('"price":19.50');
   });
 });
