@@ -10,7 +10,7 @@ const SAMPLES = join(import.meta.dirname, "fixtures/stores");
 const talk = { url: "https://www.youtube.com/watch?v=aB3dE5fG7hI", source_id: "videos" };
 const VERDICTS = {
   already_seen: [
-    { url: "https://blog.example/old?session=2" },
+    { url: "https://blog.example/old?session=1" },
     { ...talk, content: "It's here" },
     { url: "https://videos.example/moved", id: "7", title: "A TALK", source_id: "videos" },
     { url: "http://www.blog.example/live/", content: "one" },
@@ -55,7 +55,7 @@ describe.each(readdirSync(SAMPLES).filter((version) => version !== "v1"))("a sto
     ]);
     const flags = ["--content", "price", "--gone", "--source", "shop"];
     const poll = toJsonl([{ url: "https://shop.example/lamp", title: "lamp", price: 90 }]);
-    const printed = box.ok(["filter", "shop", "--mark", "--format", "jsonl", ...flags], poll);
+    const printed = box.ok(["filter", "shop", "--mark", "--queue", ...flags], poll);
     expect(lines(printed).map((line) => JSON.parse(line))).toMatchObject([
       { title: "lamp", _seen: { status: "updated", previous: { price: 100 } } },
       { title: "desk", _seen: { status: "gone" } },

@@ -61,7 +61,11 @@ class Comparison {
       for (const one of counted) fresh.includes(one) ? this.#record(one) : this.#model.learn(one);
       return;
     }
-    for (const one of counted) if (!fresh.includes(one)) this.#model.learn(one);
+    for (const [at, one] of counted.entries()) {
+      // What is known only through a fresh item must teach nothing, or it would hide that item.
+      const repeats = counted.slice(0, at).some((other) => fresh.includes(other) && this.#model.maybeSame(one, other.item));
+      if (!fresh.includes(one) && (!repeats || this.#model.allowed(one).includes("s"))) this.#model.learn(one, !repeats);
+    }
     if (operation === "filter") {
       const handled = fresh.filter((_, turn) => !failing.includes(turn));
       await tracker.markSurfaced(
