@@ -53,6 +53,7 @@ class Comparison {
     const letters = lettersOf(items, await tracker.bulkFilter(name, items, { dryRun }));
     const counted = this.#compare(listed, letters);
     const fresh = listed.filter((_, at) => letters[at] !== "s");
+    for (const one of listed) if (!counted.includes(one)) this.#model.learn(one, false);
 
     if (operation === "mark") {
       const count = (letter: string): number => letters.split(letter).length - 1;
@@ -63,8 +64,11 @@ class Comparison {
     }
     for (const [at, one] of counted.entries()) {
       // What is known only through a fresh item must teach nothing, or it would hide that item.
-      const repeats = counted.slice(0, at).some((other) => fresh.includes(other) && this.#model.maybeSame(one, other.item));
-      if (!fresh.includes(one) && (!repeats || this.#model.allowed(one).includes("s"))) this.#model.learn(one, !repeats);
+      const repeats = counted
+        .slice(0, at)
+        .some((other) => fresh.includes(other) && this.#model.maybeSame(one, other.item));
+      if (!fresh.includes(one) && (!repeats || this.#model.allowed(one).includes("s")))
+        this.#model.learn(one, !repeats);
     }
     if (operation === "filter") {
       const handled = fresh.filter((_, turn) => !failing.includes(turn));

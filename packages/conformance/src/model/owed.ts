@@ -48,6 +48,7 @@ export class Owed {
         only.entry.title === entry.title &&
         only.entry.url === entry.url &&
         only.entry.id === entry.id &&
+        only.entry.media === entry.media &&
         only.entry.source_id === entry.source_id &&
         this.#model.surelySame(listed, only.entry);
       this.#debts.set(entry.serial, { entry, excused: false, last: isHeir ? only.last : undefined });

@@ -140,8 +140,10 @@ export class Reference {
     const possible = this.#versions.filter(
       (stored) => stored.time > this.now - this.#rules.cooldown && this.maybeSame(listed, stored),
     );
+    // Noise is between polls, and need not count within one.
+    const inPoll = { ...listed, noises: [[], ...listed.noises] };
     const isCertain = (stored: Version): boolean =>
-      stored.certain && stored.time > forgotten && this.surelySame(listed, stored);
+      stored.certain && stored.time > forgotten && this.surelySame(stored.time === this.now ? inPoll : listed, stored);
     return { possible, certain: possible.filter(isCertain) };
   }
 
