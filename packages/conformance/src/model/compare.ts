@@ -133,7 +133,9 @@ class Comparison {
   }
 
   #record(listed: Listed): void {
-    this.#model.record(listed, !this.#model.allowed(listed).includes("s"));
+    // Apart from its poll, it may pass for a version that is stored already.
+    const apart = { ...listed, noises: [[], ...listed.noises] };
+    this.#model.record(listed, !this.#model.allowed(apart).includes("s"));
     this.#owed.review(listed);
   }
 }
