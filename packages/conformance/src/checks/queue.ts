@@ -76,6 +76,15 @@ export const queueChecks: Checks = {
     assert.deepEqual(held[0], { ...first.held[0], item: doc("B", { id: 7 }), attempt: 2 });
   },
 
+  async "another item at a pending item's URL, or another headline, does not replace it"(rig) {
+    const job = await rig.job();
+    const outage = (id: number): Item => page("status", { id, title: "Outage", source_id: "x" });
+    const items = [outage(1), outage(2), ...["Version 1", "Version 2"].map((title) => page("latest", { title }))];
+    for (const item of items) await job.enqueue(item);
+    const { held } = await job.claim([]);
+    assert.deepEqual([held.map(({ item }) => item), new Set(held.map((one) => one.idempotencyKey)).size], [items, 4]);
+  },
+
   async "a version that was replaced while pending has another key when it returns"(rig) {
     const job = await rig.job();
     await job.enqueue(doc("100"));
