@@ -143,9 +143,17 @@ export class Consumer implements Desk {
   async enqueue(listings: readonly Listing[], options: RunOptions): Promise<Enqueued> {
     const terms = termsOf(this, options);
     if (terms.queue === false) throw new SeenError("invalid_settings", "Nothing can be queued under `queue: false`.");
-    const answer = await new Batch(this, terms).check(listings);
+    const answer = await new Batch(this, { ...terms, acts: true }).check(listings);
     const { owed, added, refusal } = await queue(this, answer, terms);
     if (answer.told.length > 0 && !terms.dryRun) await recordAll(this, answer.told, answer);
+    const partial = owed.filter(({ row }) => row.kept.item === undefined);
+    if (partial[0]) {
+      const what = `${partial.length} items, such as ${partial[0].listing.identity.key}, are over 1 MiB or hold what JSON would change, such as a Date or a class`;
+      this.#setup.warn(
+        "identity_only",
+        `${what}. They are delivered only when a run lists them again, so pass plain data.`,
+      );
+    }
     if (refusal) throw refusal;
     return {
       queued: added,

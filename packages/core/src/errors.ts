@@ -53,6 +53,12 @@ export function reword(message: string, translate: (name: string, value: unknown
   });
 }
 
+/** Never throws, whatever a handler has thrown. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (typeof error !== "object" || error === null) return String(error);
+  const { message, code, name } = error as Partial<Record<string, unknown>>;
+  return (
+    [message, code, name].find((text): text is string => typeof text === "string" && text !== "") ??
+    "an error without a message"
+  );
 }

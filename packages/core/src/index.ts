@@ -5,7 +5,7 @@ export type { OnceResult } from "./claims/once.ts";
 export type { Chosen, Pending } from "./claims/pending.ts";
 export type { Enqueued } from "./consumer.ts";
 export { type ErrorCode, type PartialSuccess, SeenError } from "./errors.ts";
-export type { Fields } from "./identity/fields.ts";
+export type { Fields } from "./fields.ts";
 export type { HashRecipe } from "./identity/hash-recipe.ts";
 export type { Identified, IdentifyOptions } from "./identity/identify.ts";
 export type { Item } from "./identity/identity.ts";

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { SeenError } from "./errors.ts";
 import { count, fieldsSchema, lazily, settingsSchema, text, toggle, validate } from "./settings.ts";
 
 /** Every option of every call. One that is also a setting wins over the consumer's, for that call. */
@@ -79,5 +80,9 @@ export function optionsOf<Name extends Call>(call: Name, given: unknown): Option
     schemas.set(call, built);
     return built;
   };
+  const prototype = given && Object.getPrototypeOf(given);
+  if (prototype && Object.getPrototypeOf(prototype) !== null) {
+    throw new SeenError("invalid_settings", "Invalid options: they must be a plain object.");
+  }
   return (given === undefined ? {} : validate(schema, given, "options")) as Options<Name>;
 }

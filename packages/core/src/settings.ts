@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { DURATION, DURATION_HINT } from "./duration.ts";
 import { messageOf, SeenError } from "./errors.ts";
+import type { Fields } from "./fields.ts";
 
 function setting<T extends z.ZodMiniType>(description: string, type: T): z.ZodMiniOptional<T> {
   return z.optional(type).check(z.describe(description));
@@ -96,15 +97,11 @@ export const settingsSchema = lazily(() =>
 );
 
 type Declared = z.infer<ReturnType<typeof settingsSchema>>;
-type DeclaredFields = NonNullable<Declared["fields"]>;
 
-// biome-ignore lint/suspicious/noExplicitAny: the caller knows what its items are
-type KeyFunction = (item: any) => unknown;
-
-/** In the library, `fields.key` may also be a function. */
-export interface Settings extends Omit<Declared, "fields"> {
-  fields?: (Omit<DeclaredFields, "key"> & { key?: DeclaredFields["key"] | KeyFunction }) | undefined;
-}
+/** Its lists may be read-only, and in the library `fields.key` may be a function. */
+export type Settings = {
+  [Name in keyof Declared]: Name extends "fields" ? Fields | undefined : Readonly<Declared[Name]>;
+};
 
 /** `fields: {}` is what merging leaves when no role is mapped. */
 function isEmpty(value: unknown): boolean {

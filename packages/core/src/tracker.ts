@@ -7,7 +7,7 @@ import { Consumer, type ConsumerSetup, type Enqueued } from "./consumer.ts";
 import { SeenError } from "./errors.ts";
 import type { Identified, IdentifyOptions } from "./identity/identify.ts";
 import type { Item } from "./identity/identity.ts";
-import type { Listing } from "./identity/listing.ts";
+import type { Listing, StoryMatch } from "./identity/listing.ts";
 import type { SeenRecord } from "./identity/record.ts";
 import { diagnose } from "./inspection/diagnose.ts";
 import { list } from "./inspection/list.ts";
@@ -262,7 +262,9 @@ export class Tracker implements AsyncDisposable {
   checker(
     consumer: string,
     options?: Options<"check">,
-  ): <T extends Item>(items: Items<T>) => Promise<Pick<Checked<T>, "item" | "status">[]> {
+  ): <T extends Item>(
+    items: Items<T>,
+  ) => Promise<(Pick<Checked<T>, "item" | "status"> & { story?: StoryMatch | undefined })[]> {
     const { source, dryRun } = optionsOf("check", options);
     let batch: Batch | undefined;
     return async (items) => {
@@ -309,11 +311,12 @@ export class Tracker implements AsyncDisposable {
   async #poll<T>(consumer: string, items: Items<T>, { source, ...given }: Options<"process">) {
     const service = await this.service(consumer);
     const all = listingsOf(service, items, { source });
-    const snapshot = given.snapshot ?? (all.length === 0 && service.recall.followsCheck ? false : undefined);
+    // An empty list asks for the pending items, unless the call says that it is a source's.
+    const isPoll = all.length > 0 || source !== undefined || given.snapshot === true;
     return {
       service,
       listings: service.recall.recognise(all, false),
-      terms: { ...given, snapshot, ...pollOf(all, source) },
+      terms: { ...given, ...(isPoll && pollOf(all, source)) },
     };
   }
 

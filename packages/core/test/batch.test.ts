@@ -36,15 +36,40 @@ describe("a copy that is marked after a check", () => {
     }
   });
 
-  test("that equals an earlier version costs one repeat, and hides no update", async () => {
-    const { seen } = tracked();
-    await seen.markSurfaced("c", doc("A"));
-    const letters = [];
-    for (let run = 0; run < 3; run++) {
-      letters.push(await verdicts(seen, [doc("A Ad 1")]));
-      await seen.markSurfaced("c", doc("A"));
+  test("that equals an earlier version is that version, unless it is the update with something cut out", async () => {
+    for (const [update, wanted] of [
+      ["90", "uuu"],
+      ["100 Ad 1", "uss"],
+    ]) {
+      const { seen } = tracked();
+      await seen.markSurfaced("c", doc("100"));
+      let letters = "";
+      for (let run = 0; run < 3; run++) {
+        letters += await verdicts(seen, [doc(update)]);
+        await seen.markSurfaced("c", doc("100"));
+      }
+      expect(letters).toBe(wanted);
     }
-    expect(letters.join("")).toBe("uus");
+  });
+
+  test("is never another item that has its URL or id", async () => {
+    const { seen } = tracked();
+    const [failed, known] = ["Pilot", "Storm"].map((title) => post("show", { title }));
+    const [dogs, cats] = ["Dogs", "Cats"].map((title) => ({ id: 1, title, source_id: title }));
+    await seen.markSurfaced("c", known);
+    await seen.bulkFilter("c", [failed, known, dogs]);
+    await seen.markSurfaced("c", [known, cats]);
+    expect(await verdicts(seen, [failed, known, dogs])).toBe("nsn");
+  });
+
+  test("may lack the id, come alone from a shared URL, or follow a very long list", async () => {
+    const { seen, backend } = tracked();
+    const episodes = ["Pilot", "Storm"].map((title) => post("show", { title }));
+    const items = [post("a", { id: 1, content: "A Ad 1" }), ...episodes];
+    await seen.bulkFilter("c", [...items, ...Array.from({ length: 21_000 }, (_, n) => `k${n}`)]);
+    await seen.markSurfaced("c", post("a", { content: "A" }));
+    for (const { url, title } of episodes) await seen.markSurfaced("c", { url, title: `New: ${title}` });
+    expect(await verdicts(tracked({ backend }).seen, items)).toBe("sss");
   });
 
   test("keeps its URL shared, although it is marked alone", async () => {

@@ -22,7 +22,7 @@ const LAYERS = [
   ["options.ts"],
   ["settings.ts"],
   ["duration.ts"],
-  ["errors.ts", "warnings.ts", "collections.ts"],
+  ["errors.ts", "warnings.ts", "collections.ts", "fields.ts"],
 ];
 
 const files = readdirSync(SRC, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".ts"));

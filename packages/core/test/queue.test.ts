@@ -343,3 +343,93 @@ test("a migration waits for the running handlers, and open claims go on in the n
   await claim.commit();
   expect((await tracked({ backend: target }).seen.bulkFilter("c", posts("a", "held"))).new).toEqual([]);
 });
+
+describe("a batch's verdict stands", () => {
+  test.each([
+    [
+      "by an earlier item of the batch",
+      { title: "T" },
+      [{ published: "2026-01-01" }, { title: "T", published: "2026-01-02" }],
+    ],
+    [
+      "against what a later one teaches",
+      { title: "Outage 12" },
+      [{ title: "Outage 13" }, { id: 2, title: "Outage 13" }],
+    ],
+  ])("%s, in claim and process", async (_, stored, listed) => {
+    const items = listed.map((fields) => post("page", fields));
+    const fresh = async (take) => {
+      const { seen } = tracked();
+      await seen.markSurfaced("c", post("page", stored));
+      const found = await take(seen);
+      return found.done ?? [...found.new, ...found.updated];
+    };
+    const checked = await fresh((seen) => seen.bulkFilter("c", items));
+    expect(checked).not.toEqual([]);
+    expect([
+      await fresh((seen) => seen.claim("c", items)),
+      await fresh((seen) => seen.process("c", items, () => {})),
+    ]).toEqual([checked, checked]);
+  });
+
+  test("in its order, when an item has two versions", async () => {
+    expect(
+      await acted(tracked().seen, [{ key: "a", content: "1" }, { key: "b" }, { key: "a", content: "2" }], { limit: 2 }),
+    ).toBe("ab");
+  });
+
+  test("until another run has delivered a newer version", async () => {
+    const { seen, backend } = tracked();
+    const overtake = () => tracked({ backend }).seen.process("c", [{ key: "b", content: "2" }], () => {});
+    expect((await seen.process("c", [{ key: "a" }, { key: "b", content: "1" }], overtake)).done).toEqual(keyed("a"));
+  });
+});
+
+test("under updates: latest, a return to the recorded version replaces a pending one", async () => {
+  const { seen } = tracked({ updates: "latest", queue: true });
+  const stock = (content) => [{ key: "k", content }];
+  await acted(seen, stock("in"));
+  await acted(seen, stock("out"), {}, ["k"]);
+  expect([await acted(seen, stock("in")), await seen.pending("c")]).toEqual(["", []]);
+});
+
+test("stopOnFailure starts nothing behind an item that another run holds", async () => {
+  const { seen } = tracked();
+  await seen.claim("c", keyed("a"));
+  expect(await acted(seen, keyed("a", "b"), { stopOnFailure: true })).toBe("");
+});
+
+test("maxNew does not count what an outage has left pending", async () => {
+  const { seen } = tracked({ maxNew: 2 });
+  await acted(seen, keyed("a", "b"), {}, ["a", "b"]);
+  expect(await acted(seen, keyed("a", "b", "c", "d"))).toBe("abcd");
+});
+
+test("whatever a handler throws or records, the others go on", async () => {
+  vi.stubEnv("HOOK", "https://chat.example/services/T0/B0/abc");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { seen } = tracked();
+  const errors = [
+    Object.create(null),
+    { status: 500, message: "POST /services/T0/B0/abc" },
+    new Error("fetch failed", { cause: { code: "ECONNREFUSED" } }),
+  ];
+  const { done } = await seen.process("c", keyed("0", "1", "2", "3"), ({ key }, { record }) =>
+    errors[key] ? Promise.reject(errors[key]) : record("x".repeat(70_000)),
+  );
+  expect(done).toEqual(keyed("3"));
+  expect((await seen.pending("c")).map(({ last_error }) => last_error)).toEqual([
+    "an error without a message",
+    "POST ***",
+    "fetch failed: ECONNREFUSED",
+  ]);
+});
+
+test("what would be lost from sight is refused or named", async () => {
+  const { seen, warnings } = tracked();
+  await expect(acted(seen, keyed("a"), { queue: false, maxAttempts: 2 })).rejects.toMatchObject({
+    code: "invalid_settings",
+  });
+  await seen.enqueue("c", [{ key: "a", at: new Date(0) }]);
+  expect(warnings.at(-1).code).toBe("identity_only");
+});

@@ -117,3 +117,10 @@ test("a stamped report is not recorded behind a story that was forgotten after t
     expect(await seen.statusOf("c", copy)).toBe(forgets ? "new" : "already_seen");
   }
 });
+
+test("a pending report joins the story of a run's own item", async () => {
+  const { seen } = withStories();
+  await seen.process("c", [first], () => Promise.reject(new Error("no")));
+  const { held } = await seen.claim("c", [copy], { queue: true });
+  expect(held).toMatchObject([{ item: copy, sameStory: [{ item: first }] }]);
+});

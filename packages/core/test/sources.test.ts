@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { DAY } from "../src/duration.ts";
-import { exported, fail, poll, post, posts, START, tracked, verdicts } from "./tracker-rig.ts";
+import { memory } from "../src/index.ts";
+import { exported, fail, intercepted, poll, post, posts, START, tracked, verdicts } from "./tracker-rig.ts";
 
 const from = (source_id, ...days) =>
   days.map((day) => post(`${source_id}/${day}`, { source_id, published: START + day * DAY }));
@@ -27,6 +28,18 @@ describe("firstPoll", () => {
     const later = tracked({ backend, firstPoll: 1 }).seen;
     await later.process("c", from("slow", 1), fail);
     expect(await verdicts(later, [...from("old", 2, 3), ...from("slow", 2, 3)])).toBe("nnnn");
+  });
+
+  test("has met a source whose first poll was empty, and goes by the dates that there are", async () => {
+    const { seen } = tracked({ firstPoll: 1 });
+    await seen.process("c", [], fail, { source: "alerts" });
+    expect(await verdicts(seen, from("alerts", 1, 2))).toBe("nn");
+    expect(await verdicts(seen, [...from("a", 1, 2, 3), post("undated", { source_id: "a" })])).toBe("kknk");
+  });
+
+  test("that cannot record what it skips fails a run, which would skip later items too", async () => {
+    const { seen } = tracked({ firstPoll: 0, backend: intercepted(memory(), fail) });
+    await expect(seen.process("c", from("a", 1, 2), () => {})).rejects.toThrow("down");
   });
 
   test("skips nothing under dryRun, before a refusal, or for a question about one item", async () => {
@@ -144,8 +157,34 @@ describe("a snapshot", () => {
     const { gone } = await seen.bulkFilter("c", posts("a"));
     await seen.markSurfaced("c", gone.slice(0, 1));
     expect((await seen.process("c", posts("a"), fail)).failed).toMatchObject([{ item: { url: gone[1].url } }]);
-    expect(await statuses(seen, [], { snapshot: false })).toMatch(/^gone [bc]$/);
+    expect(await statuses(seen, [], {})).toMatch(/^gone [bc]$/);
     expect((await seen.bulkFilter("c", posts("a"))).gone).toEqual([]);
+  });
+
+  test("gives an item that is back before its leaving was delivered as new, and not as gone", async () => {
+    const { seen } = tracked({ gone: true });
+    await statuses(seen, posts("a", "b", "c"));
+    await seen.enqueue("c", posts("a", "b"));
+    expect([await statuses(seen, posts("a", "b", "c")), await statuses(seen, posts("a", "b"))]).toEqual([
+      "new c",
+      "gone c",
+    ]);
+  });
+
+  test("lets a URL leave one source and stay in another", async () => {
+    const { seen } = tracked({ gone: true });
+    const told = [];
+    for (const [source, list] of [
+      ["x", "ab"],
+      ["y", "ac"],
+      ["x", "b"],
+      ["y", "ac"],
+      ["x", "b"],
+      ["x", "ab"],
+    ]) {
+      told.push(await statuses(seen, posts(...list), { source }));
+    }
+    expect(told).toEqual(["new a,new b", "new c", "gone a", "", "", "new a"]);
   });
 
   test("lets an item leave only after it was delivered", async () => {

@@ -1,11 +1,15 @@
 import { messageOf, SeenError } from "../errors.ts";
+import { is } from "../identity/fingerprint.ts";
 import { checkMappedRoles } from "../identity/identify.ts";
 import type { Listing } from "../identity/listing.ts";
 import { metFact, setFact, setMember } from "../moves/facts.ts";
+import { pendingAmong } from "../moves/queue.ts";
 import { Recorder } from "../moves/record.ts";
 import type { Draft } from "../store/draft.ts";
+import type { Known } from "../verdicts/history.ts";
 import { isFresh, type Judge, type Survey } from "../verdicts/judge.ts";
 import { noiseIn } from "../verdicts/noise.ts";
+import { differ } from "../verdicts/same-item.ts";
 import type { Checked, PollInput } from "./checked.ts";
 import { describeCollision } from "./collisions.ts";
 import type { Desk } from "./desk.ts";
@@ -14,13 +18,15 @@ import { oldestFirst, supersededIn } from "./order.ts";
 import { hasPrevious, previousValues } from "./previous.ts";
 import { repeatsIn, withSharedUrls } from "./shared-urls.ts";
 import { describeSkips, isUnknown, skipsIn } from "./skips.ts";
-import { turnoverOf } from "./snapshot.ts";
+import { settleReturns, turnoverOf } from "./snapshot.ts";
 import { EarlierParts } from "./stream.ts";
 
 export interface BatchOptions {
   readonly oldestFirst?: boolean | undefined;
   readonly snapshot?: boolean | undefined;
   readonly dryRun?: boolean | undefined;
+  /** The call goes on to write, so what it cannot store is an error and not a warning. */
+  readonly acts?: boolean | undefined;
   /** What was read, once it all has been. Absent for a question about one item, which is no poll. */
   readonly inputs?: readonly PollInput[] | undefined;
 }
@@ -65,6 +71,8 @@ export class Batch {
     const { ledger, stories } = this.#desk;
     const { settings } = ledger.setup;
     const { listings, streamed } = this.#admit(this.#options.oldestFirst ? oldestFirst(given) : given, isLast);
+    if (settings.gone && this.#isSnapshot && !this.#options.dryRun)
+      await this.#learn([() => settleReturns(this.#desk, listings)]);
     const draft = await ledger.look({ listings });
     this.#stream?.earlier.tell(draft.history, listings);
     const survey = streamed ?? { noise: noiseIn(listings, draft.history) };
@@ -85,7 +93,7 @@ export class Batch {
     }
     const retold = stories && (await stories.sort(checked.filter(isUnknown).map(({ listing }) => listing)));
     if (retold) checked = annotate(checked, (listing) => retold.annotated.get(listing));
-    this.#refuseFlood(checked);
+    if (settings.maxNew !== undefined && this.#options.inputs) await this.#refuseFlood(checked, settings.maxNew);
     if (writes.length > 0 && !this.#options.dryRun) await this.#learn(writes);
     return { checked, told: retold?.told ?? [], survey };
   }
@@ -137,7 +145,10 @@ export class Batch {
       const { status, live, lesson } = verdict;
       if (status !== "already_seen") return { item, listing, status, standing: verdict };
       const isStored = live.some(({ fingerprint }) => fingerprint);
-      if (lesson && isStored) teachers.push(listing);
+      // What it teaches could hide a fresh listing of its item, should that fail.
+      const isRival = (version: Known): unknown =>
+        version.listing && !is(version, "learned") && !differ(version.id, hashes.id);
+      if (lesson && isStored && !draft.history.candidates(listing).some(isRival)) teachers.push(listing);
       const through = live.find(
         (version) => version.listing && (!isStored || (version.content && version.content === hashes.content)),
       );
@@ -165,7 +176,7 @@ export class Batch {
   async #skip<T>(checked: Checked<T>[], survey: Survey, writes: Write[]): Promise<Checked<T>[]> {
     const { ledger } = this.#desk;
     const { inputs, oldestFirst = false } = this.#options;
-    const { reasons, met } = await skipsIn(ledger, checked, inputs && { isOldestFirst: oldestFirst });
+    const { reasons, met } = await skipsIn(ledger, checked, inputs && { inputs, isOldestFirst: oldestFirst });
     // A later version of a skipped item, in the same batch, is no update of anything that was delivered.
     for (const { listing, status, standing } of reasons.size > 0 ? checked : []) {
       const [reason, ...more] = standing.versions.map((version) => version.listing && reasons.get(version.listing));
@@ -204,14 +215,16 @@ export class Batch {
     return checked;
   }
 
-  #refuseFlood(checked: readonly Checked[]): void {
-    const { name, settings } = this.#desk.ledger.setup;
-    if (settings.maxNew === undefined || !this.#options.inputs) return;
-    this.#fresh += checked.filter(isFresh).length;
-    if (this.#fresh <= settings.maxNew) return;
+  /** Those that are pending have been let through before. */
+  async #refuseFlood(checked: readonly Checked[], maxNew: number): Promise<void> {
+    const { ledger } = this.#desk;
+    const fresh = checked.filter(isFresh).map(({ listing }) => listing);
+    this.#fresh += fresh.length;
+    if (this.#fresh > maxNew) this.#fresh -= (await pendingAmong(ledger, fresh)).size;
+    if (this.#fresh <= maxNew) return;
     throw new SeenError(
       "too_many_new",
-      `${this.#fresh} items are new or updated for "${name}", more than the ${settings.maxNew} allowed, so none was acted on. ` +
+      `${this.#fresh} items are new or updated for "${ledger.setup.name}", more than the ${maxNew} allowed, so none was acted on. ` +
         "Check the source and the state; then raise `maxNew`, or skip them with `markSurfaced`.",
     );
   }
@@ -221,6 +234,7 @@ export class Batch {
     try {
       for (const write of writes) await write();
     } catch (error) {
+      if (this.#options.acts) throw error;
       const cost = "so a later edit or return of these items may not show";
       this.#desk.ledger.setup.warn(
         "upkeep_failed",

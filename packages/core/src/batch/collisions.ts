@@ -1,4 +1,4 @@
-import { keyHint, pathsOf, valueAt } from "../identity/fields.ts";
+import { keyHint, pathsOf, valueAt } from "../fields.ts";
 import type { Listing } from "../identity/listing.ts";
 import { textOf } from "../identity/values.ts";
 import { differ } from "../verdicts/same-item.ts";

@@ -1,5 +1,4 @@
 import type { Listing } from "../identity/listing.ts";
-import { setMember } from "../moves/facts.ts";
 import { free, leaseNames } from "../moves/lease.ts";
 import { rowNames } from "../moves/pending-row.ts";
 import { Recorder, withCompany } from "../moves/record.ts";
@@ -28,7 +27,7 @@ const FEW = 16;
 export async function recordAll(desk: Desk, listings: readonly Listing[], options: MarkOptions = {}) {
   const { ledger } = desk;
   const { setup, store } = ledger;
-  const { updates, snapshot, gone } = setup.settings;
+  const { updates } = setup.settings;
   const chunks = [...ledger.chunks(listings)];
   if (listings.length === 0 || listings.length > FEW) await store.prepare();
   const rows = listings.length <= FEW || (await store.raw.totals()).pending > 0 ? rowNames : () => [];
@@ -54,8 +53,6 @@ export async function recordAll(desk: Desk, listings: readonly Listing[], option
       const recorder = new Recorder(draft, draft.judge(survey), setup);
       const had = chunk.map((listing) => (superseded?.has(listing) ? "already_seen" : recorder.record(listing, rows)));
       if (options.claim) free(draft, leases, options.claim);
-      // Marked without a check, as a backlog is, so that its leaving shows all the same.
-      if (snapshot ?? gone) for (const listing of recorder.added) if (!listing.notes.checked) setMember(draft, listing);
       return { recorder, had };
     });
     for (const status of outcome.had) statuses.push(status === "gone" ? "updated" : status);

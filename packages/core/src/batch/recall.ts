@@ -1,11 +1,37 @@
-import { appendTo, groupBy } from "../collections.ts";
+import { groupBy } from "../collections.ts";
 import { type Listing, signatureOf } from "../identity/listing.ts";
 import { isFresh } from "../verdicts/judge.ts";
+import { differ, equal } from "../verdicts/same-item.ts";
 import type { Checked } from "./checked.ts";
 
+/** Besides those of the latest check, which are all kept. */
 const MAX_RECALLED = 20_000;
 
-const itemOf = ({ hashes }: Listing): string => hashes.key + hashes.id;
+const slotOf = ({ hashes }: Listing): string => hashes.key || hashes.id;
+const holds = (a = "", b = ""): boolean => a !== "" && b !== "" && (a.includes(b) || b.includes(a));
+
+/** What a copy may have in common with its original, from the most telling on. */
+const SIGNS: readonly ((copy: Listing, shown: Listing) => boolean)[] = [
+  ...(["id", "media", "date", "content", "title"] as const).map(
+    (part) => (copy: Listing, shown: Listing) => equal(copy.hashes[part], shown.hashes[part]),
+  ),
+  ...(["content", "title"] as const).map(
+    (part) => (copy: Listing, shown: Listing) => holds(copy.identity[part], shown.identity[part]),
+  ),
+];
+
+/** The shown listings that this may be an altered copy of. On a shared URL that takes a sign. */
+function originalsOf(copy: Listing, shown: Iterable<Listing>): Listing[] {
+  const parts = ["id", "source", "date", "media"] as const;
+  let likely = [...shown].filter(({ hashes }) => !parts.some((part) => differ(hashes[part], copy.hashes[part])));
+  let hasSign = false;
+  for (const sign of SIGNS) {
+    const closer = likely.filter((original) => sign(copy, original));
+    hasSign ||= closer.length > 0;
+    if (closer.length > 0) likely = closer;
+  }
+  return likely.filter(({ notes }) => hasSign || !notes.shared);
+}
 
 /**
  * What the library's checks have shown and nobody has marked yet. It does for a caller's objects what a stamp does on
@@ -14,51 +40,53 @@ const itemOf = ({ hashes }: Listing): string => hashes.key + hashes.id;
 export class Recall {
   /** Indexed only when a mark needs them, so that a check pays nothing. */
   #recent: Listing[] = [];
-  readonly #shown = new Map<string, Listing[]>();
-
-  /** The last call was a check, so an empty list now is its fresh items and not an empty source. */
-  followsCheck = false;
+  /** By slot, the longest unused first, and then by signature. */
+  readonly #shown = new Map<string, Map<string, Listing>>();
+  #size = 0;
 
   note(checked: readonly Checked[]): void {
-    this.followsCheck = true;
     if (this.#recent.length > MAX_RECALLED) this.#recent = this.#recent.slice(-MAX_RECALLED / 2);
-    for (const one of checked)
-      if (typeof one.item !== "string" && isFresh(one) && one.status !== "gone") this.#recent.push(one.listing);
+    for (const slot of this.#size > MAX_RECALLED ? this.#shown.keys() : []) {
+      this.#size -= this.#shown.get(slot)?.size ?? 0;
+      if (this.#shown.delete(slot) && this.#size <= MAX_RECALLED / 2) break;
+    }
+    for (const one of checked) if (isFresh(one) && one.status !== "gone") this.#recent.push(one.listing);
   }
 
   /** The listings again, with what their check knew. With `copies`, one that was altered gets its original. */
   recognise<T>(listings: readonly Listing<T>[], copies: boolean): readonly Listing<T>[] {
-    this.followsCheck = false;
-    this.#index();
-    if (this.#shown.size === 0) return listings;
+    for (const listing of this.#recent.splice(0)) {
+      const versions = this.#shown.get(slotOf(listing)) ?? new Map<string, Listing>();
+      this.#size -= versions.size - versions.set(signatureOf(listing), listing).size;
+      this.#shown.set(slotOf(listing), versions);
+    }
+    if (this.#size === 0) return listings;
     const known = new Map<Listing, Listing<T>>();
-    for (const [item, group] of groupBy(
-      listings.filter(({ notes }) => !notes.checked),
-      itemOf,
-    )) {
-      const all = this.#shown.get(item);
-      if (!all) continue;
-      const shown = new Map(all.map((listing) => [signatureOf(listing), listing]));
-      const shared = all.some(({ notes }) => notes.shared);
+    const suspects = listings.filter((listing) => !listing.notes.checked && this.#shown.has(slotOf(listing)));
+    for (const [slot, group] of groupBy(suspects, slotOf)) {
+      const shown = this.#shown.get(slot) as Map<string, Listing>;
+      const before = shown.size;
       const altered = group.filter((listing) => {
-        const original = shown.get(signatureOf(listing));
-        if (original) known.set(listing, listing.with({ checked: true, shared: original.notes.shared }));
-        return !original;
+        const same = shown.get(signatureOf(listing));
+        if (same) known.set(listing, listing.with({ checked: true, shared: same.notes.shared }));
+        return !shown.delete(signatureOf(listing));
       });
-      for (const listing of group) shown.delete(signatureOf(listing));
-      // Unless each has its counterpart, nothing says which version the caller has handled.
-      const originals = altered.length === shown.size ? [...shown.values()] : [];
-      for (const [at, listing] of copies ? altered.entries() : [])
-        known.set(listing, listing.with({ shared, original: originals[at] }));
-      if (shown.size === 0 || (copies && altered.length > 0 && (!shared || originals.length > 0)))
-        this.#shown.delete(item);
-      else this.#shown.set(item, [...shown.values()]);
+      for (const [at, listing] of altered.entries()) {
+        const likely = originalsOf(listing, shown.values());
+        // Unless each has its counterpart, nothing says which version the caller has handled.
+        const original = likely.length === 1 || likely.length === altered.length - at ? likely[0] : undefined;
+        if (likely[0])
+          known.set(
+            listing,
+            listing.with({ checked: true, shared: likely[0].notes.shared, original: copies ? original : undefined }),
+          );
+        // Without one, the next check starts afresh.
+        for (const paid of original ? [original] : likely.filter(({ notes }) => !notes.shared))
+          shown.delete(signatureOf(paid));
+      }
+      this.#size -= before - shown.size;
+      if (shown.size === 0) this.#shown.delete(slot);
     }
     return listings.map((listing) => known.get(listing) ?? listing);
-  }
-
-  #index(): void {
-    if (this.#shown.size > MAX_RECALLED) this.#shown.clear();
-    for (const listing of this.#recent.splice(0)) appendTo(this.#shown, itemOf(listing), listing);
   }
 }

@@ -1,14 +1,14 @@
 import { groupBy } from "../collections.ts";
 import { parseDuration } from "../duration.ts";
-import { is, type SkipReason } from "../identity/fingerprint.ts";
+import { is, type SkipReason, skipReasonOf } from "../identity/fingerprint.ts";
 import type { Listing } from "../identity/listing.ts";
+import { sourceHash } from "../identity/scheme.ts";
 import { instantOf } from "../identity/time.ts";
 import { metFact } from "../moves/facts.ts";
 import { pendingAmong } from "../moves/queue.ts";
 import { allVersions } from "../store/entries.ts";
 import type { Ledger } from "../store/ledger.ts";
-import type { Checked } from "./checked.ts";
-import { oldestFirst } from "./order.ts";
+import type { Checked, PollInput } from "./checked.ts";
 
 export interface Skips {
   readonly reasons: Map<Listing, SkipReason>;
@@ -21,15 +21,22 @@ export const isUnknown = ({ status, standing }: Checked): boolean =>
   status === "new" && !standing.tombstone && standing.versions.length === 0;
 
 /** The sources of this batch that have no note of an earlier poll and no known item, each with its new listings. */
-async function strangers(ledger: Ledger, checked: readonly Checked[]): Promise<Map<string, Listing[]>> {
+async function strangers(
+  ledger: Ledger,
+  checked: readonly Checked[],
+  inputs: readonly PollInput[],
+): Promise<Map<string, Listing[]>> {
   const isKnown = ({ standing }: Checked): boolean =>
     !!standing.tombstone || standing.versions.some(({ listing }) => !listing);
-  const bySource = [...groupBy(checked, ({ listing }) => listing.hashes.source)].filter(
-    ([, all]) => !all.some(isKnown),
-  );
-  if (bySource.length === 0) return new Map();
-  const draft = await ledger.look({ facts: bySource.map(([source]) => metFact(source)) });
-  const unmet = bySource.filter(([source]) => !draft.row("facts", metFact(source)));
+  const bySource = groupBy(checked, ({ listing }) => listing.hashes.source);
+  // A source that is usually empty, as one of alerts is, has been met all the same.
+  for (const { source, complete } of inputs)
+    if (complete && !bySource.has(sourceHash(source)) && (source ?? checked.length === 0))
+      bySource.set(sourceHash(source), []);
+  const unknown = [...bySource].filter(([, all]) => !all.some(isKnown));
+  if (unknown.length === 0) return new Map();
+  const draft = await ledger.look({ facts: unknown.map(([source]) => metFact(source)) });
+  const unmet = unknown.filter(([source]) => !draft.row("facts", metFact(source)));
   return new Map(unmet.map(([source, all]) => [source, all.filter(isUnknown).map(({ listing }) => listing)]));
 }
 
@@ -37,30 +44,41 @@ async function strangers(ledger: Ledger, checked: readonly Checked[]): Promise<M
 export async function skipsIn(
   ledger: Ledger,
   checked: readonly Checked[],
-  poll?: { readonly isOldestFirst: boolean },
+  poll?: { readonly inputs: readonly PollInput[]; readonly isOldestFirst: boolean },
 ): Promise<Skips> {
   const { firstPoll, publishedWithin } = ledger.setup.settings;
   const reasons = new Map<Listing, SkipReason>();
   const earliest = publishedWithin === undefined ? 0 : ledger.setup.now() - parseDuration(publishedWithin);
-  for (const { listing } of earliest > 0 ? checked.filter(isUnknown) : []) {
+  // One that was skipped is skipped again when its cooldown ends.
+  const isUndelivered = ({ status, standing }: Checked): boolean =>
+    status === "new" &&
+    !standing.tombstone &&
+    standing.versions.every((version) => skipReasonOf(version) || is(version, "learned"));
+  for (const { listing } of earliest > 0 ? checked.filter(isUndelivered) : []) {
     if ((instantOf(listing.identity.date) || earliest) < earliest) reasons.set(listing, "published_within");
   }
 
-  const unmet = firstPoll === undefined || !poll ? new Map<string, Listing[]>() : await strangers(ledger, checked);
+  const unmet =
+    firstPoll === undefined || !poll ? new Map<string, Listing[]>() : await strangers(ledger, checked, poll.inputs);
   const met = [...unmet.keys()];
   // A source whose list has turned over, in a store from before the setting, shows only in its old versions.
   for await (const page of unmet.size > 0 ? allVersions(ledger.store.raw) : []) {
     for (const version of page) if (!is(version, "sign")) unmet.delete(version.source);
     if (unmet.size === 0) break;
   }
+  const pending = await pendingAmong(ledger, [...reasons.keys(), ...[...unmet.values()].flat()]);
   for (const listings of unmet.values()) {
-    const ordered = (poll?.isOldestFirst ? listings : oldestFirst(listings)).filter((listing) => !reasons.has(listing));
+    if (listings.some((listing) => pending.has(listing))) continue;
+    // Without dates, a source lists the newest first.
+    const timeOf = ({ identity }: Listing): number => instantOf(identity.date);
+    const ordered = (poll?.isOldestFirst ? listings : listings.toReversed())
+      .filter((listing) => !reasons.has(listing))
+      .sort((a, b) => timeOf(a) - timeOf(b));
     for (const listing of ordered.slice(0, Math.max(ordered.length - (firstPoll ?? 0), 0)))
       reasons.set(listing, "first_poll");
   }
-
   // What is owed already stays owed, however old it has grown.
-  for (const listing of await pendingAmong(ledger, [...reasons.keys()])) reasons.delete(listing);
+  for (const listing of pending.keys()) reasons.delete(listing);
   return { reasons, met };
 }
 

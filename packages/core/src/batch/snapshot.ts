@@ -1,3 +1,4 @@
+import type { Fields } from "../fields.ts";
 import { parseLine } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
 import { listingOf } from "../identity/record.ts";
@@ -9,6 +10,8 @@ import { History, type Known } from "../verdicts/history.ts";
 import type { Survey } from "../verdicts/judge.ts";
 import { isSameItem } from "../verdicts/same-item.ts";
 import type { Checked, PollInput } from "./checked.ts";
+import type { Desk } from "./desk.ts";
+import { recordAll } from "./mark.ts";
 
 /** How a poll differs from its sources' last lists. */
 export interface Turnover<T> {
@@ -26,9 +29,21 @@ interface Former extends Known {
 }
 
 /** All that is kept of an item that has left. */
-function goneItem({ seen, url }: Member): object {
+function goneItem({ seen, url }: Member, fields: Fields = {}): object {
   const named = seen.key_kind === "url" ? { url: seen.key } : seen.key_kind === "id" ? {} : { key: seen.key, url };
-  return JSON.parse(JSON.stringify({ ...named, id: seen.item_id, title: seen.title, source_id: seen.source_id }));
+  const roles: Record<string, string | undefined> = { ...named, id: seen.item_id, title: seen.title };
+  // Also under the names that the source has for them.
+  const mapped = Object.entries(fields).flatMap(([role, path]) =>
+    typeof path === "string" && roles[role] ? [[path, roles[role]]] : [],
+  );
+  return JSON.parse(JSON.stringify({ ...roles, ...Object.fromEntries(mapped), source_id: seen.source_id }));
+}
+
+/** An item that is back before its leaving was delivered is new again, and that leaving is no longer true. */
+export async function settleReturns(desk: Desk, listings: readonly Listing[]): Promise<void> {
+  const leavings = listings.filter(({ notes }) => !notes.gone).map((listing) => listing.with({ gone: true }));
+  const overtaken = [...(await pendingAmong(desk.ledger, leavings)).keys()];
+  if (overtaken.length > 0) await recordAll(desk, overtaken, { survey: {} });
 }
 
 /** Reads only the lists of the sources that were polled, so its cost follows those and not the history. */
@@ -80,7 +95,9 @@ export async function turnoverOf<T>(
     ({ member }) => complete.length === inputs.length || (member.input && readNames.has(member.input)),
   );
   const leavers = absent.map(({ member }) =>
-    listingOf(goneItem(member) as T, member.seen, setup.lens, { ...(member.url && { url: member.url }) }),
+    listingOf(goneItem(member, setup.settings.fields) as T, member.seen, setup.lens, {
+      ...(member.url && { url: member.url }),
+    }),
   );
   const owed = await pendingAmong(ledger, leavers);
   const judge = (await ledger.look({ listings: leavers })).judge(survey);

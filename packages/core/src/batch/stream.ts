@@ -48,6 +48,9 @@ export async function* gathered<T>(
   }
 }
 
+const canShare = ({ identity: { kind, id, title, date, media } }: Listing): boolean =>
+  kind === "url" && (id ?? title ?? date ?? media) !== undefined;
+
 /** What the earlier parts of one long batch have listed. */
 export class EarlierParts {
   /** Those that were not surfaced are there only to show that a URL is shared, and are marked as learned. */
@@ -57,8 +60,7 @@ export class EarlierParts {
 
   /** `time` is that of its record, if it is surfaced and not recorded yet. */
   add(listing: Listing, time: number | undefined): void {
-    const { kind, id, title, date, media } = listing.identity;
-    if (time !== undefined || (kind === "url" && (id ?? title ?? date ?? media))) this.#last.push([listing, time]);
+    if (time !== undefined || canShare(listing)) this.#last.push([listing, time]);
   }
 
   /** The listings again, with a note on those whose URL turns out shared only now. */
@@ -69,7 +71,7 @@ export class EarlierParts {
     if (this.#listed.size === 0) return listings;
     return listings.map((listing) => {
       const { hashes, notes } = listing;
-      if (hashes.kind !== "url" || notes.shared) return listing;
+      if (!canShare(listing) || notes.shared) return listing;
       const earlier = this.#under([hashes.key]).filter(
         ({ key, source }) => key === hashes.key && source === hashes.source,
       );

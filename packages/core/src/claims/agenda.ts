@@ -4,14 +4,18 @@ import type { Owed } from "../moves/queue.ts";
 const LONG_LIST = 1000;
 const MAX_SCATTERS = 16;
 
+const lineOf = ({ leases }: Owed): string => leases.at(-1) as string;
+
 /** Hands out what is owed, in order. With `oneByOne`, an item's version waits until the one before it is settled. */
 export class Agenda<T> {
   readonly #pages: AsyncIterator<readonly Owed<T>[]>;
   /** The next is last. */
   #ready: Owed<T>[] = [];
-  #isExhausted = false;
-  /** By their widest lease: the version whose turn it is, and the ones behind it. Only the first is ever ready. */
+  #isClosed = false;
+  /** By their widest lease: the version whose turn it is, and the ones behind it. */
   readonly #lines: Map<string, Owed<T>[]> | undefined;
+  /** Passed over while it was not their turn. */
+  readonly #waiting = new Set<Owed<T>>();
   #scatters = 0;
 
   constructor(pages: AsyncIterator<readonly Owed<T>[]>, oneByOne: boolean) {
@@ -21,24 +25,30 @@ export class Agenda<T> {
 
   /** Up to `count`, and none only if there are none now. Those not used must be put back. */
   async next(count: number): Promise<Owed<T>[]> {
-    while (count > 0 && this.#ready.length === 0 && !this.#isExhausted) {
-      const page = await this.#pages.next();
-      if (page.done) this.#isExhausted = true;
-      else this.#ready = [...page.value.filter((owed) => this.#joinsFirst(owed)).reverse(), ...this.#ready];
+    const due: Owed<T>[] = [];
+    while (due.length < count && !this.#isClosed) {
+      const owed = this.#ready.pop();
+      if (owed && (this.#lines?.get(lineOf(owed))?.[0] ?? owed) === owed) due.push(owed);
+      else if (owed) this.#waiting.add(owed);
+      else if (due.length > 0 || !(await this.#turnPage())) break;
     }
-    return this.#ready.splice(Math.max(this.#ready.length - count, 0)).reverse();
+    return due;
+  }
+
+  /** Hands out nothing more. */
+  close(): void {
+    this.#isClosed = true;
   }
 
   putBack(unused: readonly Owed<T>[]): void {
     for (const owed of unused.toReversed()) this.#ready.push(owed);
   }
 
-  settle({ leases }: Owed<T>): void {
-    const name = leases.at(-1) as string;
-    const line = this.#lines?.get(name);
+  settle(owed: Owed<T>): void {
+    const line = this.#lines?.get(lineOf(owed));
     line?.shift();
-    if (line?.[0]) this.#ready.push(line[0]);
-    else this.#lines?.delete(name);
+    if (!line?.[0]) this.#lines?.delete(lineOf(owed));
+    else if (this.#waiting.delete(line[0])) this.#ready.push(line[0]);
   }
 
   /**
@@ -52,9 +62,11 @@ export class Agenda<T> {
     this.#ready = [...this.#ready.slice(cut), ...this.#ready.slice(0, cut)];
   }
 
-  #joinsFirst(owed: Owed<T>): boolean {
-    const name = owed.leases.at(-1) as string;
-    if (this.#lines) appendTo(this.#lines, name, owed);
-    return (this.#lines?.get(name)?.length ?? 1) === 1;
+  async #turnPage(): Promise<boolean> {
+    const page = await this.#pages.next();
+    if (page.done) return false;
+    for (const owed of page.value) if (this.#lines) appendTo(this.#lines, lineOf(owed), owed);
+    this.#ready = [...page.value.toReversed(), ...this.#ready];
+    return true;
   }
 }

@@ -53,14 +53,14 @@ export class Backlog<T> {
   async *pages(): AsyncGenerator<readonly Owed<T>[]> {
     const { drains, limited, oldestFirst, strict } = this.#order;
     const hasFailed = ({ row }: Owed<T>): boolean => limited && !strict && row.attempts > 0;
-    if (drains && (oldestFirst || strict)) return yield* this.#sorted(this.#own);
+    if (drains && (oldestFirst || strict || this.#desk.stories)) return yield* this.#sorted(this.#own);
     yield this.#own.filter((owed) => !hasFailed(owed));
     const failed = new Set(this.#own.filter(hasFailed).sort((a, b) => (rankOf(a.row) < rankOf(b.row) ? -1 : 1)));
     if (drains && !limited && (await this.#hasTried())) return yield* this.#sorted([]);
     for (const rank of drains ? [RANKS.untried, RANKS.tried] : []) {
       for await (const page of this.#desk.ledger.store.raw.rows("pending", rank)) {
         const rows = page.map(({ name, text }) => [name, parseRow(text)] as const);
-        yield await this.#owed(rows, (own) => failed.delete(own));
+        yield this.#owed(rows, (own) => failed.delete(own));
       }
     }
     yield [...failed];
@@ -97,43 +97,46 @@ export class Backlog<T> {
     }
     places.sort(inOrderOf("order"));
     if (oldestFirst) places = byDate(places, ({ date }) => date);
+    else if (!strict) places = [...owedAt.keys(), ...places.filter((place) => !owedAt.has(place))];
     const goesLast = ({ rank }: Place): boolean => limited && !strict && rank.startsWith(RANKS.tried);
     places = [...places.filter((place) => !goesLast(place)), ...places.filter(goesLast).sort(inOrderOf("rank"))];
     for (const page of chunksOf(places, PAGE)) {
       const names = page.flatMap((place) => (owedAt.has(place) ? [] : (place.name as string)));
       const draft = await ledger.look({ pending: names });
-      const others = await this.#owed(
+      const others = this.#owed(
         names.map((name) => [name, rowAt(draft, name)]),
         () => false,
       );
       const byName = new Map(others.map((owed) => [owed.name, owed]));
-      yield page.flatMap((place) => owedAt.get(place) ?? byName.get(place.name) ?? []);
+      yield await this.#withStories(page.flatMap((place) => owedAt.get(place) ?? byName.get(place.name) ?? []));
     }
   }
 
-  async #owed(
-    rows: readonly (readonly [string, PendingRow | undefined])[],
-    isDue: (own: Owed<T>) => boolean,
-  ): Promise<Owed<T>[]> {
+  #owed(rows: readonly (readonly [string, PendingRow | undefined])[], isDue: (own: Owed<T>) => boolean): Owed<T>[] {
     const { setup, store } = this.#desk.ledger;
-    const owed = rows.flatMap(([name, row]): Owed<T> | [] => {
+    return rows.flatMap(([name, row]): Owed<T> | [] => {
       const own = this.#ownByName.get(name);
       if (own) return isDue(own) ? own : [];
       if (row?.kept.item === undefined || this.#offered.size === this.#offered.add(name).size) return [];
       const listing = revive<T>(row.kept, setup.lens);
       return { listing, row, name, leases: leaseNames(listing, store.heritage), own: false };
     });
-    return this.#desk.stories ? this.#withStories(owed) : owed;
   }
 
   /** Reports of one story that were queued by different polls meet only now. */
   async #withStories(owed: Owed<T>[]): Promise<Owed<T>[]> {
-    const untried = owed.filter(({ own, row }) => !own && row.status === "new" && row.attempts === 0);
-    const retold = await this.#desk.stories?.sort(untried.map(({ listing }) => listing));
-    if (retold?.told.length && !this.#order.dryRun) await recordAll(this.#desk, retold.told);
+    const fresh = owed.filter(({ row }) => row.status === "new").map(({ listing }) => listing);
+    const retold = await this.#desk.stories?.sort(fresh);
+    if (!retold) return owed;
+    // This call's own items have had their answer, so they can only gain followers.
+    const own = new Set(this.#own.map(({ listing }) => listing.hashes));
+    const told = retold.told.filter(({ hashes }) => !own.has(hashes));
+    if (told.length > 0 && !this.#order.dryRun) await recordAll(this.#desk, told);
     return owed.flatMap((one) => {
-      const listing = retold?.annotated.get(one.listing) ?? one.listing;
-      return listing.notes.skipped ? [] : { ...one, listing };
+      const listing = retold.annotated.get(one.listing) ?? one.listing;
+      if (listing.notes.skipped) return one.own ? one : [];
+      const followers = listing.notes.followers?.filter(({ hashes }) => !own.has(hashes));
+      return { ...one, listing: listing.with({ followers }) };
     });
   }
 }

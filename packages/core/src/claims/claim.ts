@@ -10,7 +10,6 @@ export class Holding<T> {
   /** In order, whether or not they have been settled since. */
   readonly held: readonly Held<T>[];
   readonly #session: Session<T>;
-  readonly #checkOpen: () => void;
 
   /** `onOutcome` gets the listings that are not held. */
   static async take<T>(
@@ -29,13 +28,12 @@ export class Holding<T> {
     plan.report();
     isTaking = false;
     if (plan.refusal) desk.ledger.setup.warn("limit_exceeded", plan.refusal.message);
-    return new Holding(plan.session, held, desk.ledger.setup.checkOpen);
+    return new Holding(plan.session, held);
   }
 
-  constructor(session: Session<T>, held: readonly Held<T>[], checkOpen: () => void) {
+  constructor(session: Session<T>, held: readonly Held<T>[]) {
     this.#session = session;
     this.held = held;
-    this.#checkOpen = checkOpen;
   }
 
   /** Another process can end its leases by marking the items with this. */
@@ -48,7 +46,7 @@ export class Holding<T> {
   }
 
   async commit(chosen: readonly Held<T>[] = this.held, outcome?: unknown): Promise<void> {
-    const metadata = outcomeJson(outcome);
+    const metadata = outcomeJson(outcome, this.#session.setup.warn);
     await this.#session.turn(this.#open(chosen).map((held) => ({ held, how: "done", metadata })));
     await this.#session.upkeep();
   }
@@ -62,13 +60,13 @@ export class Holding<T> {
   }
 
   async whileHeld<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
-    this.#checkOpen();
+    this.#session.setup.checkOpen();
     if (this.#session.isRenewalDue) await this.#session.extend();
     return this.#session.during(this.held, ({ controller }) => work(controller.signal));
   }
 
   #open(chosen: readonly Held<T>[]): Held<T>[] {
-    this.#checkOpen();
+    this.#session.setup.checkOpen();
     return [...new Set(chosen)].filter((held) => this.#session.held.has(held));
   }
 }

@@ -35,7 +35,7 @@ export async function filterAll<T>(
 ): Promise<void> {
   const { mark = false, whole = false } = options;
   const terms = termsOf(desk, options);
-  const batch = new Batch(desk, terms);
+  const batch = new Batch(desk, { ...terms, acts: mark });
   let allowed = terms.limit ?? Number.POSITIVE_INFINITY;
   let refusal: unknown;
   for await (const { listings, isLast } of gathered(parts, whole || batch.needsWhole)) {
@@ -78,7 +78,8 @@ export async function filterAll<T>(
         return isDeferred(one) ? { ...one, deferred: true } : one;
       }),
     );
-    if (mark && printed.length + answer.told.length > 0) await recordAll(desk, [...printed, ...answer.told], answer);
+    if (mark && printed.length + answer.told.length > 0)
+      await recordAll(desk, [...printed, ...answer.told], { survey: { streamStart: answer.survey.streamStart } });
   }
   if (refusal) throw refusal;
 }

@@ -1,18 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Desk } from "../batch/desk.ts";
-import { messageOf } from "../errors.ts";
-import { faithfulJson, parseExact } from "../identity/json.ts";
+import { parseExact } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
 import type { SeenRecord } from "../identity/record.ts";
 import { unqueued } from "../moves/queue.ts";
 import { type Outcome, Plan, termsOf } from "./plan.ts";
 import { type Job, type ProcessTerms, processPlan } from "./process.ts";
 
-export interface OnceResult<Value> {
-  /** On a repeat, the first call's result as JSON gave it back; undefined once its record is pruned. */
-  readonly value: Value | undefined;
-  readonly repeated: boolean;
-}
+/** On a repeat, the first call's result as JSON gave it back; undefined once its record is pruned. */
+export type OnceResult<Value> =
+  { readonly value: Value; readonly repeated: false } | { readonly value: Value | undefined; readonly repeated: true };
 
 const FIRST_WAIT = 4;
 const LONGEST_WAIT = 250;
@@ -40,13 +37,7 @@ export async function once<Value>(
   let value: Value | undefined;
   const handler = async (job: Job<unknown>): Promise<void> => {
     value = await act(job);
-    try {
-      if (value !== undefined)
-        job.record({ result: faithfulJson(value) === undefined ? JSON.parse(JSON.stringify(value) ?? "null") : value });
-    } catch (error) {
-      // The action has happened, so it is recorded all the same.
-      ledger.setup.warn("upkeep_failed", `The result is not stored, so a repeat will not have it: ${messageOf(error)}`);
-    }
+    if (value !== undefined) job.record({ result: value });
   };
   for (let wait = FIRST_WAIT; ; wait = Math.min(2 * wait, LONGEST_WAIT)) {
     terms.signal?.throwIfAborted();
@@ -63,7 +54,7 @@ export async function once<Value>(
       new Plan(desk, answer, queued, terms, (_, outcome, error) => Object.assign(end, { outcome, error })),
       handler,
     );
-    if (end.outcome === "done") return { value, repeated: false };
+    if (end.outcome === "done") return { value: value as Value, repeated: false };
     if (end.outcome === "failed" || end.outcome === "interrupted") throw end.error;
     if (end.outcome === "busy") await sleep(wait);
   }

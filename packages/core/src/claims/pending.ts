@@ -9,6 +9,7 @@ import type { Ledger } from "../store/ledger.ts";
 import { History } from "../verdicts/history.ts";
 
 export interface Pending<T = unknown> {
+  /** On a shared URL, the id. */
   readonly key: string;
   readonly title: string | undefined;
   readonly reason: PendingReason;
@@ -31,7 +32,7 @@ export function pendingOf({ row, listing, isHeld }: Omit<PendingListing, "name">
   const { attempts, last_error, since } = row;
   const reason = isHeld && row.reason === "interrupted" ? "waiting" : row.reason;
   return {
-    key: listing.identity.key,
+    key: (listing.notes.shared && listing.identity.id) || listing.identity.key,
     title: listing.identity.title,
     reason,
     attempts,
@@ -133,8 +134,8 @@ export async function skip<T>({ ledger }: Desk, keys: readonly Listing<T>[]): Pr
       { listings: chunk.map(({ listing }) => listing), pending: chunk.map(({ name }) => name) },
       (draft) => {
         const recorder = new Recorder(draft, draft.judge(), ledger.setup);
-        for (const { listing, name } of chunk)
-          recorder.record(listing.with({ skipped: "by_user", followers: undefined }), () => [name], true);
+        for (const { listing, name, row } of chunk)
+          recorder.record(listing.with({ skipped: "by_user", followers: undefined }), () => [name], row);
       },
     );
   }

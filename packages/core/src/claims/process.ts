@@ -4,8 +4,9 @@ import { parseDuration } from "../duration.ts";
 import { messageOf, SeenError } from "../errors.ts";
 import { mergedJson } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
-import { InvalidItem, metadataJson } from "../identity/values.ts";
+import { metadataJson } from "../identity/values.ts";
 import { digestOf } from "../moves/idempotency-key.ts";
+import type { Setup } from "../store/guarded-store.ts";
 import { type OnOutcome, Plan, type RunOptions } from "./plan.ts";
 import { LONGEST_TIMER, type Work } from "./renewal.ts";
 import type { Ending, Held } from "./session.ts";
@@ -30,11 +31,13 @@ export interface ProcessTerms extends RunOptions {
 export const batchKeyOf = (held: readonly Pick<Held<unknown>, "idempotencyKey">[]): string =>
   digestOf(held.map(({ idempotencyKey }) => idempotencyKey).sort());
 
-export function outcomeJson(metadata: unknown): string | undefined {
+/** The action has happened by now, so an outcome that cannot be stored must not keep its item from being recorded. */
+export function outcomeJson(metadata: unknown, warn: Setup["warn"]): string | undefined {
   try {
     return metadataJson(metadata);
   } catch (error) {
-    throw error instanceof InvalidItem ? new SeenError("invalid_item", `The outcome ${error.message}.`) : error;
+    warn("upkeep_failed", `The item is recorded without its outcome: it ${messageOf(error)}.`);
+    return undefined;
   }
 }
 
@@ -43,6 +46,7 @@ async function attempt<T>(
   work: Work<Held<T>>,
   handler: (job: Job<T>) => unknown,
   terms: ProcessTerms,
+  warn: Setup["warn"],
 ): Promise<Ending<T>[]> {
   let metadata: string | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -52,7 +56,7 @@ async function attempt<T>(
       return work.controller.signal;
     },
     record(more) {
-      metadata = mergedJson(metadata, outcomeJson(more));
+      metadata = mergedJson(metadata, outcomeJson(more, warn));
     },
   };
   const deadline = (timeout: string): Promise<never> =>
@@ -95,7 +99,7 @@ async function loop<T>({ session, agenda, limit, terms }: Plan<T>, handler: (job
 
   const start = async (group: readonly Held<T>[]): Promise<void> => {
     running++;
-    const acting = session.during(group, (work) => attempt(work, handler, terms));
+    const acting = session.during(group, (work) => attempt(work, handler, terms, session.setup.warn));
     nextStart = pause && performance.now() + pause;
     for (const ending of await acting) {
       halted ||= stopOnFailure === true && ending.how !== "done";
@@ -118,8 +122,10 @@ async function loop<T>({ session, agenda, limit, terms }: Plan<T>, handler: (job
       taken = await session.turn(endings, Math.min(places && places * batchSize, allowed), batchSize === 1);
     } catch (error) {
       fault ??= { error };
+      // What has ended during an outage would only wait out another deadline.
+      if (error instanceof SeenError && error.code === "store_unavailable") endings.push(...ended.splice(0));
     }
-    if (endings.length > 0) unstored = endings.filter(({ held }) => session.held.has(held));
+    unstored = [...new Set([...unstored, ...endings])].filter(({ held }) => session.held.has(held));
     allowed -= taken.length;
     // A failure or a signal during the turn. Under at-most-once the items are recorded, so they must be tried.
     if ((halted || signal?.aborted) && !session.claimant.recordFirst)

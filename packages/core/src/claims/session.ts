@@ -7,6 +7,7 @@ import { free, renew } from "../moves/lease.ts";
 import type { Owed } from "../moves/queue.ts";
 import { Recorder, withCompany } from "../moves/record.ts";
 import type { Draft } from "../store/draft.ts";
+import type { Setup } from "../store/guarded-store.ts";
 import type { Agenda } from "./agenda.ts";
 import { leaseLost, Renewal, renewalPeriod, Work } from "./renewal.ts";
 
@@ -28,7 +29,8 @@ export interface SessionOptions<T> extends Omit<Claimant, "id"> {
   readonly agenda: Agenda<T>;
   /** Under a limit or a strict order, which items come first matters. */
   readonly mayScatter: boolean;
-  readonly dryRun: boolean;
+  /** Nothing is taken after an item that another run holds. */
+  readonly strict: boolean;
   /** Called once what became of an item is stored. A last failure is followed by `given_up`. */
   readonly onFate: (owed: Owed<T>, fate: Fate, error?: unknown) => void;
 }
@@ -54,11 +56,15 @@ export class Session<T> {
   #added: Listing[] | undefined;
 
   constructor(desk: Desk, options: SessionOptions<T>) {
-    const { length, recordFirst, maxAttempts } = options;
+    const { length, recordFirst, maxAttempts, dryRun } = options;
     this.#desk = desk;
     this.#options = options;
-    this.claimant = { id: crypto.randomUUID().slice(-12), length, recordFirst, maxAttempts };
+    this.claimant = { id: crypto.randomUUID().slice(-12), length, recordFirst, maxAttempts, dryRun };
     this.#renewedAt = desk.ledger.setup.now();
+  }
+
+  get setup(): Setup {
+    return this.#desk.ledger.setup;
   }
 
   /**
@@ -132,7 +138,7 @@ export class Session<T> {
   }
 
   async #step(endings: readonly Ending<T>[], offer: readonly Owed<T>[], wanted: number): Promise<Held<T>[]> {
-    const { agenda, onFate, mayScatter } = this.#options;
+    const { agenda, onFate, mayScatter, strict } = this.#options;
     const freed = endings.map(({ held }) => this.#count(held, -1));
     const { outcomes, recorder } = await this.#update(endings, freed, offer, wanted).catch((error) => {
       for (const { held } of endings) this.#count(held, 1);
@@ -155,6 +161,7 @@ export class Session<T> {
         onFate(owed, outcome);
       } else this.#count(taken[taken.push({ ...outcome, listing: owed.listing, owed }) - 1] as Held<T>, 1);
     }
+    if (strict && outcomes.includes("busy")) agenda.close();
     if (mayScatter && outcomes.includes("busy")) agenda.scatter();
     const passed = outcomes.length - taken.length;
     if (offer.length > 0) this.#lookAhead = Math.min(Math.max(2 * passed, this.#lookAhead >> 1), MAX_LOOK_AHEAD);
@@ -187,6 +194,7 @@ export class Session<T> {
       for (let left = wanted; left > 0 && outcomes.length < offer.length; ) {
         outcomes.push(take(draft, judge, recorder, offer[outcomes.length] as Owed<T>, claimant));
         if (typeof outcomes.at(-1) !== "string") left--;
+        else if (outcomes.at(-1) === "busy" && this.#options.strict) break;
       }
       return { outcomes, recorder };
     };
@@ -208,7 +216,7 @@ export class Session<T> {
       draft.remove(recorded.entry.fingerprint);
       draft.add(amended);
     }
-    recorder.record(delivered, rowsFor(owed), true);
+    recorder.record(delivered, rowsFor(owed), owed.row);
     free(draft, leases, this.claimant.id);
   }
 

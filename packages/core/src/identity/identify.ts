@@ -1,6 +1,6 @@
 import { SeenError } from "../errors.ts";
+import { type Fields, keyHint, pathsIn, pathsOf, type Role, valueAt } from "../fields.ts";
 import type { Settings } from "../settings.ts";
-import { type Fields, keyHint, pathsIn, pathsOf, type Role, valueAt } from "./fields.ts";
 import { hashOf, type Lens } from "./hashes.ts";
 import { identityOf, type Mapping, NO_IDENTITY } from "./identity.ts";
 import { Listing, type Notes } from "./listing.ts";
@@ -57,7 +57,7 @@ export function identify<T>(
 
   const read = (item: T, index: number, how: Mapping, base: Notes): Listing<T> => {
     const stamped = isStamped(name, item);
-    if (stamped && trustSeen) return stampedListing(name, item, lens, how);
+    if (stamped && (trustSeen || item._seen.gone)) return stampedListing(name, item, lens, how);
     let notes = json?.[index] === undefined ? base : { ...base, json: json[index] };
     if (stamped) notes = { ...notes, checked: true, shared: item._seen.shared === true };
     else if (required.length > 0 && typeof item === "object") {

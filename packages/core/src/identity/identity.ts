@@ -1,6 +1,6 @@
 import { stringify } from "lossless-json";
+import { DEFAULT_FIELDS, type Fields, pathsIn, type Role, valueAt } from "../fields.ts";
 import { contentHash, HASH_VERSION } from "./content/content-hash.ts";
-import { DEFAULT_FIELDS, type Fields, pathsIn, type Role, valueAt } from "./fields.ts";
 import { frozenCanonical } from "./scheme.ts";
 import { isUrl } from "./url/canonical-url.ts";
 import {

@@ -11,7 +11,7 @@ export function timeOf(seenAt: unknown): number {
   return time > 0 && time < LATEST_TIME ? time : 0;
 }
 
-const MONTH_AND_YEAR = /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\b\d{4}\b/i;
+const MONTH_AND_YEAR = /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\b[12]\d{3}\b(?<![+-]\d{4})/i;
 const ZONE = /(z|\b(gmt|utc?|[ecmp][sd]t)|:\d\d(\.\d+)?\s*(gmt)?[+-]\d\d:?(\d\d)?)\s*(\(.*\))?$/i;
 
 /** When an item's date is, or 0. Only spellings that cannot be mistaken count: 01/02/2026 has two readings. */

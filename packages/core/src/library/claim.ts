@@ -45,10 +45,14 @@ export async function claim<T>(
   }
   const byItem = groupBy(holding.held, (held) => items.get(held));
   const pick = (chosen: readonly T[] | undefined): Held<T>[] | undefined =>
-    chosen?.flatMap((item) => {
+    chosen &&
+    (Array.isArray(chosen) ? chosen : [undefined]).flatMap((item) => {
       const held = byItem.get(item);
       if (held) return held;
-      throw new SeenError("invalid_item", "This item is not held by the claim. Pass items of its `new` and `updated`.");
+      throw new SeenError(
+        "invalid_item",
+        "This item is not held by the claim. Pass a list of its new and updated items, or undefined for all.",
+      );
     });
   return {
     ...result,

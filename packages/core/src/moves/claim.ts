@@ -1,16 +1,18 @@
-import { messageOf } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";
 import type { Draft } from "../store/draft.ts";
-import { type Fresh, isFresh, type Judge } from "../verdicts/judge.ts";
+import type { Fresh, Judge } from "../verdicts/judge.ts";
 import { hold, isBusy, leaseOn, type Owner } from "./lease.ts";
 import { type PendingRow, rowAt, rowNames, setRow } from "./pending-row.ts";
 import type { Owed } from "./queue.ts";
 import { isOwed, type Recorder } from "./record.ts";
+import { storableError } from "./storable-error.ts";
 
 export interface Claimant extends Owner {
   /** At-most-once: the record is the claim. */
   readonly recordFirst: boolean;
   readonly maxAttempts: number;
+  /** Its own rows were not written. */
+  readonly dryRun: boolean;
 }
 
 export interface Taken {
@@ -36,7 +38,9 @@ export function take(draft: Draft, judge: Judge, recorder: Recorder, owed: Owed,
   const { listing, name, leases, own } = owed;
   const row = name === undefined ? undefined : rowAt(draft, name);
   const verdict = judge.verdict(listing);
-  if (!isOwed(listing, verdict, owed.row) || (!own && !row)) {
+  // A row goes only when its item is recorded, in this version or a newer one.
+  const hasGone = name !== undefined && !row && !(own && claimant.dryRun);
+  if (hasGone || !isOwed(listing, verdict, owed.row)) {
     const isUnchanged =
       row && JSON.stringify(row.kept.seen) === JSON.stringify(owed.row.kept.seen) && row.after === owed.row.after;
     if (isUnchanged) draft.setRow("pending", name as string, undefined);
@@ -51,10 +55,11 @@ export function take(draft: Draft, judge: Judge, recorder: Recorder, owed: Owed,
     if (row) setRow(draft, name as string, { ...row, reason: "given_up" });
     return "given_up";
   }
-  const status = owed.row.status === "updated" || !isFresh(verdict) ? owed.row.status : verdict.status;
+  // A row that was new may have been replaced while its first version was being delivered.
+  const status = !own && verdict.status === "updated" ? verdict.status : owed.row.status;
   const taken = { status, attempt: attempts + 1, idempotencyKey: (row ?? owed.row).idempotency_key };
   if (claimant.recordFirst) {
-    recorder.record(listing.with({ followers: undefined }), rowsFor(owed), true);
+    recorder.record(listing.with({ followers: undefined }), rowsFor(owed), owed.row);
     return { ...taken, recorded: recorder.last };
   }
   hold(draft, leases, claimant, taken.attempt);
@@ -74,23 +79,9 @@ export function giveBack(draft: Draft, owed: Owed, attempt: number, setback: Set
   const progress: Partial<PendingRow> =
     setback.how === "unstarted"
       ? { attempts: attempt - 1, reason: attempt > 1 ? "failed" : "waiting" }
-      : { reason: attempt >= maxAttempts ? "given_up" : setback.how, last_error: storableError(setback.error) };
+      : {
+          reason: attempt >= maxAttempts && setback.how === "failed" ? "given_up" : setback.how,
+          last_error: storableError(setback.error),
+        };
   setRow(draft, owed.name as string, { ...row, ...progress });
-}
-
-const MAX_ERROR_LENGTH = 200;
-/** Shorter values, such as "1" and "true", would match by chance. */
-const SHORTEST_SECRET = 6;
-
-/** State may be committed to a public repository, and a webhook's URL is its password. */
-function storableError(error: unknown): string | undefined {
-  if (error === undefined) return undefined;
-  const secrets = (Object.entries(process.env) as [string, string][]).filter(
-    ([, value]) => value.length >= SHORTEST_SECRET,
-  );
-  let text = messageOf(error);
-  for (const [name, value] of secrets.sort(([, a], [, b]) => b.length - a.length))
-    text = text.split(value).join(`$${name}`);
-  const hostsOnly = text.slice(0, 10 * MAX_ERROR_LENGTH).replace(/(:\/\/)(?:\S*@)?([^\s/?#]*)\S*/g, "$1$2");
-  return hostsOnly.replace(/\s+/g, " ").slice(0, MAX_ERROR_LENGTH).toWellFormed();
 }

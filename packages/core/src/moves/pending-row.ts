@@ -39,7 +39,7 @@ export interface Progress {
   readonly order: string;
   readonly tried_at?: number | undefined;
   readonly idempotency_key: string;
-  /** When this very version had last been recorded. A later record means that it has been delivered since. */
+  /** The newest time under its slots when it was judged. A later record of it means that it has been delivered since. */
   readonly after: number;
 }
 

@@ -21,7 +21,6 @@ import {
   rowNames,
   setRow,
 } from "./pending-row.ts";
-import { recordedAt } from "./record.ts";
 
 /** An item that a run has been shown and has not delivered yet. */
 export interface Owed<T = unknown> {
@@ -103,10 +102,15 @@ function enter<T>(
 ) {
   const taken = new Set(entrants.flatMap(({ names }) => names.filter((name) => before.has(name))));
   const { rows, found } = rowsOf(draft, reader, entrants, options.survey, taken);
-  let added = 0;
+  // An item's last version gets the name that its next one looks under first.
+  const admitted = entrants.filter((entrant) => !found.has(entrant)).slice(0, Math.max(options.room, 0));
+  for (const entrant of admitted.toReversed()) {
+    const name = entrant.names.find((free) => !draft.row("pending", free) && !taken.has(free));
+    if (name !== undefined) found.set(entrant, name) && taken.add(name);
+  }
   const owed = entrants.map((entrant): Owed<T> => {
     const { listing, standing, status, names, leases, kept } = entrant;
-    let name = found.get(entrant);
+    const name = found.get(entrant);
     const earlier = name === undefined ? undefined : rows.get(name);
     const progress = earlier ?? {
       reason: "waiting" as const,
@@ -121,14 +125,12 @@ function enter<T>(
     let row: PendingRow = {
       ...progress,
       status,
-      after: recordedAt(listing, standing),
+      after: standing.newest,
       kept: all.length > 0 ? { ...kept, followers: all } : kept,
     };
     if (!earlier) {
       const isRival = (other: string): boolean => rowAt(draft, other)?.idempotency_key === row.idempotency_key;
       if (names.some(isRival)) row = { ...row, idempotency_key: digestOf([row.idempotency_key, names.at(-1)]) };
-      if (added < options.room) name = names.find((free) => !draft.row("pending", free));
-      if (name !== undefined) added++;
     }
     if (name !== undefined) setRow(draft, name, row);
     const dropped = all.filter((one) => !kept.followers?.includes(one)).map((one) => revive(one, reader.lens));
@@ -136,7 +138,7 @@ function enter<T>(
       dropped.length > 0 ? listing.with({ followers: [...dropped, ...(listing.notes.followers ?? [])] }) : listing;
     return { listing: whole, row, name, leases, own: true };
   });
-  return { owed, added };
+  return { owed, added: admitted.filter((entrant) => found.has(entrant)).length };
 }
 
 /** The move from shown to pending. A newer listing replaces a row's content, and keeps its attempts and its key. */
@@ -184,24 +186,26 @@ export function unqueued<T>({ setup, store }: Ledger, { listing, status, standin
     since: "",
     order: nextOrder(setup.now()),
     idempotency_key,
-    after: recordedAt(listing, standing),
+    after: standing.newest,
     kept,
   } as const;
   return { listing, row, name: undefined, leases: leaseNames(listing, store.heritage), own: true };
 }
 
-/** The row that holds some version of this item, among those that the draft has read. */
-export function rowOf(draft: Draft, { lens }: Reader, listing: Listing): PendingRow | undefined {
-  const { subject } = draft.judge().standing(listing);
-  const rows = rowNames(listing).map((name) => rowAt(draft, name));
-  return rows.find((row) => row && isSameItem(subject, revive(row.kept, lens).version(0)));
-}
-
-export async function pendingAmong(ledger: Ledger, listings: readonly Listing[]): Promise<Set<Listing>> {
-  const pending = new Set<Listing>();
+/** Those of these listings whose item is pending, in any version, each with the name of its row. */
+export async function pendingAmong(ledger: Ledger, listings: readonly Listing[]): Promise<Map<Listing, string>> {
+  const pending = new Map<Listing, string>();
+  if (listings.length === 0 || (await ledger.store.raw.totals()).pending === 0) return pending;
   for (const chunk of ledger.chunks(listings)) {
     const draft = await ledger.look({ pending: chunk.flatMap(rowNames) });
-    for (const listing of chunk) if (rowOf(draft, ledger.setup, listing)) pending.add(listing);
+    for (const listing of chunk) {
+      const { subject } = draft.judge().standing(listing);
+      const name = rowNames(listing).find((one) => {
+        const row = rowAt(draft, one);
+        return row && isSameItem(subject, revive(row.kept, ledger.setup.lens).version(0));
+      });
+      if (name !== undefined) pending.set(listing, name);
+    }
   }
   return pending;
 }

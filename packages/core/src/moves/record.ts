@@ -6,30 +6,26 @@ import { type Entry, entryOf, firstReportOf, recordOf } from "../identity/record
 import type { Draft } from "../store/draft.ts";
 import { lastComparable } from "../verdicts/changes.ts";
 import type { Known } from "../verdicts/history.ts";
-import { isFresh, type Judge, type Standing, type Status, type Verdict } from "../verdicts/judge.ts";
+import { isFresh, type Judge, type Status, type Verdict } from "../verdicts/judge.ts";
 import { isSameItem } from "../verdicts/same-item.ts";
-import { setFact, valuesFact } from "./facts.ts";
+import { memberFact, setFact, setMember, valuesFact } from "./facts.ts";
 import { idempotencyKeyOf } from "./idempotency-key.ts";
 import { isSameVersion, type Progress, revive, rowAt, rowNames, setRow } from "./pending-row.ts";
 
-/** When this very version was last recorded, or for a leaving when the item last left; -1 if never. */
-export function recordedAt({ hashes, notes }: Listing, { versions, tombstone }: Standing): number {
-  if (notes.gone) return tombstone?.time ?? -1;
-  const isIt = (version: Version): boolean => version.content === hashes.content && version.title === hashes.title;
-  return versions.findLast((version) => isIt(version) && !is(version, "learned"))?.time ?? -1;
-}
-
-/** It is known only by what its own batch taught, or brings a first hash: nobody has recorded this version. */
-const isUnrecorded = ({ live, lesson }: Verdict, isUpdate: boolean): boolean =>
-  (isUpdate && lesson === "hash") || (live.length > 0 && live.every((version) => is(version, "learned")));
-
-/** A row can outlive its delivery, as when a merge brings it back. */
+/**
+ * A batch's verdict stands until the item is recorded, which gives it a time beyond `after`. A row can outlive that,
+ * as when a merge brings it back.
+ */
 export function isOwed(
-  listing: Listing,
+  { hashes, notes }: Listing,
   verdict: Verdict,
   { status, after }: Pick<Progress, "status" | "after">,
 ): boolean {
-  return recordedAt(listing, verdict) <= after && (isFresh(verdict) || isUnrecorded(verdict, status === "updated"));
+  if (notes.gone) return isFresh(verdict) && (verdict.tombstone?.time ?? -1) <= after;
+  const later = verdict.versions.filter((version) => version.time > after && !is(version, "learned"));
+  if (later.some(({ content, title }) => content === hashes.content && title === hashes.title)) return false;
+  // With a hash still to learn nobody has recorded this version: what it updates was waiting in its batch.
+  return later.length === 0 || isFresh(verdict) || (status === "updated" && verdict.lesson === "hash");
 }
 
 /** Matches what the version matched, and hides every such version up to its time, even one that a merge brings back. */
@@ -66,24 +62,27 @@ export class Recorder {
 
   /**
    * Gives the verdict that the listing had. `rows` are the pending rows that were read and may be its own.
-   * `claimed`: it was delivered, so it gets a record even if it only brings a first hash.
+   * `claimed` is the progress under which it was delivered.
    */
-  record(listing: Listing, rows: (listing: Listing) => readonly string[] = rowNames, claimed = false): Status {
+  record(listing: Listing, rows: (listing: Listing) => readonly string[] = rowNames, claimed?: Progress): Status {
     // Nothing may hide behind a story that was not delivered, or has been forgotten since the check.
     const first = firstReportOf(listing);
     return first && this.#judge.verdict(first).status === "new" ? "already_seen" : this.#record(listing, rows, claimed);
   }
 
-  #record(listing: Listing, rows: (listing: Listing) => readonly string[], claimed: boolean): Status {
+  #record(listing: Listing, rows: (listing: Listing) => readonly string[], claimed?: Progress): Status {
     const verdict = this.#judge.verdict(listing);
     let { status } = verdict;
-    if (status === "gone") this.#leave(listing, verdict);
+    if (status === "gone")
+      this.#leave(listing, { ...verdict, time: Math.max(verdict.time, (claimed?.after ?? 0) + 1) });
     else if (listing.notes.original) status = this.#recordCopy(listing, listing.notes.original, verdict);
-    else if (isFresh(verdict) || (claimed && isUnrecorded(verdict, true))) this.#surface(listing, verdict);
+    else if (claimed && isOwed(listing, verdict, claimed))
+      this.#surface(listing, { ...verdict, time: Math.max(verdict.time, claimed.after + 1) });
+    else if (isFresh(verdict) && !claimed) this.#surface(listing, verdict);
     else this.learn(listing, verdict);
     if (listing.notes.shared && !claimed) this.learnShared(listing);
-    for (const name of rows(listing)) this.#settle(name, listing, verdict, claimed);
-    for (const follower of listing.notes.followers ?? []) this.#record(follower, rows, false);
+    for (const name of rows(listing)) this.#settle(name, listing, verdict, claimed !== undefined);
+    for (const follower of listing.notes.followers ?? []) this.#record(follower, rows);
     for (const report of listing.notes.alsoRecord ?? []) this.record(report, rows);
     return status;
   }
@@ -132,31 +131,42 @@ export class Recorder {
     const replaced = listing.identity.values !== undefined && lastComparable(listing.hashes, live);
     if (replaced) setFact(this.#draft, valuesFact(replaced), undefined);
     this.#keepValues(listing);
+    // Also when it is marked without a check, as a backlog is, so that its leaving shows all the same.
+    const { snapshot, gone } = this.#reader.settings;
+    if ((snapshot ?? gone) && !listing.notes.copy && (listing.notes.input || !listing.notes.checked))
+      setMember(this.#draft, listing);
   }
 
   /** The copy gets the record, and the original stands beside it, so that the source's own text is known next time. */
   #recordCopy(listing: Listing, original: Listing, verdict: Verdict): Status {
     const shown = this.#judge.verdict(original);
-    const copy = listing.with({ copy: true });
-    const { content } = listing.hashes;
-    const isCopy = content === "" || verdict.live.some((known) => known.content === content && is(known, "copy"));
-    if (isFresh(verdict) || (isFresh(shown) && isCopy)) {
-      const time = Math.max(verdict.time, shown.time);
-      this.#surface(copy, { ...verdict, time });
-      if (isFresh(shown)) this.#addLearned(original, time);
-      return isFresh(shown) ? shown.status : verdict.status;
-    }
-    // It equals an earlier version, so the caller may be marking just that. If it happens again, it is a copy.
-    if (isFresh(shown)) this.#addLearned(copy, (verdict.live.at(-1) as Known).time);
-    return verdict.status;
+    const { content, title } = listing.hashes;
+    // One that equals an earlier version is that version, unless it is the original with something cut out.
+    const isEarlier = verdict.live.some(
+      (known) =>
+        known.content === content &&
+        known.title === title &&
+        known.hashOf &&
+        !is(known, "copy") &&
+        !is(known, "learned"),
+    );
+    const isCutOut = !!listing.identity.content && original.identity.content?.includes(listing.identity.content);
+    const paysOriginal = isFresh(shown) && (!isEarlier || isCutOut);
+    if (!paysOriginal && !isFresh(verdict)) return verdict.status;
+    const time = Math.max(verdict.time, shown.time);
+    this.#surface(listing.with({ copy: paysOriginal }), { ...verdict, time });
+    if (paysOriginal) this.#addLearned(original, time);
+    return paysOriginal ? shown.status : verdict.status;
   }
 
   #leave(listing: Listing, { versions, time }: Verdict): void {
-    const stones = versions.map((version) => tombstoneOf(version, time, TRAITS.gone));
+    const own = [listing.version(0), ...versions.filter(({ source }) => source === listing.hashes.source)];
+    const stones = own.map((version) => tombstoneOf(version, time, TRAITS.gone));
     for (const [fingerprint, stone] of new Map(stones.map((one) => [pack(one), one]))) {
       this.#add({ fingerprint });
       this.#draft.history.add(stone);
     }
+    setFact(this.#draft, memberFact(listing), undefined);
     if (listing.hashes.content) setFact(this.#draft, valuesFact(listing.hashes), undefined);
   }
 

@@ -11,7 +11,7 @@ import { together } from "./together.ts";
 /** What a decision needs to have read. */
 export interface Ask extends Omit<Query, "slots"> {
   readonly listings?: readonly Listing[];
-  /** A check has judged these already, so one on a shared URL needs only its id's versions and not the URL's. */
+  /** A check has judged these already, so of a URL's and an id's slot the one that fewer items share will do. */
   readonly again?: boolean;
   /** Of the rows that it will write. */
   readonly bytes?: number;
@@ -34,8 +34,9 @@ const weightOf = ({ listings, leases, bytes = 0 }: Ask): number =>
 function slotsFor({ listings = [], again }: Ask, heritage: Heritage): string[] {
   const slots: string[] = [];
   for (const { hashes, notes } of listings) {
-    const byIdAlone = again && notes.shared && hashes.id !== "" && hashes.id !== hashes.key;
-    for (const slot of hashes.slotsIn(heritage)) if (!byIdAlone || slot !== hashes.key) slots.push(slot);
+    const crowded =
+      !again || !hashes.key || hashes.id === hashes.key ? "" : notes.shared && hashes.id ? hashes.key : hashes.id;
+    for (const slot of hashes.slotsIn(heritage)) if (slot !== crowded || hashes.kind === "title") slots.push(slot);
   }
   return slots;
 }

@@ -2,7 +2,7 @@ import { type Evidence, is, TRAITS, type Version } from "../identity/fingerprint
 import type { Listing } from "../identity/listing.ts";
 import { compareContent, hasOtherHeadline, type Updates } from "./changes.ts";
 import { byTime, type History, type Known } from "./history.ts";
-import { differ, isSameItem, type Noise, type Subject } from "./same-item.ts";
+import { differ, equal, isSameItem, type Noise, type Subject } from "./same-item.ts";
 
 export type Status = "new" | "updated" | "gone" | "already_seen";
 
@@ -28,6 +28,8 @@ export interface Standing {
   /** Those that no tombstone hides. */
   readonly versions: readonly Known[];
   readonly tombstone: Known | undefined;
+  /** The time of the newest stored version under its slots, whichever item that is of; -1 without any. */
+  readonly newest: number;
 }
 
 export interface Verdict extends Standing {
@@ -57,6 +59,7 @@ function isRefinedBy(item: Evidence, vague: Version, later: Version): boolean {
     !later.forgotten &&
     later.time >= vague.time &&
     later.key === vague.key &&
+    !equal(vague.id, item.id) &&
     TELLING.some((part) => !vague[part] && later[part] && item[part]) &&
     !([...TELLING, "source", "title"] as const).some((part) => differ(vague[part], later[part]))
   );
@@ -92,7 +95,7 @@ export class Judge {
   }
 
   /** The item's versions and tombstones, oldest first. With `all`, every one, however many a slot holds. */
-  matches(listing: Listing, all = false): { subject: Subject; matches: readonly Known[] } {
+  matches(listing: Listing, all = false): { subject: Subject; matches: readonly Known[]; newest: number } {
     const { history } = this;
     const { hashes, identity, notes } = listing;
     const candidates = history.candidates(listing, all);
@@ -103,8 +106,9 @@ export class Judge {
       shared: notes.shared === true || history.isShared(listing),
       noise: (!notes.checked && this.#survey.noise?.get(hashes.source)) || NO_NOISE,
     };
-    if (candidates.length === 0) return { subject, matches: NONE };
+    if (candidates.length === 0) return { subject, matches: NONE, newest: -1 };
 
+    const newest = candidates.reduce((time, one) => (one.fingerprint ? Math.max(time, one.time) : time), -1);
     let matches: Known[] = [];
     const others: Known[] = [];
     for (const version of candidates) (this.#isSame(subject, version) ? matches : others).push(version);
@@ -113,22 +117,22 @@ export class Judge {
         versions.some((later) => isRefinedBy(hashes, vague, later));
       matches = matches.filter((vague, _, same) => !isRefinedAmong(others, vague) || isRefinedAmong(same, vague));
     }
-    return { subject, matches: matches.length > 1 ? matches.sort(byTime) : matches };
+    return { subject, matches: matches.length > 1 ? matches.sort(byTime) : matches, newest };
   }
 
   standing(listing: Listing, all = false): Standing {
-    const { subject, matches } = this.matches(listing, all);
+    const { subject, matches, newest } = this.matches(listing, all);
     const tombstone = matches.findLast(({ forgotten }) => forgotten);
-    if (tombstone === undefined) return { subject, versions: matches, tombstone };
+    if (tombstone === undefined) return { subject, versions: matches, tombstone, newest };
     // A KEY can name several items, and a tombstone speaks only for its own.
     const itemOf = ({ key, id, source }: Version): string => (listing.hashes.kind === "bare" ? key + id + source : "");
     const buried = new Map(matches.filter(({ forgotten }) => forgotten).map((stone) => [itemOf(stone), stone.time]));
     const versions = matches.filter((one) => !one.forgotten && one.time > (buried.get(itemOf(one)) ?? -1));
-    return { subject, versions, tombstone };
+    return { subject, versions, tombstone, newest };
   }
 
   verdict(listing: Listing, all = false): Verdict {
-    const { subject, versions, tombstone } = this.standing(listing, all);
+    const { subject, versions, tombstone, newest } = this.standing(listing, all);
     const { updates, cooldown, undatedAt } = this.policy;
     // A version must sort after the earlier ones and the tombstone, even if this machine's clock is behind.
     const time = Math.max(this.#now, (tombstone?.time ?? 0) + 1, (versions.at(-1)?.time ?? 0) + 1);
@@ -139,6 +143,7 @@ export class Judge {
       subject,
       versions,
       tombstone,
+      newest,
       status,
       live,
       time,
@@ -163,6 +168,9 @@ export class Judge {
 
   #isSame(subject: Subject, version: Known): boolean {
     const { streamStart = Number.POSITIVE_INFINITY } = this.#survey;
+    // An item leaves one source's list, and may stay on another's.
+    if (is(version, "gone") && version.source !== subject.evidence.source && subject.evidence.kind !== "bare")
+      return false;
     // Noise is between polls, and says nothing of two listings in one.
     if (version.listing) return isSameItem({ ...subject, noise: NO_NOISE }, version);
     if (!isSameItem(subject, version)) return false;
