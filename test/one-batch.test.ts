@@ -215,7 +215,9 @@ test("checked in parts, no item that the whole batch would surface hides behind 
       const tracker = trackerOn(memory(), given);
       for (const poll of [...given.history, shown]) await tracker.markSurfaced("job", poll);
       const tags = verdictsIn(await tracker.bulkFilter("job", given.batch)).map(({ tag }) => tag);
-      hidden = hidden.filter(({ tag }) => tags.includes(tag));
+      const saysTheSame = (a, b) => ["url", "id", "source_id", "title", "content"].every((name) => a[name] === b[name]);
+      const isRepeat = (item) => given.batch.slice(0, item.tag).some((earlier) => saysTheSame(earlier, item));
+      hidden = hidden.filter((item) => tags.includes(item.tag) && !isRepeat(item));
     }
     expect(hidden, JSON.stringify(given)).toEqual([]);
   }

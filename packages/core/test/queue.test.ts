@@ -385,12 +385,26 @@ describe("a batch's verdict stands", () => {
   });
 });
 
-test("under updates: latest, a return to the recorded version replaces a pending one", async () => {
+test("the record of another listing of its batch does not pay for an item that the check called fresh", async () => {
+  const url = "https://status.example/";
+  const items = [
+    { url, published: "2026-01-02" },
+    { url, title: "Outage" },
+    { url, title: "Outage", published: "2026-01-01" },
+  ];
+  const { seen } = tracked();
+  const fresh = (await seen.bulkFilter("c", items, { dryRun: true })).new;
+  expect([fresh, (await seen.process("c", items, () => {})).done]).toEqual([items, items]);
+});
+
+test("under updates: latest, a pending version is still owed when its item returns to the recorded one", async () => {
   const { seen } = tracked({ updates: "latest", queue: true });
   const stock = (content) => [{ key: "k", content }];
   await acted(seen, stock("in"));
   await acted(seen, stock("out"), {}, ["k"]);
-  expect([await acted(seen, stock("in")), await seen.pending("c")]).toEqual(["", []]);
+  const sent = [];
+  for (const _ of [1, 2, 3]) await seen.process("c", stock("in"), ({ content }) => sent.push(content));
+  expect(sent).toEqual(["out", "in"]);
 });
 
 test("stopOnFailure starts nothing behind an item that another run holds", async () => {

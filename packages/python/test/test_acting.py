@@ -48,19 +48,19 @@ def test_a_call_with_one_item_is_handed_no_other(seen):
     assert titles(seen.process("c", posts("d"), nothing, queue=True).done) == ["d", "a"]
 
 
-def test_the_context_has_previous_values_and_records_an_outcome():
+def test_the_context_has_previous_values_and_records_an_outcome(caplog):
     got = []
 
     def post(item, context):
         got.append((context.status, context.previous))
-        with pytest.raises(SeenError, match="64 KiB"):
-            context.record("x" * 70_000)
+        context.record("x" * 70_000)
         context.record({"post": 2**60 + 1})
 
     with Tracker(fields={"key": "sku", "content": "price"}) as seen:
         for price in (100, 90):
             assert seen.process("c", [{"sku": "a", "price": price}], post).failed == []
         assert got == [("new", None), ("updated", {"price": 100})]
+        assert "64 KiB" in caplog.text
         assert seen.why("c", "a").matches[-1]["record"]["metadata"] == {"post": 2**60 + 1}
 
 

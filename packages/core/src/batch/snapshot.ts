@@ -42,7 +42,7 @@ function goneItem({ seen, url }: Member, fields: Fields = {}): object {
 /** An item that is back before its leaving was delivered is new again, and that leaving is no longer true. */
 export async function settleReturns(desk: Desk, listings: readonly Listing[]): Promise<void> {
   const leavings = listings.filter(({ notes }) => !notes.gone).map((listing) => listing.with({ gone: true }));
-  const overtaken = [...(await pendingAmong(desk.ledger, leavings)).keys()];
+  const overtaken = [...(await pendingAmong(desk.ledger, leavings))];
   if (overtaken.length > 0) await recordAll(desk, overtaken, { survey: {} });
 }
 

@@ -87,10 +87,12 @@ export class Backlog<T> {
       own.map((owed) => [placeOf(owed.name, { ...owed.row, kept: { ...owed.row.kept, item: "" } }), owed]),
     );
     let places = [...owedAt.keys()];
+    // A row that another run fails meanwhile moves ahead of this reader.
+    const met = new Set(this.#ownByName.keys());
     for (const rank of [RANKS.untried, RANKS.tried]) {
       for await (const page of ledger.store.raw.rows("pending", rank)) {
         for (const { name, text } of page) {
-          const row = this.#ownByName.has(name) ? undefined : parseRow(text);
+          const row = met.size === met.add(name).size ? undefined : parseRow(text);
           if (row) places.push(placeOf(name, row));
         }
       }

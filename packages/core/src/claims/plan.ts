@@ -6,10 +6,9 @@ import { parseDuration } from "../duration.ts";
 import { SeenError } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";
 import { leaseOn } from "../moves/lease.ts";
-import { enqueue, type Owed, pendingAmong, unqueued } from "../moves/queue.ts";
+import { enqueue, type Owed, unqueued } from "../moves/queue.ts";
 import type { Options } from "../options.ts";
 import { mergeSettings } from "../settings.ts";
-import type { Ledger } from "../store/ledger.ts";
 import { isFresh } from "../verdicts/judge.ts";
 import { Agenda } from "./agenda.ts";
 import { Backlog } from "./backlog.ts";
@@ -43,25 +42,6 @@ export interface Queued<T> {
   readonly refusal?: SeenError | undefined;
 }
 
-/** An item that is back to its last recorded version replaces a pending one too, and then nothing is owed. */
-async function dropReverted(ledger: Ledger, checked: readonly Checked[]): Promise<void> {
-  const slots = new Set(checked.filter(isFresh).map(({ listing: { hashes } }) => hashes.key || hashes.id));
-  const known = checked.filter(
-    ({ status, listing: { hashes, identity } }) =>
-      status === "already_seen" && !slots.has(hashes.key || hashes.id) && identity.content !== undefined,
-  );
-  for (const names of ledger.chunks([
-    ...(
-      await pendingAmong(
-        ledger,
-        known.map(({ listing }) => listing),
-      )
-    ).values(),
-  ])) {
-    await ledger.update({}, (draft) => names.map((name) => draft.setRow("pending", name, undefined)));
-  }
-}
-
 /** Stores a batch's fresh items as pending. With `refreshOnly`, only those that are pending already. */
 export async function queue<T>(
   { ledger }: Desk,
@@ -78,7 +58,6 @@ export async function queue<T>(
     const attemptsAt = (at: number): number | undefined => leaseOn(draft, owed[at]?.leases[0] as string)?.attempts;
     return { owed: fresh.map((one, at) => unqueued(ledger, one, attemptsAt(at))), added: 0, total: 0 };
   }
-  if (before > 0 && ledger.setup.settings.updates === "latest" && !options.dryRun) await dropReverted(ledger, checked);
   const room = refreshOnly ? 0 : MAX_PENDING - before;
   const { owed, added } = await enqueue(ledger, fresh, { survey, room, dryRun: options.dryRun });
   const stored = refreshOnly || added < room ? owed : owed.filter(({ name }) => name !== undefined);

@@ -5,7 +5,7 @@ import { type Listing, type StoryMatch, signatureOf } from "../identity/listing.
 import { listingOf, recordOf, type SeenRecord } from "../identity/record.ts";
 import { encodeNumber, shortHash } from "../identity/short-hash.ts";
 import type { Draft } from "../store/draft.ts";
-import type { Fresh } from "../verdicts/judge.ts";
+import type { Baseline, Fresh } from "../verdicts/judge.ts";
 
 export type PendingReason = "waiting" | "failed" | "interrupted" | "given_up";
 
@@ -28,7 +28,7 @@ export interface Kept {
 }
 
 /** What has happened to an item that is owed. */
-export interface Progress {
+export interface Progress extends Baseline {
   readonly status: Fresh;
   /** `interrupted` from the claim on, as a run that dies writes nothing more. */
   readonly reason: PendingReason;
@@ -39,8 +39,6 @@ export interface Progress {
   readonly order: string;
   readonly tried_at?: number | undefined;
   readonly idempotency_key: string;
-  /** The newest time under its slots when it was judged. A later record of it means that it has been delivered since. */
-  readonly after: number;
 }
 
 export interface PendingRow extends Progress {

@@ -125,7 +125,7 @@ function enter<T>(
     let row: PendingRow = {
       ...progress,
       status,
-      after: standing.newest,
+      ...standing.baseline,
       kept: all.length > 0 ? { ...kept, followers: all } : kept,
     };
     if (!earlier) {
@@ -181,30 +181,30 @@ export function unqueued<T>({ setup, store }: Ledger, { listing, status, standin
   const kept = { seen: { key: listing.identity.key } };
   const row = {
     status,
+    ...standing.baseline,
     reason: "waiting",
     attempts,
     since: "",
     order: nextOrder(setup.now()),
     idempotency_key,
-    after: standing.newest,
     kept,
   } as const;
   return { listing, row, name: undefined, leases: leaseNames(listing, store.heritage), own: true };
 }
 
-/** Those of these listings whose item is pending, in any version, each with the name of its row. */
-export async function pendingAmong(ledger: Ledger, listings: readonly Listing[]): Promise<Map<Listing, string>> {
-  const pending = new Map<Listing, string>();
+/** Those of these listings whose item is pending, in any version. */
+export async function pendingAmong(ledger: Ledger, listings: readonly Listing[]): Promise<Set<Listing>> {
+  const pending = new Set<Listing>();
   if (listings.length === 0 || (await ledger.store.raw.totals()).pending === 0) return pending;
   for (const chunk of ledger.chunks(listings)) {
     const draft = await ledger.look({ pending: chunk.flatMap(rowNames) });
     for (const listing of chunk) {
       const { subject } = draft.judge().standing(listing);
-      const name = rowNames(listing).find((one) => {
+      const isPending = rowNames(listing).some((one) => {
         const row = rowAt(draft, one);
         return row && isSameItem(subject, revive(row.kept, ledger.setup.lens).version(0));
       });
-      if (name !== undefined) pending.set(listing, name);
+      if (isPending) pending.add(listing);
     }
   }
   return pending;

@@ -6,26 +6,22 @@ import { type Entry, entryOf, firstReportOf, recordOf } from "../identity/record
 import type { Draft } from "../store/draft.ts";
 import { lastComparable } from "../verdicts/changes.ts";
 import type { Known } from "../verdicts/history.ts";
-import { isFresh, type Judge, type Status, type Verdict } from "../verdicts/judge.ts";
+import { type Baseline, isFresh, type Judge, type Status, type Verdict } from "../verdicts/judge.ts";
 import { isSameItem } from "../verdicts/same-item.ts";
 import { memberFact, setFact, setMember, valuesFact } from "./facts.ts";
 import { idempotencyKeyOf } from "./idempotency-key.ts";
-import { isSameVersion, type Progress, revive, rowAt, rowNames, setRow } from "./pending-row.ts";
+import { isSameVersion, revive, rowAt, rowNames, setRow } from "./pending-row.ts";
 
 /**
  * A batch's verdict stands until the item is recorded, which gives it a time beyond `after`. A row can outlive that,
- * as when a merge brings it back.
+ * as when a merge brings it back. The record of a rival, which that verdict had allowed for, must not pass for its own.
  */
-export function isOwed(
-  { hashes, notes }: Listing,
-  verdict: Verdict,
-  { status, after }: Pick<Progress, "status" | "after">,
-): boolean {
+export function isOwed({ hashes, notes }: Listing, verdict: Verdict, { after, rivalled }: Baseline): boolean {
   if (notes.gone) return isFresh(verdict) && (verdict.tombstone?.time ?? -1) <= after;
   const later = verdict.versions.filter((version) => version.time > after && !is(version, "learned"));
-  if (later.some(({ content, title }) => content === hashes.content && title === hashes.title)) return false;
-  // With a hash still to learn nobody has recorded this version: what it updates was waiting in its batch.
-  return later.length === 0 || isFresh(verdict) || (status === "updated" && verdict.lesson === "hash");
+  const parts = rivalled ? (["content", "title", "id", "date", "media"] as const) : (["content", "title"] as const);
+  if (later.some((version) => parts.every((part) => version[part] === hashes[part]))) return false;
+  return later.length === 0 || rivalled === true || isFresh(verdict);
 }
 
 /** Matches what the version matched, and hides every such version up to its time, even one that a merge brings back. */
@@ -62,15 +58,15 @@ export class Recorder {
 
   /**
    * Gives the verdict that the listing had. `rows` are the pending rows that were read and may be its own.
-   * `claimed` is the progress under which it was delivered.
+   * `claimed` is that of the verdict on which it was delivered.
    */
-  record(listing: Listing, rows: (listing: Listing) => readonly string[] = rowNames, claimed?: Progress): Status {
+  record(listing: Listing, rows: (listing: Listing) => readonly string[] = rowNames, claimed?: Baseline): Status {
     // Nothing may hide behind a story that was not delivered, or has been forgotten since the check.
     const first = firstReportOf(listing);
     return first && this.#judge.verdict(first).status === "new" ? "already_seen" : this.#record(listing, rows, claimed);
   }
 
-  #record(listing: Listing, rows: (listing: Listing) => readonly string[], claimed?: Progress): Status {
+  #record(listing: Listing, rows: (listing: Listing) => readonly string[], claimed?: Baseline): Status {
     const verdict = this.#judge.verdict(listing);
     let { status } = verdict;
     if (status === "gone")

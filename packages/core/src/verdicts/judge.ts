@@ -22,14 +22,21 @@ export interface Survey {
   readonly streamStart?: number | undefined;
 }
 
+/** What lay under an item's slots when it was judged, whichever item each version was of. */
+export interface Baseline {
+  /** The time of the newest stored version; -1 without any. */
+  readonly after: number;
+  /** Earlier listings of its batch were there too. */
+  readonly rivalled?: true | undefined;
+}
+
 /** Where an item stands in a history. Its lists are oldest first. */
 export interface Standing {
   readonly subject: Subject;
   /** Those that no tombstone hides. */
   readonly versions: readonly Known[];
   readonly tombstone: Known | undefined;
-  /** The time of the newest stored version under its slots, whichever item that is of; -1 without any. */
-  readonly newest: number;
+  readonly baseline: Baseline;
 }
 
 export interface Verdict extends Standing {
@@ -49,6 +56,7 @@ export const isFresh = <V extends { readonly status: string }>(one: V): one is V
 
 const NO_NOISE: Noise = {};
 const NONE: readonly Known[] = [];
+const NOTHING: Baseline = { after: -1, rivalled: undefined };
 const TELLING = ["id", "date", "media"] as const;
 /** A source that makes an id or a link anew for each poll must not grow the store without end. */
 const MAX_RENAMES = 3;
@@ -95,7 +103,7 @@ export class Judge {
   }
 
   /** The item's versions and tombstones, oldest first. With `all`, every one, however many a slot holds. */
-  matches(listing: Listing, all = false): { subject: Subject; matches: readonly Known[]; newest: number } {
+  matches(listing: Listing, all = false): { subject: Subject; matches: readonly Known[]; baseline: Baseline } {
     const { history } = this;
     const { hashes, identity, notes } = listing;
     const candidates = history.candidates(listing, all);
@@ -106,9 +114,12 @@ export class Judge {
       shared: notes.shared === true || history.isShared(listing),
       noise: (!notes.checked && this.#survey.noise?.get(hashes.source)) || NO_NOISE,
     };
-    if (candidates.length === 0) return { subject, matches: NONE, newest: -1 };
+    if (candidates.length === 0) return { subject, matches: NONE, baseline: NOTHING };
 
-    const newest = candidates.reduce((time, one) => (one.fingerprint ? Math.max(time, one.time) : time), -1);
+    const baseline = {
+      after: candidates.reduce((time, one) => (one.fingerprint ? Math.max(time, one.time) : time), -1),
+      rivalled: candidates.some(({ fingerprint }) => !fingerprint) || undefined,
+    };
     let matches: Known[] = [];
     const others: Known[] = [];
     for (const version of candidates) (this.#isSame(subject, version) ? matches : others).push(version);
@@ -117,22 +128,22 @@ export class Judge {
         versions.some((later) => isRefinedBy(hashes, vague, later));
       matches = matches.filter((vague, _, same) => !isRefinedAmong(others, vague) || isRefinedAmong(same, vague));
     }
-    return { subject, matches: matches.length > 1 ? matches.sort(byTime) : matches, newest };
+    return { subject, matches: matches.length > 1 ? matches.sort(byTime) : matches, baseline };
   }
 
   standing(listing: Listing, all = false): Standing {
-    const { subject, matches, newest } = this.matches(listing, all);
+    const { subject, matches, baseline } = this.matches(listing, all);
     const tombstone = matches.findLast(({ forgotten }) => forgotten);
-    if (tombstone === undefined) return { subject, versions: matches, tombstone, newest };
+    if (tombstone === undefined) return { subject, versions: matches, tombstone, baseline };
     // A KEY can name several items, and a tombstone speaks only for its own.
     const itemOf = ({ key, id, source }: Version): string => (listing.hashes.kind === "bare" ? key + id + source : "");
     const buried = new Map(matches.filter(({ forgotten }) => forgotten).map((stone) => [itemOf(stone), stone.time]));
     const versions = matches.filter((one) => !one.forgotten && one.time > (buried.get(itemOf(one)) ?? -1));
-    return { subject, versions, tombstone, newest };
+    return { subject, versions, tombstone, baseline };
   }
 
   verdict(listing: Listing, all = false): Verdict {
-    const { subject, versions, tombstone, newest } = this.standing(listing, all);
+    const { subject, versions, tombstone, baseline } = this.standing(listing, all);
     const { updates, cooldown, undatedAt } = this.policy;
     // A version must sort after the earlier ones and the tombstone, even if this machine's clock is behind.
     const time = Math.max(this.#now, (tombstone?.time ?? 0) + 1, (versions.at(-1)?.time ?? 0) + 1);
@@ -143,7 +154,7 @@ export class Judge {
       subject,
       versions,
       tombstone,
-      newest,
+      baseline,
       status,
       live,
       time,

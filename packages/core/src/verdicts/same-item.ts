@@ -1,5 +1,7 @@
 import { type Evidence, is, type Version } from "../identity/fingerprint.ts";
 import type { Aliases } from "../identity/hashes.ts";
+import type { Identity } from "../identity/identity.ts";
+import { instantOf } from "../identity/time.ts";
 
 /** The fields that changed for a whole poll at once, and so are no evidence. */
 export interface Noise {
@@ -10,8 +12,8 @@ export interface Noise {
 /** An incoming item, with what its batch and its store add to its own evidence. */
 export interface Subject {
   readonly evidence: Evidence;
-  /** Its key and id as text, whose form matters. */
-  readonly text: { readonly key: string; readonly id?: string | undefined };
+  /** Where the form of a value matters, and not only its hash. */
+  readonly text: Pick<Identity, "key" | "id" | "date">;
   readonly aliases: Aliases | undefined;
   readonly shared: boolean;
   readonly noise: Noise;
@@ -45,6 +47,13 @@ export function hasKey({ evidence, aliases }: Subject, stored: Version): boolean
 const hasId = ({ evidence, aliases }: Subject, slot: string): boolean =>
   equal(slot, evidence.id) || aliases?.ids.includes(slot) === true;
 
+/** Format 1 kept no dates. It can have recorded an item that was published by then or, undated, has that content. */
+function predatesRecord({ evidence, text }: Subject, stored: Version): boolean {
+  if (stored.hashOf || stored.date) return false;
+  const published = instantOf(text.date);
+  return published > 0 ? published <= stored.time : equal(evidence.content, stored.content);
+}
+
 /** The table in docs/keys.md, for an item and a version that each go by URL or id. */
 function isSameByEvidence(subject: Subject, stored: Version): boolean {
   const { evidence: item, noise } = subject;
@@ -71,8 +80,9 @@ function isSameByEvidence(subject: Subject, stored: Version): boolean {
     return !idsDiffer && (textless || textAgrees(item, stored)) && !datesDiffer && !mediaDiffer;
   }
   if (!oneSource) return true;
-  if (idsDiffer) return item.source !== "" && textAgrees(item, stored) && datesEqual && !mediaDiffer;
-  return !(mediaDiffer && (datesDiffer || titlesDiffer));
+  if (!idsDiffer) return !(mediaDiffer && (datesDiffer || titlesDiffer));
+  const datesAgree = datesEqual || predatesRecord(subject, stored);
+  return item.source !== "" && textAgrees(item, stored) && datesAgree && !mediaDiffer;
 }
 
 export function isImportedHash({ aliases, shared }: Subject, stored: Version): boolean {
