@@ -9,8 +9,8 @@ type Found = [
   header: string,
   slots: string,
   leases: string,
-  pending: string,
-  facts: string,
+  pending: string[],
+  facts: string[],
   pages: string[],
   now: string,
 ];
@@ -27,20 +27,21 @@ export async function find(place: Place, encoded: readonly string[]): Promise<Fo
   return (await place.connection.script<Found | null>(READ, place.keys.queried, encoded)) || lost(place, "its index");
 }
 
+const digestsOf = (rows: readonly string[]): string => rows.map((row) => row && hash("sha1", row)).join("\n");
+
 /** As WRITE computes it. Pages are left out, since their slot's stamp stands for them. */
 export const digestOf = ([header, slots, leases, pending, facts]: Found): string =>
-  hash("sha1", `${header}${slots}\n${leases}\n${pending}\n${facts}`);
+  hash("sha1", `${header}${slots}\n${leases}\n${digestsOf(pending)}\n${digestsOf(facts)}`);
 
-const linesFor = (names: readonly string[], joined: string): string[] => (names.length > 0 ? joined.split("\n") : []);
 const textOf = (row: string): string | undefined => (row ? row.slice(row.indexOf(" ") + 1) : undefined);
 
 export function snapshotOf(query: Query, [header, slots, leases, pending, facts, pages, now]: Found): Snapshot {
   return {
     header: header || undefined,
     fingerprints: pages.length > 0 ? slots.replace(CROWDED_SLOT, "") + pages.join("") : slots,
-    leases: linesFor(query.leases ?? [], leases).map((lease) => lease || undefined),
-    pending: query.pending && linesFor(query.pending, pending).map(textOf),
-    facts: query.facts && linesFor(query.facts, facts).map(textOf),
+    leases: query.leases?.length ? leases.split("\n").map((lease) => lease || undefined) : [],
+    pending: query.pending && pending.map(textOf),
+    facts: query.facts && facts.map(textOf),
     now: now ? Number(now) : undefined,
   };
 }

@@ -44,8 +44,9 @@ function slotsFor({ listings = [], again }: Ask, heritage: Heritage): string[] {
 /** A slot with many versions must be fetched once, not once for each item. */
 function queryOf(asks: readonly Ask[], heritage: Heritage): Query {
   const all = (namesIn: (ask: Ask) => readonly string[] | undefined): readonly string[] | undefined => {
-    const names = asks.length === 1 ? namesIn(asks[0] as Ask) : asks.flatMap((ask) => namesIn(ask) ?? []);
-    return !names?.length ? undefined : names.length === 1 ? names : [...new Set(names)];
+    const names = new Set<string>();
+    for (const ask of asks) for (const name of namesIn(ask) ?? []) names.add(name);
+    return names.size > 0 ? [...names] : undefined;
   };
   return {
     slots: all((ask) => slotsFor(ask, heritage)),

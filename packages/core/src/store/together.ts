@@ -7,9 +7,12 @@ interface Waiting<Call, Result> {
   readonly reject: (error: unknown) => void;
 }
 
+/** Enough to keep a distant server busy. Without a bound, a burst would have thousands of trips polling one lock. */
+const MAX_TRIPS = 4;
+
 /**
- * Lets the calls that are made at one moment share a trip to the store. No timer is involved: a group is whatever
- * has arrived by the next microtask. `serve` gives each call's result, in order.
+ * Lets the calls that wait at one moment share a trip to the store. No timer is involved: a group is whatever has
+ * arrived by the next microtask, or while too many trips were under way. `serve` gives each call's result, in order.
  */
 export function together<Call, Result>(
   serve: (calls: readonly Call[]) => Promise<readonly Result[]>,
@@ -17,26 +20,36 @@ export function together<Call, Result>(
   capacity: () => number,
 ): (call: Call) => Promise<Result> {
   let waiting: Waiting<Call, Result>[] = [];
+  let trips = 0;
 
-  const serveGroup = (group: readonly Waiting<Call, Result>[]): Promise<void> =>
+  const serveGroup = (group: readonly Waiting<Call, Result>[]): void => {
+    trips++;
     serve(group.map(({ call }) => call)).then(
       (results) => {
         for (const [at, { resolve }] of group.entries()) resolve(results[at] as Result);
+        endTrip();
       },
       (error) => {
         // An outage is everyone's, and trying each alone would only multiply the wait. Anything else may be one call's.
         const isOutage = error instanceof SeenError && error.code === "store_unavailable";
         for (const one of group) {
           if (isOutage || group.length === 1) one.reject(error);
-          else void serveGroup([one]);
+          else serveGroup([one]);
         }
+        endTrip();
       },
     );
+  };
+
+  const endTrip = (): void => {
+    if (--trips < MAX_TRIPS && waiting.length > 0) flush();
+  };
 
   const flush = (): void => {
+    if (trips >= MAX_TRIPS) return;
     const all = waiting;
     waiting = [];
-    for (const group of chunksOf(all, all.length, ({ call }) => weightOf(call), capacity())) void serveGroup(group);
+    for (const group of chunksOf(all, all.length, ({ call }) => weightOf(call), capacity())) serveGroup(group);
   };
 
   return (call) =>

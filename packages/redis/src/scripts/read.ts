@@ -5,7 +5,7 @@ const PAGE_BYTES = 512 * 1024;
 
 /**
  * Keys: the consumer's queried ones. Arguments: slots, and names of leases, pending rows and facts.
- * Result: the header; the slots' values joined; the leases and each table's rows, a line each; the pages of crowded
+ * Result: the header; the slots' values joined; the leases, a line each; each table's rows; the pages of crowded
  * slots; and the time. Nil if a part of the index is lost.
  */
 export const READ = `${PRELUDE}
@@ -20,8 +20,8 @@ return {
   header or "",
   values,
   joined(values_of(leases, lines(ARGV[2])), "\\n"),
-  joined(values_of(pending, lines(ARGV[3])), "\\n"),
-  joined(values_of(facts, lines(ARGV[4])), "\\n"),
+  values_of(pending, lines(ARGV[3])),
+  values_of(facts, lines(ARGV[4])),
   pages,
   ARGV[2] ~= "" and format("%.0f", now(true)) or "",
 }
