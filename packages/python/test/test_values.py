@@ -22,9 +22,10 @@ WHEN = datetime(2026, 1, 2, tzinfo=timezone.utc)
 
 
 @dataclasses.dataclass(slots=True)
-class Post:
+class Holder:
     url: str
     content: str
+    session: object
 
 
 class Scraped(scrapy.Item):
@@ -47,22 +48,20 @@ def row(url, content):
 
 
 KINDS = {
-    "dataclass": Post,
+    "dataclass with an object": lambda url, content: Holder(url, content, object()),
+    "local dataclass": dataclasses.make_dataclass("Local", ["url", "content"]),
     "scrapy": Scraped,
     "namedtuple": namedtuple("Named", "url content"),
     "namespace": SimpleNamespace,
     "object": Linked,
     "row": row,
-    "datetime": lambda **fields: {**fields, "date": WHEN},
-    "tuple": lambda **fields: {**fields, "tags": ("a", "b")},
     "number keys": lambda **fields: {**fields, "votes": {1: 2}},
-    "nan": lambda **fields: {**fields, "score": float("nan")},
     "split URL": lambda url, content: {"url": urlsplit(url), "content": content.encode()},
 }
 
 
 @pytest.mark.parametrize("make", KINDS.values(), ids=KINDS)
-def test_what_json_cannot_carry_is_identified_by_its_fields_and_never_comes_back_altered(seen, make):
+def test_what_cannot_be_rebuilt_is_identified_by_its_fields_and_never_comes_back_altered(seen, make):
     item, got = make(url=URL, content="One"), []
     assert seen.enqueue("c", [item]).queued == 1
     assert [(one.key, one.item) for one in seen.pending("c")] == [(seen.why("c", URL).key, None)]

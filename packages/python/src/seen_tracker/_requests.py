@@ -2,7 +2,6 @@
 
 import base64
 import dataclasses
-import json
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any, Generic, TypeVar, cast
 from . import _results as results
 from ._connection import Message, logger
 from ._errors import SeenError
+from ._kept import keep, revive
 from ._values import is_record, options_view, read, to_json, view
 
 R = TypeVar("R")
@@ -47,7 +47,9 @@ class Items:
     def at(self, reference: int | str) -> Any:
         if isinstance(reference, int):
             return self.own[reference]
-        return self._others.setdefault(reference, json.loads(reference))
+        if reference not in self._others:
+            self._others.setdefault(reference, revive(reference))
+        return self._others[reference]
 
     def stories(self, entries: list[Message]) -> list[results.StoryEntry[Any]]:
         return [build(results.StoryEntry, entry, item=self.at(entry["item"])) for entry in entries]
@@ -92,7 +94,8 @@ def batch(consumer: str, given: Any, options: Options, *, queues: bool = False) 
     pairs = list(map(read_item, items.own))
     params = about(consumer, options, items=[value for value, _ in pairs])
     if queues:
-        params["kept"] = [encoded(value) if is_whole else None for value, is_whole in pairs]
+        kept = [value if is_whole else keep(item) for item, (value, is_whole) in zip(items.own, pairs)]
+        params["kept"] = [None if value is None else encoded(value) for value in kept]
     if isinstance(given, results.Feed) and given.invalid:
         params["incomplete"] = True
     return items, params
@@ -140,7 +143,7 @@ def prune(consumer: str, options: Options) -> Request[results.Pruned]:
 
 
 def _pending(entry: Message) -> results.Pending:
-    return build(results.Pending, entry, item=entry["item"] and json.loads(entry["item"]))
+    return build(results.Pending, entry, item=entry["item"] and revive(entry["item"]))
 
 
 def pending(consumer: str, options: Options) -> Request[list[results.Pending]]:
