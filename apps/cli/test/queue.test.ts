@@ -123,6 +123,16 @@ it("an item over 1 MiB is listed as pending, and delivered when its source lists
   expect(box.ok(["run", "c", ...NAME], input)).toBe("big\n");
 });
 
+it("tables hide a URL's password, and the key as shown still names the item", () => {
+  const box = project();
+  const [url, shown] = ["hunter2", "***"].map((password) => `https://bob:${password}@a.example/1`);
+  box.ok(["enqueue", "c"], url);
+  expect(box.ok(["pending", "c"])).toContain(shown);
+  expect(box.json(["pending", "c"])[0].item).toBe(url);
+  expect(box.json(["pending", "c", "--skip", shown]).count).toBe(1);
+  expect(box.ok(["list", "c"]) + box.ok(["why", "c", url])).not.toContain("hunter2");
+});
+
 describe("an item that reaches --max-attempts", () => {
   function givenUp() {
     const box = project();

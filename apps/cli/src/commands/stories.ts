@@ -1,11 +1,11 @@
 import type { Story } from "@seen/core";
 import { printable } from "@seen/core/app";
 import { CONSUMER, type Command, EXIT, JSON_FLAG } from "../command.ts";
-import { print, printJson, say } from "../terminal/output.ts";
+import { print, printJson, say, withoutPasswords } from "../terminal/output.ts";
 import { minuteOf, printTable } from "../terminal/table.ts";
 
 export function printStory({ first, others }: Story): void {
-  print(`\nStory: ${printable(first.title ?? first.key)}\n`);
+  print(`\nStory: ${withoutPasswords(printable(first.title ?? first.key))}\n`);
   const rows = others.map(({ seen_at, source_id, key, score, reason }) => [
     minuteOf(seen_at),
     source_id,

@@ -1,7 +1,7 @@
 import type { Explanation } from "@seen/core";
 import { printable } from "@seen/core/app";
 import { CONSUMER, type Command, EXIT, JSON_FLAG, KEY, SOURCE_FLAG } from "../command.ts";
-import { counted, print, printJson, say } from "../terminal/output.ts";
+import { counted, print, printJson, say, withoutPasswords } from "../terminal/output.ts";
 import { bold, minuteOf, printTable } from "../terminal/table.ts";
 import { printStory } from "./stories.ts";
 
@@ -33,7 +33,7 @@ export const command: Command = {
       printJson(why);
       return EXIT.done;
     }
-    print(`${printable(why.key)} is ${bold(verdictOf(why))}\n`);
+    print(`${withoutPasswords(printable(why.key))} is ${bold(verdictOf(why))}\n`);
     const rows = why.matches.map(({ seen_at, matched, source_id, record }) => [
       minuteOf(seen_at),
       matched.replace("_", " "),

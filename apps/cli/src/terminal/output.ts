@@ -50,7 +50,7 @@ export function printJson(value: object): void {
 }
 
 /** A mistyped command can put a URL into any message. Only in a Redis URL is `/` taken as part of a password, and the user name as a secret too. */
-function withoutPasswords(text: string): string {
+export function withoutPasswords(text: string): string {
   return text
     .replace(/(rediss?[+\w]*:\/\/)\S+@/gi, "$1***@")
     .replace(/(:\/\/[^\s/:]*:)[^\s/]+@/g, "$1***@")

@@ -1,6 +1,6 @@
 import { printable } from "@seen/core/app";
 import stringWidth from "string-width";
-import { isTerminal, print } from "./output.ts";
+import { isTerminal, print, withoutPasswords } from "./output.ts";
 
 /** A number is set to the right. */
 export type Cell = string | number | undefined;
@@ -13,7 +13,7 @@ export function bold(text: string): string {
 const MAX_WIDTH = 70;
 
 export function printTable(header: readonly string[], rows: readonly (readonly Cell[])[]): void {
-  const texts = [header, ...rows].map((row) => row.map((cell) => printable(String(cell ?? "-"))));
+  const texts = [header, ...rows].map((row) => row.map((cell) => withoutPasswords(printable(String(cell ?? "-")))));
   const widths = header.map((_, column) =>
     texts.reduce((widest, row) => Math.min(Math.max(widest, stringWidth(row[column] ?? "")), MAX_WIDTH), 0),
   );
