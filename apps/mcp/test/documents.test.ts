@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readFileSync, symlinkSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
@@ -17,6 +17,7 @@ const blocksOf = (markdown) =>
 async function follow(blocks) {
   const box = shellSandbox();
   copyFileSync(join(ROOT, "examples/feed.xml"), box.path("feed.xml"));
+  writeFileSync(box.path("forum.json"), "[]");
   symlinkSync(join(ROOT, "skills"), join(box.bin, "skills"));
   let agent = null;
   let result = null;
@@ -88,6 +89,18 @@ test("an agent that follows the skill delivers a long poll once, through a faile
       .map(({ url }) => url)
       .sort(),
   );
+});
+
+test("an agent that follows the skill keeps apart two APIs that use one id", async () => {
+  const { call, write } = await connect();
+  const { code } = blocksOf(SKILL).find((block) => block.code.includes("forum.json"));
+  for (const site of ["forum", "shop"]) {
+    write(`${site}.json`, [{ id: 1, title: `News of the ${site}` }]);
+    const step = JSON.parse(code.replaceAll("forum", site));
+    const { batch, new: fresh } = await call(step.name, step.arguments);
+    expect(fresh).toMatchObject([{ title: `News of the ${site}` }]);
+    await call("seen_commit", { batch, surfaced: [1] });
+  }
 });
 
 test("docs/agents.md works as written, and lists every tool", async () => {
