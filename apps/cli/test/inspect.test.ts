@@ -134,7 +134,10 @@ describe("doctor", () => {
     const box = project();
     box.write(".state/torn/seen.jsonl", '{"key":"a"}\n{oops\n');
     box.write(".state/big/seen.jsonl", toJsonl(lines(numbered(100_000)).map((key) => ({ key }))));
-    expect(box.seen(["doctor"])).toMatchObject({ status: 1, stdout: said("Fix: Run `seen migrate big --to sqlite`") });
+    expect(box.seen(["doctor"])).toMatchObject({
+      status: 1,
+      stdout: said("Fix: Run `seen migrate big --to sqlite` (in a program"),
+    });
     expect(findings(box, "torn")).toMatchObject([
       { consumer: "torn", code: "malformed_line", message: said("line 2") },
     ]);

@@ -206,7 +206,7 @@ export function jsonlStore(layout: Layout, context: StoreContext): JsonlStore {
         findings.push(...malformedFindings(layout[table], numbers, "what they hold is not used"));
       }
       if (records < COMFORTABLE_SIZE) return findings;
-      const fix = "Run `seen migrate CONSUMER --to sqlite`, or set `keep`.";
+      const fix = "Run `seen migrate CONSUMER --to sqlite` (in a program, the tracker's migrate), or set `keep`.";
       return [...findings, { code: "large_store", message: `${location} holds ${records} records.`, fix }];
     },
   };
