@@ -22,6 +22,11 @@ export function sayDeferred(count: number, { name, settings }: Consumer, stores:
   if (count > 0) say(`${counted(count, "item")} deferred: ${fate}.`);
 }
 
+export function sayRefused({ busy, given_up }: { busy: number; given_up: number }, consumer: Consumer): void {
+  if (busy > 0) say(`${counted(busy, "item")} busy in another run.`);
+  if (given_up > 0) say(`${counted(given_up, "item")} given up: see \`seen pending ${consumer.name}\`.`);
+}
+
 export function saySameStory({ identity, notes: { story } }: Listing): void {
   if (story)
     say(`same story: ${identity.key} repeats ${story.earlier.key} (${story.score.toFixed(2)}, ${story.reason})`);

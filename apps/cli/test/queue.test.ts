@@ -157,6 +157,13 @@ describe("an item that reaches --max-attempts", () => {
     expect(box.seen(["doctor"])).toMatchObject({ status: 1, stdout: said("`seen pending c --retry`") });
   });
 
+  it("is not called deferred by filter --mark", () => {
+    const { stdout, stderr } = givenUp().box.seen(["filter", "c", "--mark", "--json"], keyed("a", "b"));
+    expect(JSON.parse(stdout).given_up).toHaveLength(2);
+    expect(stderr).toContain("2 items given up");
+    expect(stdout + stderr).not.toContain("deferred");
+  });
+
   it("is offered afresh after --retry, of one key or of all", () => {
     const { box } = givenUp();
     expect(box.json(["pending", "c", "--retry", "b", "z"])).toEqual({ count: 1, unknown: ["z"] });

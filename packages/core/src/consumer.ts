@@ -7,7 +7,7 @@ import { gathered, type Parts } from "./batch/stream.ts";
 import { Holding } from "./claims/claim.ts";
 import { type Filtered, type FilterOptions, filterAll } from "./claims/filter.ts";
 import { type OnceResult, once } from "./claims/once.ts";
-import { type OnOutcome, queue, type RunOptions, termsOf } from "./claims/plan.ts";
+import { type OnOutcome, queue, type RunOptions, termsOf, warnOfPartial } from "./claims/plan.ts";
 import { type Job, type ProcessTerms, processAll } from "./claims/process.ts";
 import { groupBy } from "./collections.ts";
 import { SeenError } from "./errors.ts";
@@ -146,14 +146,7 @@ export class Consumer implements Desk {
     const answer = await new Batch(this, { ...terms, acts: true }).check(listings);
     const { owed, added, refusal } = await queue(this, answer, terms);
     if (answer.told.length > 0 && !terms.dryRun) await recordAll(this, answer.told, answer);
-    const partial = owed.filter(({ row }) => row.kept.item === undefined);
-    if (partial[0]) {
-      const what = `${partial.length} items, such as ${partial[0].listing.identity.key}, are over 1 MiB or hold what JSON would change, such as a Date or a class`;
-      this.#setup.warn(
-        "identity_only",
-        `${what}. They are delivered only when a run lists them again, so pass plain data.`,
-      );
-    }
+    warnOfPartial(this, owed);
     if (refusal) throw refusal;
     return {
       queued: added,

@@ -139,6 +139,7 @@ export class Tracker implements AsyncDisposable {
     options?: Options<"once">,
   ): Promise<OnceResult<Value>> {
     checkHandler(act, "once");
+    if (key === undefined || key === null || key === "") throw new SeenError("invalid_item", "once needs a key.");
     const given = optionsOf("once", options);
     const service = await this.service(consumer);
     const [listing] = listingsOf(service, [typeof key === "string" ? key : { key }], { fields: { key: "key" } });

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { memory } from "../src/index.ts";
+import { createTracker, memory } from "../src/index.ts";
 import { exported, fail, gate, post, posts, tracked } from "./tracker-rig.ts";
 
 const keyed = (...keys) => keys.map((key) => ({ key }));
@@ -446,4 +446,11 @@ test("what would be lost from sight is refused or named", async () => {
   });
   await seen.enqueue("c", [{ key: "a", at: new Date(0) }]);
   expect(warnings.at(-1).code).toBe("identity_only");
+});
+
+test("process warns of items that the queue cannot keep whole", async () => {
+  const codes = [];
+  const seen = createTracker({ backend: memory(), onWarning: ({ code }) => codes.push(code) });
+  await seen.process("c", [{ key: "a", date: new Date() }], () => Promise.reject(new Error("down")));
+  expect(codes).toContain("identity_only");
 });

@@ -2,7 +2,7 @@ import { type Filtered, isFresh } from "@seen/core/app";
 import { lineFor } from "@seen/formats";
 import { type Call, CONSUMER, type Command, FILES } from "../command.ts";
 import { INPUT_FLAGS, inputOf, statusAfter, streamOf } from "../input.ts";
-import { SELECTION_FLAGS, sayDeferred, saySameStory, selectionOf } from "../selection.ts";
+import { SELECTION_FLAGS, sayDeferred, sayRefused, saySameStory, selectionOf } from "../selection.ts";
 import { printLines } from "../terminal/output.ts";
 
 async function run(call: Call): Promise<number> {
@@ -10,7 +10,7 @@ async function run(call: Call): Promise<number> {
   const { sameStory, firstPoll, publishedWithin, gone } = consumer.settings;
   const [json, mark] = [call.flags.on("json"), call.flags.on("mark")];
   const selection = selectionOf(call);
-  let deferred = 0;
+  const left = { deferred: 0, given_up: 0, busy: 0 };
 
   const printItems = (filtered: readonly Filtered<unknown>[]): void => {
     const due = filtered.filter((one) => isFresh(one) && !one.deferred);
@@ -24,11 +24,12 @@ async function run(call: Call): Promise<number> {
     const skips = (firstPoll ?? publishedWithin) !== undefined;
     const names = ["new", "updated", "already_seen", gone && "gone", sameStory && "same_story", skips && "skipped"];
     const buckets = new Map(names.flatMap((name) => (name ? [[name, [] as string[]]] : [])));
-    if (selection.limit !== undefined || filtered.some((one) => one.deferred)) buckets.set("deferred", []);
-    for (const { listing, status, deferred } of filtered) {
-      const bucket = buckets.get(deferred ? "deferred" : status) ?? [];
+    if (selection.limit !== undefined) buckets.set("deferred", []);
+    for (const { listing, status, deferred, refusal } of filtered) {
+      const name = refusal ?? (deferred ? "deferred" : status);
+      const bucket = buckets.get(name) ?? [];
       bucket.push(listing.notes.plain ? JSON.stringify(listing.item) : lineFor(consumer, listing, status));
-      if (!deferred) buckets.set(status, bucket);
+      buckets.set(name, bucket);
     }
     printLines([`{${Array.from(buckets, ([name, items]) => `"${name}":[${items}]`)}}`]);
   };
@@ -43,10 +44,11 @@ async function run(call: Call): Promise<number> {
     },
   };
   await consumer.filter(streamOf(reader), options, (filtered) => {
-    deferred += filtered.filter((one) => one.deferred).length;
+    for (const { deferred, refusal } of filtered) if (deferred) left[refusal ?? "deferred"]++;
     (json ? printBuckets : printItems)(filtered);
   });
-  sayDeferred(deferred, consumer, mark === true);
+  sayRefused(left, consumer);
+  sayDeferred(left.deferred, consumer, mark === true);
   return statusAfter(reader);
 }
 

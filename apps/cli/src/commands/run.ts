@@ -5,7 +5,7 @@ import { type Call, CONSUMER, type Command, EXIT, FILES, usageError } from "../c
 import { keepHeapSmall } from "../heap.ts";
 import { allOf, INPUT_FLAGS, inputOf, statusAfter } from "../input.ts";
 import { Program, variablesOf } from "../run/program.ts";
-import { SELECTION_FLAGS, sayDeferred, saySameStory, selectionOf } from "../selection.ts";
+import { SELECTION_FLAGS, sayDeferred, sayRefused, saySameStory, selectionOf } from "../selection.ts";
 import { counted, printLines, say } from "../terminal/output.ts";
 
 function linesOf(consumer: Consumer, held: readonly Held<unknown>[]): string[] {
@@ -74,8 +74,7 @@ async function run(call: Call): Promise<number> {
   const { failed = 0, busy = 0, deferred = 0, given_up = 0 } = counts;
   if (isFinal && failed > 0) say("under at-most-once, failed items stay recorded; `seen forget` offers them again.");
   if (program?.startError) throw program.startError;
-  if (busy > 0) say(`${counted(busy, "item")} busy in another run.`);
-  if (given_up > 0) say(`${counted(given_up, "item")} given up: see \`seen pending ${consumer.name}\`.`);
+  sayRefused({ busy, given_up }, consumer);
   if (!dryRun) sayDeferred(deferred, consumer, true);
   else if (deferred > 0) say(`${counted(deferred, "item")} would be deferred.`);
   return program?.signalStatus ?? (failed > 0 ? EXIT.partial : statusAfter(reader));

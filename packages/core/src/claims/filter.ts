@@ -21,6 +21,8 @@ export interface Filtered<T> {
   readonly status: Checked["status"];
   /** Fresh, and beyond the limit. */
   readonly deferred?: boolean;
+  /** Set, beside `deferred`, if a later run will not simply take it. */
+  readonly refusal?: "given_up" | "busy" | undefined;
 }
 
 const NOTHING: Answer<never> = { checked: [], told: [], survey: {} };
@@ -114,7 +116,7 @@ async function drain<T>(
     const rest = isLast ? answer.checked.filter(({ listing }) => !taken.has(listing.hashes)) : [];
     await deliver(
       held,
-      rest.map((one) => ({ ...one, deferred: isFresh(one) })),
+      rest.map((one) => ({ ...one, deferred: isFresh(one), refusal: plan.refusalOf(one.listing) })),
     );
     if (isLast) break;
   }

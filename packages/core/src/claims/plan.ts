@@ -68,6 +68,17 @@ export async function queue<T>(
   return { owed: stored, added, total: before + added, refusal };
 }
 
+/** Said before any is acted on, since a run that dies says nothing more. */
+export function warnOfPartial({ ledger }: Desk, owed: readonly Owed<unknown>[]): void {
+  const partial = owed.filter(({ name, row }) => name !== undefined && row.kept.item === undefined);
+  if (!partial[0]) return;
+  const what = `${partial.length} items, such as ${partial[0].listing.identity.key}, are over 1 MiB or hold what JSON would change, such as a Date or a class`;
+  ledger.setup.warn(
+    "identity_only",
+    `${what}. Any that is not delivered now comes only when a run lists it again, so pass plain data.`,
+  );
+}
+
 /** A call's options over the consumer's settings. */
 export const termsOf = ({ ledger }: Desk, options: RunOptions): RunOptions =>
   mergeSettings(ledger.setup.settings, options);
@@ -101,6 +112,7 @@ export class Plan<T> {
     }
     const answer = await new Batch(desk, { ...terms, acts: true }).check(listings);
     const queued = await queue(desk, answer, terms);
+    warnOfPartial(desk, queued.owed);
     if (answer.told.length > 0 && !terms.dryRun) await recordAll(desk, answer.told, answer);
     return new Plan(desk, answer, queued, terms, onOutcome, oneByOne);
   }
@@ -154,6 +166,11 @@ export class Plan<T> {
       if (own) this.#fates.set(follower.hashes, { fate: "same_story" });
       else this.#onOutcome(follower, "same_story");
     }
+  }
+
+  refusalOf({ hashes }: Listing<T>): "given_up" | "busy" | undefined {
+    const fate = this.#fates.get(hashes)?.fate;
+    return fate === "given_up" || fate === "busy" ? fate : undefined;
   }
 
   /** Gives the outcome of each listing of the batch, in order. */
