@@ -1,9 +1,11 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { createTracker, memory } from "../src/index.ts";
 
 const quiet = (backend) => createTracker({ backend, onWarning: () => {} });
 
 test("workers that spread out over one long list act once on each version, in order", async () => {
+  const random = vi.spyOn(Math, "random").mockReturnValue(0.75);
+  onTestFinished(() => random.mockRestore());
   const backend = memory();
   const keys = Array.from({ length: 1500 }, (_, n) => `k${n}`);
   const items = ["one", "two"].flatMap((content) => keys.map((key) => ({ key, content })));
@@ -14,6 +16,9 @@ test("workers that spread out over one long list act once on each version, in or
   await held.release();
   expect(result).toMatchObject({ busy: [items[0], items[1500]], deferred: [] });
   expect(acted).toHaveLength(2998);
+  // After the busy item it went on far down the list, and came round to the rest.
+  const places = acted.map(({ key }) => keys.indexOf(key));
+  expect(places.indexOf(1400)).toBeLessThan(places.indexOf(100));
   const last = new Map(acted.map(({ key, content }) => [key, content]));
   expect(new Set(last.values())).toEqual(new Set(["two"]));
 });

@@ -1,3 +1,4 @@
+import { chunksOf } from "../collections.ts";
 import type { Listing } from "../identity/listing.ts";
 import { free, leaseNames } from "../moves/lease.ts";
 import { rowNames } from "../moves/pending-row.ts";
@@ -23,12 +24,21 @@ export interface MarkOptions {
 /** Up to this many, asking for their rows costs less than asking whether there are any. */
 const FEW = 16;
 
+const MAX_CROWDING = 10;
+
+/** Each update reads its slots whole, so listings that crowd a few slots go in fewer, larger ones. */
+function updateSize(listings: readonly Listing[], usual: number): number {
+  if (listings.length <= usual) return usual;
+  const slots = new Set(listings.map(({ hashes }) => hashes.key || hashes.id)).size;
+  return usual * Math.min(Math.floor(listings.length / slots), MAX_CROWDING);
+}
+
 /** Judges and records listings, in as few atomic updates as the store allows. Gives the verdicts that they had. */
 export async function recordAll(desk: Desk, listings: readonly Listing[], options: MarkOptions = {}) {
   const { ledger } = desk;
   const { setup, store } = ledger;
   const { updates } = setup.settings;
-  const chunks = [...ledger.chunks(listings)];
+  const chunks = [...chunksOf(listings, updateSize(listings, store.raw.batchSize))];
   if (listings.length === 0 || listings.length > FEW) await store.prepare();
   const rows = listings.length <= FEW || (await store.raw.totals()).pending > 0 ? rowNames : () => [];
   const overview = (history: History) => ({

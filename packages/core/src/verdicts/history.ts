@@ -1,4 +1,3 @@
-import { appendTo } from "../collections.ts";
 import { type Evidence, endOf, type Fingerprint, is, unpack, type Version } from "../identity/fingerprint.ts";
 import type { Heritage } from "../identity/hashes.ts";
 import type { Listing } from "../identity/listing.ts";
@@ -10,26 +9,29 @@ export interface Known extends Version {
 }
 
 /** Ties in time fall to the text, so that the order in which a backend returns versions never matters. */
-export const byTime = (a: Known, b: Known): number =>
-  a.time - b.time || (a.content + a.fingerprint < b.content + b.fingerprint ? -1 : 1);
+export function byTime(a: Known, b: Known): number {
+  if (a.time !== b.time) return a.time - b.time;
+  return (a.content === b.content ? String(a.fingerprint) < String(b.fingerprint) : a.content < b.content) ? -1 : 1;
+}
 
 const LONG = 32;
 const RECENT = 6;
 const PARTS = ["key", "id", "source", "title", "date", "media", "content"] as const;
 const NONE: readonly Known[] = [];
 
-/** Each part's value names a list, and so do all of them together. */
-function listsOf(evidence: Evidence): string[] {
-  const names = PARTS.map((part, at) => at + evidence[part]);
-  return [...names, names.join(), `${names[2]}${names[3]}${names[4]}`];
-}
+/** Ways to be alike: in one part, in all of them, and in those that tell apart the items on a shared URL. */
+const LIKENESSES: readonly ((evidence: Evidence) => string)[] = [
+  ...PARTS.map((part) => (evidence: Evidence) => evidence[part]),
+  (evidence) => PARTS.map((part) => evidence[part]).join(),
+  ({ source, title, date }) => `${source},${title},${date}`,
+];
 
 class Slot {
   readonly versions: Known[] = [];
   /** The sources that list this URL for several items. */
   sharedBy: Set<string> | undefined = undefined;
-  #lists: Map<string, Known[]> | undefined = undefined;
-  #listed = 0;
+  /** For each likeness, the place of the last version with each value, and for each version that of the one before. */
+  #chains: { last: Map<string, number>; before: number[] }[] | undefined = undefined;
 
   /**
    * Among very many versions, only the latest few that share each part with the item, or lack it. That keeps a batch
@@ -38,15 +40,19 @@ class Slot {
   candidates(evidence: Evidence): readonly Known[] {
     const { versions } = this;
     if (versions.length <= LONG) return versions;
-    if (!this.#lists) versions.sort(byTime);
-    this.#lists ??= new Map();
-    for (; this.#listed < versions.length; this.#listed++) {
-      const version = versions[this.#listed] as Known;
-      for (const name of listsOf(version)) appendTo(this.#lists, name, version);
-    }
+    if (!this.#chains) versions.sort(byTime);
+    this.#chains ??= LIKENESSES.map(() => ({ last: new Map(), before: [] }));
     const found = new Set<Known>();
-    for (const name of [...listsOf(evidence), ...PARTS.keys()]) {
-      for (const version of this.#lists.get(String(name))?.slice(-RECENT) ?? NONE) found.add(version);
+    for (const [kind, { last, before }] of this.#chains.entries()) {
+      const valueIn = LIKENESSES[kind] as (evidence: Evidence) => string;
+      while (before.length < versions.length) {
+        const value = valueIn(versions[before.length] as Known);
+        last.set(value, before.push(last.get(value) ?? -1) - 1);
+      }
+      for (const value of [valueIn(evidence), ""]) {
+        for (let at = last.get(value) ?? -1, left = RECENT; at >= 0 && left-- > 0; at = before[at] as number)
+          found.add(versions[at] as Known);
+      }
     }
     return [...found];
   }
