@@ -5,6 +5,12 @@ export function appendTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: 
   else list.push(value);
 }
 
+/** Adds the value, and says whether it was missing. */
+export function addIfNew<Value>(set: Set<Value>, value: Value): boolean {
+  const { size } = set;
+  return set.add(value).size > size;
+}
+
 export function groupBy<Key, Value>(values: Iterable<Value>, keyOf: (value: Value) => Key): Map<Key, Value[]> {
   const lists = new Map<Key, Value[]>();
   for (const value of values) appendTo(lists, keyOf(value), value);

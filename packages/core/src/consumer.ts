@@ -1,14 +1,17 @@
 import { Batch, type BatchOptions } from "./batch/batch.ts";
 import type { Checked } from "./batch/checked.ts";
 import type { Desk } from "./batch/desk.ts";
-import { type MarkCounts, noCounts, recordAll } from "./batch/mark.ts";
+import { type MarkCounts, noCounts } from "./batch/mark.ts";
 import { Recall } from "./batch/recall.ts";
 import { gathered, type Parts } from "./batch/stream.ts";
 import { Holding } from "./claims/claim.ts";
 import { type Filtered, type FilterOptions, filterAll } from "./claims/filter.ts";
+import { takeIn } from "./claims/intake.ts";
+import type { Job } from "./claims/job.ts";
 import { type OnceResult, once } from "./claims/once.ts";
-import { type OnOutcome, queue, type RunOptions, termsOf, warnOfPartial } from "./claims/plan.ts";
-import { type Job, type ProcessTerms, processAll } from "./claims/process.ts";
+import type { OnOutcome } from "./claims/outcomes.ts";
+import { processAll } from "./claims/process.ts";
+import { type ProcessTerms, type RunOptions, termsOf } from "./claims/terms.ts";
 import { groupBy } from "./collections.ts";
 import { SeenError } from "./errors.ts";
 import { textRemover } from "./identity/content/ignore-text.ts";
@@ -144,9 +147,7 @@ export class Consumer implements Desk {
     const terms = termsOf(this, options);
     if (terms.queue === false) throw new SeenError("invalid_settings", "Nothing can be queued under `queue: false`.");
     const answer = await new Batch(this, { ...terms, acts: true }).check(listings);
-    const { owed, added, refusal } = await queue(this, answer, terms);
-    if (answer.told.length > 0 && !terms.dryRun) await recordAll(this, answer.told, answer);
-    warnOfPartial(this, owed);
+    const { owed, added, refusal } = await takeIn(this, answer, terms);
     if (refusal) throw refusal;
     return {
       queued: added,

@@ -62,3 +62,5 @@ export function messageOf(error: unknown): string {
     "an error without a message"
   );
 }
+
+export const isOutage = (error: unknown): boolean => error instanceof SeenError && error.code === "store_unavailable";

@@ -1,5 +1,5 @@
 import type { Listing } from "../identity/listing.ts";
-import type { Standing, Status } from "../verdicts/judge.ts";
+import { isFresh, type Standing, type Status } from "../verdicts/judge.ts";
 
 /** A listing with its batch's answer. */
 export interface Checked<T = unknown> {
@@ -18,4 +18,20 @@ export interface PollInput {
   readonly source?: string | undefined;
   /** It was read to its end, had at least one byte, and no entry was left out. */
   readonly complete: boolean;
+}
+
+/** Something that a check has learned. Each is stored only once the whole answer stands. */
+export type Write = () => Promise<unknown>;
+
+/** Replaces some listings by ones with more notes. One that is to be skipped gets the status that says so. */
+export function annotate<T>(
+  checked: Checked<T>[],
+  better: (listing: Listing<T>) => Listing<T> | undefined,
+): Checked<T>[] {
+  return checked.map((one) => {
+    const listing = isFresh(one) ? better(one.listing) : undefined;
+    if (!listing) return one;
+    const { skipped } = listing.notes;
+    return { ...one, listing, status: !skipped ? one.status : skipped === "same_story" ? skipped : "skipped" };
+  });
 }

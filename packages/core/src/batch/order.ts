@@ -1,3 +1,4 @@
+import { addIfNew } from "../collections.ts";
 import type { Listing } from "../identity/listing.ts";
 import { instantOf } from "../identity/time.ts";
 import { History } from "../verdicts/history.ts";
@@ -23,7 +24,7 @@ export function supersededIn(listings: readonly Listing[], stored: History): Set
   const met = new Set<Listing>();
   for (const [time, listing] of listings.toReversed().entries()) {
     // One listing that was passed twice is no earlier version of itself.
-    if (met.size === met.add(listing).size) continue;
+    if (!addIfNew(met, listing)) continue;
     const known = stored.isShared(listing) ? listing.with({ shared: true }) : listing;
     if (judge.standing(known).versions.length > 0) superseded.add(listing);
     else later.assume(known, time);

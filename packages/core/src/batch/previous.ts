@@ -2,16 +2,13 @@ import type { Listing } from "../identity/listing.ts";
 import { valuesFact } from "../moves/facts.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { lastComparable } from "../verdicts/changes.ts";
-import type { Checked } from "./checked.ts";
+import { annotate, type Checked } from "./checked.ts";
 
 export const hasPrevious = ({ status, listing }: Checked): boolean =>
   status === "gone" || (status === "updated" && listing.identity.values !== undefined);
 
-/** For each update, and each leaving, the values that its named content fields had before. */
-export async function previousValues(
-  ledger: Ledger,
-  checked: readonly Checked[],
-): Promise<Map<Listing, string | undefined>> {
+/** The verdicts again. Each update and each leaving has the values that its named content fields had before. */
+export async function withPrevious<T>(ledger: Ledger, checked: Checked<T>[]): Promise<Checked<T>[]> {
   const changes = checked.filter(hasPrevious).flatMap(({ listing, standing }) => {
     const before = lastComparable(listing.hashes, standing.versions);
     return before ? { listing, before } : [];
@@ -22,5 +19,7 @@ export async function previousValues(
     for (const { listing, before } of chunk)
       previous.set(listing, before.listing?.identity.values ?? draft.row("facts", valuesFact(before)));
   }
-  return previous;
+  return annotate(checked, (listing) =>
+    previous.get(listing) ? listing.with({ previous: previous.get(listing) }) : undefined,
+  );
 }

@@ -57,7 +57,9 @@ export class Recall {
   recognise<T>(listings: readonly Listing<T>[], copies: boolean): readonly Listing<T>[] {
     for (const listing of this.#recent.splice(0)) {
       const versions = this.#shown.get(slotOf(listing)) ?? new Map<string, Listing>();
-      this.#size -= versions.size - versions.set(signatureOf(listing), listing).size;
+      const signature = signatureOf(listing);
+      if (!versions.has(signature)) this.#size++;
+      versions.set(signature, listing);
       this.#shown.set(slotOf(listing), versions);
     }
     if (this.#size === 0) return listings;

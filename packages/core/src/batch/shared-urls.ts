@@ -1,4 +1,4 @@
-import { groupBy } from "../collections.ts";
+import { addIfNew, groupBy } from "../collections.ts";
 import type { Evidence } from "../identity/fingerprint.ts";
 import type { Listing } from "../identity/listing.ts";
 import { differ } from "../verdicts/same-item.ts";
@@ -8,7 +8,7 @@ export function repeatsIn<T>(listings: readonly Listing<T>[]): Listing<T>[][] {
   const slotOf = ({ hashes }: Listing): string => (hashes.kind === "title" ? hashes.id : hashes.key || hashes.id);
   const met = new Set<string>();
   const repeated = new Set<string>();
-  for (const listing of listings) if (met.size === met.add(slotOf(listing)).size) repeated.add(slotOf(listing));
+  for (const listing of listings) if (!addIfNew(met, slotOf(listing))) repeated.add(slotOf(listing));
   if (repeated.size === 0) return [];
   const suspects = listings.filter((listing) => repeated.has(slotOf(listing)));
   return [...groupBy(suspects, (listing) => slotOf(listing) + listing.hashes.source).values()].filter(

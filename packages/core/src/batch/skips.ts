@@ -4,13 +4,21 @@ import { is, type SkipReason, skipReasonOf } from "../identity/fingerprint.ts";
 import type { Listing } from "../identity/listing.ts";
 import { sourceHash } from "../identity/scheme.ts";
 import { instantOf } from "../identity/time.ts";
-import { metFact } from "../moves/facts.ts";
+import { metFact, setFact } from "../moves/facts.ts";
 import { pendingAmong } from "../moves/queue.ts";
 import { allVersions } from "../store/entries.ts";
 import type { Ledger } from "../store/ledger.ts";
-import type { Checked, PollInput } from "./checked.ts";
+import type { Survey } from "../verdicts/judge.ts";
+import { annotate, type Checked, type PollInput, type Write } from "./checked.ts";
+import { recordAll } from "./mark.ts";
 
-export interface Skips {
+/** Absent for a question about one item. */
+interface Polled {
+  readonly inputs: readonly PollInput[];
+  readonly isOldestFirst: boolean;
+}
+
+interface Skips {
   readonly reasons: Map<Listing, SkipReason>;
   /** The sources to note as met. */
   readonly met: readonly string[];
@@ -40,12 +48,7 @@ async function strangers(
   return new Map(unmet.map(([source, all]) => [source, all.filter(isUnknown).map(({ listing }) => listing)]));
 }
 
-/** What `firstPoll` and `publishedWithin` leave out. `poll` is absent for a question about one item. */
-export async function skipsIn(
-  ledger: Ledger,
-  checked: readonly Checked[],
-  poll?: { readonly inputs: readonly PollInput[]; readonly isOldestFirst: boolean },
-): Promise<Skips> {
+async function skipsIn(ledger: Ledger, checked: readonly Checked[], poll?: Polled): Promise<Skips> {
   const { firstPoll, publishedWithin } = ledger.setup.settings;
   const reasons = new Map<Listing, SkipReason>();
   const earliest = publishedWithin === undefined ? 0 : ledger.setup.now() - parseDuration(publishedWithin);
@@ -82,7 +85,7 @@ export async function skipsIn(
   return { reasons, met };
 }
 
-export function describeSkips(reasons: Iterable<SkipReason>): string {
+function describeSkips(reasons: Iterable<SkipReason>): string {
   const causes = {
     first_poll: "from a source's first poll (`firstPoll`)",
     published_within: "dated before `publishedWithin`",
@@ -92,4 +95,32 @@ export function describeSkips(reasons: Iterable<SkipReason>): string {
     ([reason, { length }]) => `${length} ${causes[reason]}`,
   );
   return `Skipped ${counts.join(" and ")}.`;
+}
+
+/** The verdicts again, with what `firstPoll` and `publishedWithin` leave out as skipped. */
+export async function withSkips<T>(
+  ledger: Ledger,
+  checked: Checked<T>[],
+  survey: Survey,
+  writes: Write[],
+  poll?: Polled,
+): Promise<Checked<T>[]> {
+  const { reasons, met } = await skipsIn(ledger, checked, poll);
+  // A later version of a skipped item, in the same batch, is no update of anything that was delivered.
+  for (const { listing, status, standing } of reasons.size > 0 ? checked : []) {
+    const [reason, ...more] = standing.versions.map((version) => version.listing && reasons.get(version.listing));
+    if (status === "updated" && reason && more.every(Boolean)) reasons.set(listing, reason);
+  }
+  const result = annotate(checked, (listing) =>
+    reasons.has(listing) ? listing.with({ skipped: reasons.get(listing) }) : undefined,
+  );
+  const skipped = result.filter(({ status }) => status === "skipped").map(({ listing }) => listing);
+  if (skipped.length > 0) {
+    ledger.setup.warn("items_skipped", describeSkips(reasons.values()));
+    writes.push(() => recordAll({ ledger, stories: undefined }, skipped, { survey }));
+  }
+  // After the records, or a crash in between would let the whole back catalogue through.
+  if (met.length > 0)
+    writes.push(() => ledger.update({}, (draft) => met.map((source) => setFact(draft, metFact(source), "true"))));
+  return result;
 }

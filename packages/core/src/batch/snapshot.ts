@@ -3,18 +3,18 @@ import { parseLine } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
 import { listingOf } from "../identity/record.ts";
 import { sourceHash } from "../identity/scheme.ts";
-import { type Member, memberFact, membersOf } from "../moves/facts.ts";
+import { type Member, memberFact, membersOf, setFact, setMember } from "../moves/facts.ts";
 import { pendingAmong } from "../moves/queue.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { History, type Known } from "../verdicts/history.ts";
 import type { Survey } from "../verdicts/judge.ts";
 import { isSameItem } from "../verdicts/same-item.ts";
-import type { Checked, PollInput } from "./checked.ts";
+import type { Checked, PollInput, Write } from "./checked.ts";
 import type { Desk } from "./desk.ts";
 import { recordAll } from "./mark.ts";
 
 /** How a poll differs from its sources' last lists. */
-export interface Turnover<T> {
+interface Turnover<T> {
   /** Recorded items that have left, each as a listing with the status `gone`. */
   readonly left: Checked<T>[];
   /** To be noted as members, or noted anew. */
@@ -47,7 +47,7 @@ export async function settleReturns(desk: Desk, listings: readonly Listing[]): P
 }
 
 /** Reads only the lists of the sources that were polled, so its cost follows those and not the history. */
-export async function turnoverOf<T>(
+async function turnoverOf<T>(
   ledger: Ledger,
   checked: readonly Checked<T>[],
   inputs: readonly PollInput[],
@@ -79,7 +79,7 @@ export async function turnoverOf<T>(
     const formers = (last.candidates(listing) as Former[]).filter((former) => isSameItem(standing.subject, former));
     listed.add(name);
     for (const former of formers)
-      missing.delete(former) && former.source === listing.hashes.source && dropped.add(former.name);
+      if (missing.delete(former) && former.source === listing.hashes.source) dropped.add(former.name);
     const { title, content } = listing.hashes;
     const isAsNoted = (former: Former): boolean =>
       former.name === name &&
@@ -111,4 +111,24 @@ export async function turnoverOf<T>(
     else dropped.add((absent[at] as Former).name);
   }
   return { left, joined: [...joined.values()], dropped: [...dropped].filter((name) => !listed.has(name)) };
+}
+
+/** Brings the sources' lists up to date. Under `gone` it gives the leavings; otherwise they are recorded unannounced. */
+export async function leavingsOf<T>(
+  desk: Desk,
+  checked: readonly Checked<T>[],
+  inputs: readonly PollInput[],
+  survey: Survey,
+  writes: Write[],
+): Promise<Checked<T>[]> {
+  const { ledger } = desk;
+  const { left, joined, dropped } = await turnoverOf(ledger, checked, inputs, survey);
+  for (const chunk of ledger.chunks(joined))
+    writes.push(() => ledger.update({}, (draft) => chunk.map((one) => setMember(draft, one))));
+  for (const chunk of ledger.chunks(dropped))
+    writes.push(() => ledger.update({}, (draft) => chunk.map((name) => setFact(draft, name, undefined))));
+  if (ledger.setup.settings.gone) return left;
+  const leavings = left.map(({ listing }) => listing);
+  if (leavings.length > 0) writes.push(() => recordAll(desk, leavings, { survey }));
+  return [];
 }

@@ -35,6 +35,12 @@ export class Agenda<T> {
     return due;
   }
 
+  async hasNext(): Promise<boolean> {
+    const next = await this.next(1);
+    this.putBack(next);
+    return next.length > 0;
+  }
+
   /** Hands out nothing more. */
   close(): void {
     this.#isClosed = true;

@@ -1,7 +1,7 @@
 import type { Desk } from "../batch/desk.ts";
 import { recordAll } from "../batch/mark.ts";
 import { byDate } from "../batch/order.ts";
-import { chunksOf } from "../collections.ts";
+import { addIfNew, chunksOf } from "../collections.ts";
 import { leaseNames } from "../moves/lease.ts";
 import { type PendingRow, parseRow, RANKS, rankOf, revive, rowAt } from "../moves/pending-row.ts";
 import type { Owed } from "../moves/queue.ts";
@@ -29,6 +29,13 @@ const PAGE = 500;
 
 const inOrderOf = (part: "order" | "rank") => (a: Place, b: Place) => (a[part] < b[part] ? -1 : 1);
 
+/** A run's own items: those that go first, and those that have failed and so take turns after the backlog. */
+export function ownInTurn<T>(own: readonly Owed<T>[], { limited, strict }: Pick<Order, "limited" | "strict">) {
+  const goesLast = ({ row }: Owed<T>): boolean => limited && !strict && row.attempts > 0;
+  const last = own.filter(goesLast).sort((a, b) => (rankOf(a.row) < rankOf(b.row) ? -1 : 1));
+  return [own.filter((owed) => !goesLast(owed)), last] as const;
+}
+
 /** What a run owes, in the order to take it: its own list, and the pending items a page at a time. */
 export class Backlog<T> {
   readonly #desk: Desk;
@@ -52,10 +59,10 @@ export class Backlog<T> {
 
   async *pages(): AsyncGenerator<readonly Owed<T>[]> {
     const { drains, limited, oldestFirst, strict } = this.#order;
-    const hasFailed = ({ row }: Owed<T>): boolean => limited && !strict && row.attempts > 0;
     if (drains && (oldestFirst || strict || this.#desk.stories)) return yield* this.#sorted(this.#own);
-    yield this.#own.filter((owed) => !hasFailed(owed));
-    const failed = new Set(this.#own.filter(hasFailed).sort((a, b) => (rankOf(a.row) < rankOf(b.row) ? -1 : 1)));
+    const [first, last] = ownInTurn(this.#own, this.#order);
+    yield first;
+    const failed = new Set(last);
     if (drains && !limited && (await this.#hasTried())) return yield* this.#sorted([]);
     for (const rank of drains ? [RANKS.untried, RANKS.tried] : []) {
       for await (const page of this.#desk.ledger.store.raw.rows("pending", rank)) {
@@ -92,7 +99,7 @@ export class Backlog<T> {
     for (const rank of [RANKS.untried, RANKS.tried]) {
       for await (const page of ledger.store.raw.rows("pending", rank)) {
         for (const { name, text } of page) {
-          const row = met.size === met.add(name).size ? undefined : parseRow(text);
+          const row = addIfNew(met, name) && parseRow(text);
           if (row) places.push(placeOf(name, row));
         }
       }
@@ -119,7 +126,7 @@ export class Backlog<T> {
     return rows.flatMap(([name, row]): Owed<T> | [] => {
       const own = this.#ownByName.get(name);
       if (own) return isDue(own) ? own : [];
-      if (row?.kept.item === undefined || this.#offered.size === this.#offered.add(name).size) return [];
+      if (row?.kept.item === undefined || !addIfNew(this.#offered, name)) return [];
       const listing = revive<T>(row.kept, setup.lens);
       return { listing, row, name, leases: leaseNames(listing, store.heritage), own: false };
     });

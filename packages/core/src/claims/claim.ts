@@ -1,9 +1,11 @@
 import type { Desk } from "../batch/desk.ts";
 import { parseDuration } from "../duration.ts";
 import type { Listing } from "../identity/listing.ts";
-import { type OnOutcome, Plan, type RunOptions } from "./plan.ts";
-import { outcomeJson } from "./process.ts";
+import { outcomeJson } from "./job.ts";
+import type { OnOutcome } from "./outcomes.ts";
+import { Plan } from "./plan.ts";
 import type { Held, Session } from "./session.ts";
+import type { RunOptions } from "./terms.ts";
 
 /** Items that are held all at once, until each is committed, released or expired. */
 export class Holding<T> {
@@ -24,8 +26,8 @@ export class Holding<T> {
     });
     const held = await plan.session.turn([], plan.limit);
     // Reported as it will be once they are committed.
-    for (const { owed } of held) plan.note(owed, "done");
-    plan.report();
+    for (const { owed } of held) plan.outcomes.note(owed, "done");
+    plan.outcomes.report();
     isTaking = false;
     if (plan.refusal) desk.ledger.setup.warn("limit_exceeded", plan.refusal.message);
     return new Holding(plan.session, held);

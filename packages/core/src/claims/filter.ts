@@ -5,9 +5,11 @@ import { recordAll } from "../batch/mark.ts";
 import { gathered, type Parts } from "../batch/stream.ts";
 import type { Listing } from "../identity/listing.ts";
 import { isFresh } from "../verdicts/judge.ts";
-import { Backlog } from "./backlog.ts";
-import { Plan, queue, type RunOptions, termsOf } from "./plan.ts";
+import { ownInTurn } from "./backlog.ts";
+import { queueFresh, refreshPending, takeIn } from "./intake.ts";
+import { Plan } from "./plan.ts";
 import type { Held } from "./session.ts";
+import { type RunOptions, termsOf } from "./terms.ts";
 
 export interface FilterOptions extends RunOptions {
   /** Records the items once `emit` has had them, queues those that are deferred, and offers the pending ones. */
@@ -49,29 +51,14 @@ export async function filterAll<T>(
     const limited = { ...terms, limit: Number.isFinite(allowed) ? allowed : undefined, lone: options.lone || !isLast };
     if (mark && hasBacklog && isLast) return drain(desk, answer, limited, whole, emit);
 
-    let due = fresh.map(({ listing }) => listing);
-    if (hasBacklog || due.length > allowed) {
-      const order = {
-        drains: false,
-        limited: true,
-        oldestFirst: false,
-        strict: terms.stopOnFailure ?? false,
-        dryRun: true,
-      };
-      const backlog = new Backlog(
-        desk,
-        (await queue(desk, answer, { ...limited, dryRun: terms.dryRun }, true)).owed,
-        order,
-      );
-      due = [];
-      for await (const page of backlog.pages()) for (const { listing } of page) due.push(listing);
-    }
+    const isOrdered = hasBacklog || fresh.length > allowed;
+    const due = isOrdered ? await inTurn(desk, answer, limited) : fresh.map(({ listing }) => listing);
     const taken = new Set(due.slice(0, allowed).map(({ hashes }) => hashes));
     allowed -= taken.size;
     const isDeferred = (one: Checked<T>): boolean => isFresh(one) && !taken.has(one.listing.hashes);
     const printed = fresh.filter((one) => !isDeferred(one)).map(({ listing }) => listing);
     if (mark && printed.length < fresh.length)
-      refusal ??= (await queue(desk, { ...answer, checked: fresh.filter(isDeferred) }, terms)).refusal;
+      refusal ??= (await queueFresh(desk, { ...answer, checked: fresh.filter(isDeferred) }, terms)).refusal;
     // Without `mark`, the reports of stories that were told earlier reach the store inside any printed item.
     const carrier = !mark && answer.told.length > 0 && printed.find(({ item }) => typeof item !== "string");
     await emit(
@@ -86,6 +73,14 @@ export async function filterAll<T>(
   if (refusal) throw refusal;
 }
 
+/** The fresh listings in the order that a run under a limit would take them. */
+async function inTurn<T>(desk: Desk, answer: Answer<T>, terms: RunOptions): Promise<Listing<T>[]> {
+  const owed = await refreshPending(desk, answer, terms);
+  return ownInTurn(owed, { limited: true, strict: terms.stopOnFailure ?? false })
+    .flat()
+    .map(({ listing }) => listing);
+}
+
 /** The last part of a `filter` that marks, when items are pending: it is a run like any other, whose action is to emit. */
 async function drain<T>(
   desk: Desk,
@@ -94,7 +89,7 @@ async function drain<T>(
   whole: boolean,
   emit: (filtered: Filtered<T>[]) => unknown,
 ) {
-  const queued = await queue(desk, answer, terms);
+  const queued = await takeIn(desk, answer, terms);
   const plan = new Plan(desk, NOTHING, queued, { ...terms, delivery: "at-least-once" }, () => {});
   const { session } = plan;
   const size = whole ? Number.POSITIVE_INFINITY : Math.max(DRAIN_SIZE, queued.owed.length);
@@ -116,11 +111,10 @@ async function drain<T>(
     const rest = isLast ? answer.checked.filter(({ listing }) => !taken.has(listing.hashes)) : [];
     await deliver(
       held,
-      rest.map((one) => ({ ...one, deferred: isFresh(one), refusal: plan.refusalOf(one.listing) })),
+      rest.map((one) => ({ ...one, deferred: isFresh(one), refusal: plan.outcomes.refusalOf(one.listing) })),
     );
     if (isLast) break;
   }
-  if (answer.told.length > 0) await recordAll(desk, answer.told, answer);
   await session.upkeep();
   if (plan.refusal) throw plan.refusal;
 }

@@ -4,8 +4,11 @@ import { parseExact } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
 import type { SeenRecord } from "../identity/record.ts";
 import { unqueued } from "../moves/queue.ts";
-import { type Outcome, Plan, termsOf } from "./plan.ts";
-import { type Job, type ProcessTerms, processPlan } from "./process.ts";
+import type { Job } from "./job.ts";
+import type { Outcome } from "./outcomes.ts";
+import { Plan } from "./plan.ts";
+import { processPlan } from "./process.ts";
+import { type ProcessTerms, termsOf } from "./terms.ts";
 
 /** On a repeat, the first call's result as JSON gave it back; undefined once its record is pruned. */
 export type OnceResult<Value> =

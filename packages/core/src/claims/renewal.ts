@@ -42,7 +42,8 @@ export class Renewal<Held> {
   }
 
   start(work: Work<Held>, length: number): void {
-    if (this.running.add(work).size === 1) this.reset(length);
+    this.running.add(work);
+    if (this.running.size === 1) this.reset(length);
   }
 
   end(work: Work<Held>): void {

@@ -139,9 +139,9 @@ export class Session<T> {
 
   async #step(endings: readonly Ending<T>[], offer: readonly Owed<T>[], wanted: number): Promise<Held<T>[]> {
     const { agenda, onFate, mayScatter, strict } = this.#options;
-    const freed = endings.map(({ held }) => this.#count(held, -1));
+    const freed = endings.map(({ held }) => this.#letGo(held));
     const { outcomes, recorder } = await this.#update(endings, freed, offer, wanted).catch((error) => {
-      for (const { held } of endings) this.#count(held, 1);
+      for (const { held } of endings) this.#hold(held);
       throw error;
     });
     for (const ending of endings) {
@@ -150,7 +150,7 @@ export class Session<T> {
       if (ending.how === "failed" && attempt >= this.claimant.maxAttempts) onFate(owed, "given_up");
     }
     if (recorder?.wrote) this.#added ??= [];
-    for (const listing of (this.#desk.stories && recorder?.added) || []) this.#added?.push(listing);
+    if (this.#desk.stories) for (const listing of recorder?.added ?? []) this.#added?.push(listing);
 
     agenda.putBack(offer.slice(outcomes.length));
     const taken: Held<T>[] = [];
@@ -159,7 +159,7 @@ export class Session<T> {
       if (typeof outcome === "string") {
         agenda.settle(owed);
         onFate(owed, outcome);
-      } else this.#count(taken[taken.push({ ...outcome, listing: owed.listing, owed }) - 1] as Held<T>, 1);
+      } else taken.push(this.#hold({ ...outcome, listing: owed.listing, owed }));
     }
     if (strict && outcomes.includes("busy")) agenda.close();
     if (mayScatter && outcomes.includes("busy")) agenda.scatter();
@@ -220,13 +220,21 @@ export class Session<T> {
     free(draft, leases, this.claimant.id);
   }
 
+  #hold(held: Held<T>): Held<T> {
+    this.held.add(held);
+    for (const name of held.owed.leases) this.#uses.set(name, (this.#uses.get(name) ?? 0) + 1);
+    return held;
+  }
+
   /** Gives the leases that no held item uses any longer. */
-  #count(held: Held<T>, by: 1 | -1): string[] {
-    if (by > 0) this.held.add(held);
-    else this.held.delete(held);
-    return held.owed.leases.filter((name) => {
-      const uses = (this.#uses.get(name) ?? 0) + by;
-      return uses > 0 ? !this.#uses.set(name, uses) : this.#uses.delete(name);
-    });
+  #letGo(held: Held<T>): string[] {
+    this.held.delete(held);
+    const unused: string[] = [];
+    for (const name of held.owed.leases) {
+      const others = (this.#uses.get(name) ?? 1) - 1;
+      if (others > 0) this.#uses.set(name, others);
+      else if (this.#uses.delete(name)) unused.push(name);
+    }
+    return unused;
   }
 }

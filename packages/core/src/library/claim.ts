@@ -1,6 +1,6 @@
-import type { RunOptions } from "../claims/plan.ts";
-import { batchKeyOf } from "../claims/process.ts";
+import { batchKeyOf } from "../claims/job.ts";
 import type { Held } from "../claims/session.ts";
+import type { RunOptions } from "../claims/terms.ts";
 import { groupBy } from "../collections.ts";
 import type { Consumer } from "../consumer.ts";
 import { SeenError } from "../errors.ts";

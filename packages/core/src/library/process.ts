@@ -1,6 +1,6 @@
-import type { RunOptions } from "../claims/plan.ts";
-import type { Job } from "../claims/process.ts";
+import type { Job } from "../claims/job.ts";
 import type { Held } from "../claims/session.ts";
+import type { RunOptions } from "../claims/terms.ts";
 import type { Consumer } from "../consumer.ts";
 import { SeenError } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";

@@ -1,6 +1,6 @@
 import type { Checked } from "../batch/checked.ts";
-import type { OnOutcome } from "../claims/plan.ts";
-import type { Job } from "../claims/process.ts";
+import type { Job } from "../claims/job.ts";
+import type { OnOutcome } from "../claims/outcomes.ts";
 import type { Held } from "../claims/session.ts";
 import type { Consumer } from "../consumer.ts";
 import { parseExact } from "../identity/json.ts";

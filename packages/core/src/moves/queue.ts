@@ -52,29 +52,46 @@ interface Entrant<T> extends Shown<T> {
   readonly kept: Kept;
 }
 
+/** The row that each entrant has been given. No two get the same, nor one that an earlier part of the batch has. */
+class Seating {
+  readonly names = new Map<Entrant<unknown>, string>();
+  readonly #taken = new Set<string>();
+  readonly #takenBefore: ReadonlySet<string | undefined>;
+
+  constructor(takenBefore: ReadonlySet<string | undefined>) {
+    this.#takenBefore = takenBefore;
+  }
+
+  /** Gives each entrant that has none the first of its names that is free and fits. */
+  assign(entrants: readonly Entrant<unknown>[], fits: (entrant: Entrant<unknown>, name: string) => boolean): void {
+    const isFree = (name: string): boolean => !this.#taken.has(name) && !this.#takenBefore.has(name);
+    for (const entrant of entrants) {
+      const name = this.names.has(entrant) ? undefined : entrant.names.find((one) => isFree(one) && fits(entrant, one));
+      if (name === undefined) continue;
+      this.names.set(entrant, name);
+      this.#taken.add(name);
+    }
+  }
+}
+
 /** Finds the rows that hold these items already: the very version first, then an earlier one that it replaces. */
 function rowsOf(
   draft: Draft,
   reader: Reader,
   entrants: readonly Entrant<unknown>[],
   survey: Survey,
-  taken: Set<string>,
-) {
+  seating: Seating,
+): Map<string, PendingRow> {
   const rows = new Map<string, PendingRow>();
   for (const name of new Set(entrants.flatMap(({ names }) => names))) {
     const row = rowAt(draft, name);
     if (row) rows.set(name, row);
   }
-  const found = new Map<Entrant<unknown>, string>();
-  const assign = (fits: (entrant: Entrant<unknown>, name: string) => boolean): void => {
-    for (const entrant of entrants) {
-      const isFree = (name: string): boolean => rows.has(name) && !taken.has(name) && fits(entrant, name);
-      const name = found.has(entrant) ? undefined : entrant.names.find(isFree);
-      if (name !== undefined) found.set(entrant, name) && taken.add(name);
-    }
-  };
-  assign(({ kept }, name) => isSameVersion(kept.seen, (rows.get(name) as PendingRow).kept.seen));
-  if (found.size === rows.size) return { rows, found };
+  seating.assign(entrants, ({ kept }, name) => {
+    const row = rows.get(name);
+    return row !== undefined && isSameVersion(kept.seen, row.kept.seen);
+  });
+  if (seating.names.size === rows.size) return rows;
 
   const versions = new Map(Array.from(rows, ([name, { kept }]) => [name, revive(kept, reader.lens).version(0)]));
   const waiting = new History("", draft.history.heritage);
@@ -85,60 +102,63 @@ function rowsOf(
     waiting,
     survey.noise,
   );
-  assign(({ listing, standing }, name) => {
+  seating.assign(entrants, ({ listing, standing }, name) => {
     const subject = { ...standing.subject, noise: noise.get(listing.hashes.source) ?? {} };
     const version = versions.get(name);
     return version !== undefined && isSameItem(subject, version) && !hasOtherHeadline(subject, [version]);
   });
-  return { rows, found };
+  return rows;
+}
+
+/** Writes the entrant's row, if it has a name. What has happened to an `earlier` one there carries over. */
+function owe<T>(draft: Draft, reader: Reader, entrant: Entrant<T>, name?: string, earlier?: PendingRow): Owed<T> {
+  const { listing, standing, status, leases, kept } = entrant;
+  // Other reports that the source has dropped meanwhile still wait with it.
+  const reports = [...(earlier?.kept.followers ?? []), ...(kept.followers ?? [])];
+  const followers = [...new Map(reports.map((one) => [`${one.seen.source_id} ${one.seen.key}`, one])).values()];
+  const row: PendingRow = {
+    ...(earlier ?? firstProgress(draft, reader, entrant)),
+    status,
+    ...standing.baseline,
+    kept: followers.length > 0 ? { ...kept, followers } : kept,
+  };
+  if (name !== undefined) setRow(draft, name, row);
+  const dropped = followers.filter((one) => !kept.followers?.includes(one)).map((one) => revive(one, reader.lens));
+  const whole =
+    dropped.length > 0 ? listing.with({ followers: [...dropped, ...(listing.notes.followers ?? [])] }) : listing;
+  return { listing: whole, row, name, leases, own: true };
+}
+
+function firstProgress(draft: Draft, reader: Reader, { listing, standing, names, leases }: Entrant<unknown>) {
+  const key = idempotencyKeyOf(reader, listing, standing, true);
+  const hasRival = names.some((other) => rowAt(draft, other)?.idempotency_key === key);
+  return {
+    reason: "waiting" as const,
+    attempts: leaseOn(draft, leases[0] as string)?.attempts ?? 0,
+    since: dateOf(draft.now) as string,
+    order: nextOrder(draft.now),
+    idempotency_key: hasRival ? digestOf([key, names.at(-1)]) : key,
+  };
 }
 
 function enter<T>(
   draft: Draft,
   reader: Reader,
   entrants: readonly Entrant<T>[],
-  options: QueueOptions,
-  before: Set<string>,
+  { survey, room }: QueueOptions,
+  taken: ReadonlySet<string | undefined>,
 ) {
-  const taken = new Set(entrants.flatMap(({ names }) => names.filter((name) => before.has(name))));
-  const { rows, found } = rowsOf(draft, reader, entrants, options.survey, taken);
+  const seating = new Seating(taken);
+  const rows = rowsOf(draft, reader, entrants, survey, seating);
+  const known = seating.names.size;
+  const admitted = entrants.filter((entrant) => !seating.names.has(entrant)).slice(0, Math.max(room, 0));
   // An item's last version gets the name that its next one looks under first.
-  const admitted = entrants.filter((entrant) => !found.has(entrant)).slice(0, Math.max(options.room, 0));
-  for (const entrant of admitted.toReversed()) {
-    const name = entrant.names.find((free) => !draft.row("pending", free) && !taken.has(free));
-    if (name !== undefined) found.set(entrant, name) && taken.add(name);
-  }
-  const owed = entrants.map((entrant): Owed<T> => {
-    const { listing, standing, status, names, leases, kept } = entrant;
-    const name = found.get(entrant);
-    const earlier = name === undefined ? undefined : rows.get(name);
-    const progress = earlier ?? {
-      reason: "waiting" as const,
-      attempts: leaseOn(draft, leases[0] as string)?.attempts ?? 0,
-      since: dateOf(draft.now) as string,
-      order: nextOrder(draft.now),
-      idempotency_key: idempotencyKeyOf(reader, listing, standing, true),
-    };
-    // Other reports that the source has dropped meanwhile still wait with it.
-    const followers = [...(earlier?.kept.followers ?? []), ...(kept.followers ?? [])];
-    const all = [...new Map(followers.map((one) => [`${one.seen.source_id} ${one.seen.key}`, one])).values()];
-    let row: PendingRow = {
-      ...progress,
-      status,
-      ...standing.baseline,
-      kept: all.length > 0 ? { ...kept, followers: all } : kept,
-    };
-    if (!earlier) {
-      const isRival = (other: string): boolean => rowAt(draft, other)?.idempotency_key === row.idempotency_key;
-      if (names.some(isRival)) row = { ...row, idempotency_key: digestOf([row.idempotency_key, names.at(-1)]) };
-    }
-    if (name !== undefined) setRow(draft, name, row);
-    const dropped = all.filter((one) => !kept.followers?.includes(one)).map((one) => revive(one, reader.lens));
-    const whole =
-      dropped.length > 0 ? listing.with({ followers: [...dropped, ...(listing.notes.followers ?? [])] }) : listing;
-    return { listing: whole, row, name, leases, own: true };
+  seating.assign(admitted.toReversed(), (_, name) => !draft.row("pending", name));
+  const owed = entrants.map((entrant) => {
+    const name = seating.names.get(entrant);
+    return owe(draft, reader, entrant, name, name === undefined ? undefined : rows.get(name));
   });
-  return { owed, added: admitted.filter((entrant) => found.has(entrant)).length };
+  return { owed, added: seating.names.size - known };
 }
 
 /** The move from shown to pending. A newer listing replaces a row's content, and keeps its attempts and its key. */
@@ -156,7 +176,7 @@ export async function enqueue<T>(ledger: Ledger, shown: readonly Shown<T>[], opt
   });
   const bytesOf = ({ kept }: Entrant<T>): number => 400 + (kept.item?.length ?? 0);
   const result = { owed: [] as Owed<T>[], added: 0 };
-  const taken = new Set<string>();
+  const taken = new Set<string | undefined>();
   for (const chunk of ledger.chunks(entrants, bytesOf)) {
     const ask = {
       pending: chunk.flatMap(({ names }) => names),
@@ -169,7 +189,10 @@ export async function enqueue<T>(ledger: Ledger, shown: readonly Shown<T>[], opt
       (draft) => enter(draft, setup, chunk, left, taken),
       options.dryRun,
     );
-    for (const one of owed) result.owed.push(one) && one.name !== undefined && taken.add(one.name);
+    for (const one of owed) {
+      result.owed.push(one);
+      taken.add(one.name);
+    }
     result.added += added;
   }
   return result;

@@ -1,3 +1,4 @@
+import { addIfNew } from "../collections.ts";
 import { type Fingerprint, slotsOf, splitFingerprints, unpack, type Version } from "../identity/fingerprint.ts";
 import type { Entry } from "../identity/record.ts";
 import type { Book, Query, Snapshot, Store } from "./backend.ts";
@@ -14,7 +15,7 @@ export function storedIn(snapshot: Snapshot): Set<Fingerprint> {
 /** The entries that are not stored yet, each once. */
 export function missingFrom(snapshot: Snapshot, entries: readonly Entry[]): Entry[] {
   const stored = storedIn(snapshot);
-  return entries.filter(({ fingerprint }) => !stored.has(fingerprint) && stored.add(fingerprint));
+  return entries.filter(({ fingerprint }) => addIfNew(stored, fingerprint));
 }
 
 export async function readBook(store: Store, book: Book): Promise<string[]> {

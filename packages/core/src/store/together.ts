@@ -1,5 +1,5 @@
 import { chunksOf } from "../collections.ts";
-import { SeenError } from "../errors.ts";
+import { isOutage } from "../errors.ts";
 
 interface Waiting<Call, Result> {
   readonly call: Call;
@@ -31,9 +31,8 @@ export function together<Call, Result>(
       },
       (error) => {
         // An outage is everyone's, and trying each alone would only multiply the wait. Anything else may be one call's.
-        const isOutage = error instanceof SeenError && error.code === "store_unavailable";
         for (const one of group) {
-          if (isOutage || group.length === 1) one.reject(error);
+          if (isOutage(error) || group.length === 1) one.reject(error);
           else serveGroup([one]);
         }
         endTrip();
@@ -54,6 +53,7 @@ export function together<Call, Result>(
 
   return (call) =>
     new Promise((resolve, reject) => {
-      if (waiting.push({ call, resolve, reject }) === 1) void Promise.resolve().then(flush);
+      waiting.push({ call, resolve, reject });
+      if (waiting.length === 1) void Promise.resolve().then(flush);
     });
 }

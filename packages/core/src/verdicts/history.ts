@@ -1,4 +1,13 @@
-import { type Evidence, endOf, type Fingerprint, is, unpack, type Version } from "../identity/fingerprint.ts";
+import { addIfNew } from "../collections.ts";
+import {
+  type Evidence,
+  endOf,
+  type Fingerprint,
+  is,
+  SLOT_LENGTH,
+  unpack,
+  type Version,
+} from "../identity/fingerprint.ts";
 import type { Heritage } from "../identity/hashes.ts";
 import type { Listing } from "../identity/listing.ts";
 
@@ -47,7 +56,8 @@ class Slot {
       const valueIn = LIKENESSES[kind] as (evidence: Evidence) => string;
       while (before.length < versions.length) {
         const value = valueIn(versions[before.length] as Known);
-        last.set(value, before.push(last.get(value) ?? -1) - 1);
+        before.push(last.get(value) ?? -1);
+        last.set(value, before.length - 1);
       }
       for (const value of [valueIn(evidence), ""]) {
         for (let at = last.get(value) ?? -1, left = RECENT; at >= 0 && left-- > 0; at = before[at] as number)
@@ -73,7 +83,7 @@ export class History {
     for (let at = 0, end = 0; at < fingerprints.length; at = end) {
       end = endOf(fingerprints, at);
       const fingerprint = fingerprints.slice(at, end);
-      if (fingerprint[9] !== "." && met.size === met.add(fingerprint).size) continue;
+      if (fingerprint[SLOT_LENGTH] !== "." && !addIfNew(met, fingerprint)) continue;
       const version: Known = unpack(fingerprints, at);
       version.fingerprint = fingerprint;
       this.add(version);
