@@ -1,4 +1,4 @@
-import { is, pack, splitFingerprints, TRAITS, unpack, type Version } from "../identity/fingerprint.ts";
+import { is, NO_HASH, pack, splitFingerprints, TRAITS, unpack, type Version } from "../identity/fingerprint.ts";
 import type { Listing } from "../identity/listing.ts";
 import { FingerprintIndex } from "../store/fingerprint-index.ts";
 import type { History } from "../verdicts/history.ts";
@@ -51,6 +51,15 @@ export async function* gathered<T>(
 const canShare = ({ identity: { kind, id, title, date, media } }: Listing): boolean =>
   kind === "url" && (id ?? title ?? date ?? media) !== undefined;
 
+/** Only what `tellApart` reads, since hashing a known item's body would double the cost of its check. */
+function witnessOf({ hashes: { kind, key, id, source, title, date, media } }: Listing): Version {
+  // biome-ignore format: in the order of `unpack`, so that all versions have one shape
+  return {
+    kind, key, id, source, title, date, media, content: "", raw: "", hashing: NO_HASH, hashOf: "", spelling: "",
+    headline: "", time: 0, forgotten: false, traits: TRAITS.learned,
+  };
+}
+
 /** What the earlier parts of one long batch have listed. */
 export class EarlierParts {
   /** Those that were not surfaced are there only to show that a URL is shared, and are marked as learned. */
@@ -65,7 +74,7 @@ export class EarlierParts {
 
   /** The listings again, with a note on those whose URL turns out shared only now. */
   withSharedUrls<T>(listings: readonly Listing<T>[]): readonly Listing<T>[] {
-    const packed = this.#last.map(([listing, time]) => pack(listing.version(time ?? 0, time ? 0 : TRAITS.learned)));
+    const packed = this.#last.map(([listing, time]) => pack(time ? listing.version(time) : witnessOf(listing)));
     this.#listed.add(packed.join(""));
     this.#last = [];
     if (this.#listed.size === 0) return listings;
