@@ -26,6 +26,9 @@ const formats: Scenario = async (dir, count, time) => {
     const file = writeItems(dir, extension, 0, count);
     await time(`\`filter\` a .${extension} file`, () => seen(dir, "filter", "bench", file));
   }
+  const lines = writeItems(dir, "jsonl", 0, count);
+  await time("`inspect`", () => seen(dir, "inspect", lines));
+  await time("`filter --ignore-text`", () => seen(dir, "filter", "bench", lines, "--ignore-text", "Sponsored by .*"));
 };
 
 const upkeep =
@@ -43,6 +46,21 @@ const upkeep =
     await command("import", `${consumer}-copy`, "export.jsonl");
     await command("prune", consumer, "--keep", "100");
     await command("migrate", `${consumer}-copy`, "--to", other);
+  };
+
+const queue =
+  (name: string, backend: string): Scenario =>
+  async (dir, count, time) => {
+    writeFileSync(join(dir, "seen.config.json"), JSON.stringify({ backend }));
+    const [file, later] = [writeItems(dir, "jsonl", 0, count), writeItems(dir, "jsonl", 100, count)];
+    const [owing, watching] = [`owing${count}`, `watching${count}`];
+    const command = (work: string, ...args: string[]) => time(`\`${work}\`, ${name}`, () => seen(dir, ...args));
+    await command("enqueue", "enqueue", owing, file);
+    await command("pending", "pending", owing, "--json");
+    await command("once", "once", owing, "event", "--", "true");
+    await command("run --pending --batch-size 1000", "run", owing, "--pending", "--batch-size", "1000", "--", "true");
+    await command("filter --first-poll 0 --gone", "filter", watching, file, "--first-poll", "0", "--gone");
+    await command("filter --gone --mark", "filter", watching, later, "--gone", "--mark");
   };
 
 const CROWDS: Record<string, (n: number) => object> = {
@@ -79,9 +97,9 @@ const mcp: Scenario = async (dir, count, time) => {
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp"], cwd: dir, stderr: "ignore" }),
   );
-  const call = async (name: string, given: object): Promise<Record<string, unknown>> => {
+  const call = async (name: string, given: object, work = name): Promise<Record<string, unknown>> => {
     let output = {};
-    await time(`MCP \`${name}\``, async () => {
+    await time(`MCP \`${work}\``, async () => {
       const result = await client.callTool({
         name,
         arguments: { ...(name !== "seen_commit" && { consumer: "bench" }), ...given },
@@ -95,6 +113,8 @@ const mcp: Scenario = async (dir, count, time) => {
   await call("seen_mark", { items: posts(0, count) });
   const { batch } = await call("seen_filter", { items: posts(5, count) });
   await call("seen_commit", { batch, surfaced: [1, 2, 3], declined: [4, 5] });
+  await call("seen_filter", { items: posts(2 * count, count), claim: "15m" }, "seen_filter with claim");
+  await call("seen_pending", {});
   await call("seen_is_new", { item: url });
   await call("seen_recent", {});
   await call("seen_why", { item: url });
@@ -120,6 +140,7 @@ export async function growth(): Promise<Table> {
     [formats, 10_000],
     ...backends.map(([name, backend, other]): [Scenario, number] => [upkeep(name, backend, other), 10_000]),
     ...backends.map(([name, backend]): [Scenario, number] => [crowds(name, backend), 10_000]),
+    ...backends.map(([name, backend]): [Scenario, number] => [queue(name, backend), 5000]),
     [run, 100],
     [mcp, 1000],
     [stories, 100],
