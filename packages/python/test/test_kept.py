@@ -97,3 +97,32 @@ def test_a_note_imports_and_calls_nothing(seen, name):
     item = {"url": URL, "_seen_python": {"type": name, "members": {}}}
     seen.enqueue("c", [item])
     assert seen.pending("c")[0].item == item and "this" not in sys.modules
+
+
+@dataclasses.dataclass
+class Connected:
+    url: str
+
+    def __post_init__(self):
+        self._token = "hunter2"
+
+
+class Slotted:
+    __slots__ = ("score",)
+
+
+@dataclasses.dataclass
+class Scored(Slotted):
+    url: str
+
+
+@dataclasses.dataclass
+class Problem(Exception):
+    url: str
+
+
+@pytest.mark.parametrize("kind", [Connected, Scored, Problem])
+def test_what_is_private_or_could_not_come_back_is_pending_by_identity_only(seen, kind, caplog):
+    seen.enqueue("c", [kind(URL)])
+    assert [(one.key, one.item) for one in seen.pending("c")] == [(URL, None)]
+    assert "identity_only" in [getattr(record, "code", None) for record in caplog.records]

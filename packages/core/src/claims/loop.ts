@@ -43,7 +43,7 @@ export class Loop<T> {
       const taken = await this.#turn(this.#mayStart && !isPausing ? this.#room : 0);
       this.#startAll(taken);
       if (taken.length + this.#ended.length > 0) continue;
-      const hasNext = isPausing && this.#mayStart && (await this.#plan.agenda.hasNext());
+      const hasNext = isPausing && this.#mayStart && (await this.#hasNext());
       if (this.#ended.length > 0) continue;
       if (this.#running === 0 && !hasNext) return;
       await this.#sleep(hasNext);
@@ -81,6 +81,16 @@ export class Loop<T> {
       this.unstored = [...new Set([...this.unstored, ...endings])].filter(({ held }) => session.held.has(held));
     this.#allowed -= taken.length;
     return taken;
+  }
+
+  async #hasNext(): Promise<boolean> {
+    try {
+      // The caller may have aborted during the read.
+      return (await this.#plan.agenda.hasNext()) && this.#mayStart;
+    } catch (error) {
+      this.fault ??= { error };
+      return false;
+    }
   }
 
   #startAll(taken: readonly Held<T>[]): void {

@@ -30,11 +30,10 @@ export function together<Call, Result>(
         endTrip();
       },
       (error) => {
-        // An outage is everyone's, and trying each alone would only multiply the wait. Anything else may be one call's.
-        for (const one of group) {
-          if (isOutage(error) || group.length === 1) one.reject(error);
-          else serveGroup([one]);
-        }
+        // An outage is everyone's, and another trip would only wait out another deadline. Anything else may be one call's.
+        if (isOutage(error)) for (const { reject } of [...group, ...waiting.splice(0)]) reject(error);
+        else if (group.length === 1) group[0]?.reject(error);
+        else for (const one of group) serveGroup([one]);
         endTrip();
       },
     );

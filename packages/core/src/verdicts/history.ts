@@ -18,10 +18,8 @@ export interface Known extends Version {
 }
 
 /** Ties in time fall to the text, so that the order in which a backend returns versions never matters. */
-export function byTime(a: Known, b: Known): number {
-  if (a.time !== b.time) return a.time - b.time;
-  return (a.content === b.content ? String(a.fingerprint) < String(b.fingerprint) : a.content < b.content) ? -1 : 1;
-}
+export const byTime = (a: Known, b: Known): number =>
+  a.time - b.time || (a.content + a.fingerprint < b.content + b.fingerprint ? -1 : 1);
 
 const LONG = 32;
 const RECENT = 6;

@@ -74,11 +74,16 @@ def _members_of(value: Any) -> dict[str, Any]:
         return {str(at): one for at, one in enumerate(value if kind in (list, tuple) else sorted(value, key=repr))}
     if _is_dict(kind) and all(type(name) is str for name in value):
         return dict(dict.items(value))
-    if _is_named_tuple(kind):
+    attributes = getattr(value, "__dict__", {})
+    if _is_named_tuple(kind) and not attributes:
         return dict(zip(kind._fields, value))
     if dataclasses.is_dataclass(kind) and not isinstance(value, (dict, list)):
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-        return fields | getattr(value, "__dict__", {})
+        slots = [name for base in kind.__mro__ for name in vars(base).get("__slots__", ()) if not name.startswith("__")]
+        # An undeclared private attribute may be a secret, and state is often committed.
+        hidden = [name for name in attributes if name.startswith("_")]
+        if all(name in fields for name in slots + hidden):
+            return fields | attributes
     raise TypeError(f"a {kind.__name__} cannot be rebuilt")
 
 
@@ -138,7 +143,8 @@ def keep(item: Any) -> Any:
     """For an item that is not plain. None if it could not come back as it is, and so is pending by identity only."""
     try:
         data, shape = _write(item)
-    except (TypeError, AttributeError, RecursionError):
+        _read(data, shape)
+    except (TypeError, AttributeError, ValueError, OverflowError, RecursionError):
         return None
     return {**data, _NOTE: shape} if isinstance(data, dict) and _NOTE not in data else None
 
