@@ -11,7 +11,6 @@ export { parseDuration } from "./duration.ts";
 export { messageOf, reword } from "./errors.ts";
 export { DEFAULT_FIELDS, pathsIn, pathsOf, valueAt } from "./fields.ts";
 export { plainText } from "./identity/content/normalize-text.ts";
-export type { Provenance } from "./identity/identify.ts";
 export { keyOfParts } from "./identity/identity.ts";
 export { parseExact } from "./identity/json.ts";
 export { entryOf } from "./identity/record.ts";

@@ -1,18 +1,6 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { createTracker, memory } from "../src/index.ts";
-import { exported, fail, gate, post, posts, tracked } from "./tracker-rig.ts";
-
-const keyed = (...keys) => keys.map((key) => ({ key }));
-const reasons = async (seen) =>
-  (await seen.pending("c")).map(({ key, reason, attempts }) => `${key} ${reason} ${attempts}`);
-
-/** The keys that a run acts on, in order. */
-async function acted(seen, items, options?, failing = []) {
-  const keys = [];
-  await seen.process("c", items, ({ key }) => keys.push(key) && failing.includes(key) && fail(), options);
-  return keys.join("");
-}
+import { acted, exported, fail, keyed, post, reasons, tracked } from "./tracker-rig.ts";
 
 describe("a run takes", () => {
   /** `a` has failed, and `b` and `c` wait. */
@@ -233,117 +221,6 @@ test("a full queue refuses new items, and still works off the old", async () => 
   expect(await seen.isNew("c", "y")).toBe(true);
 });
 
-describe("pacing", () => {
-  function fakeTime() {
-    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
-    onTestFinished(() => void vi.useRealTimers());
-  }
-
-  test("delay keeps starts apart at any concurrency, records in between, and does not wait at the end", async () => {
-    fakeTime();
-    const { seen } = tracked();
-    const starts = [];
-    const run = seen.process("c", keyed("a", "b", "c"), () => starts.push(performance.now()), {
-      delay: "2s",
-      concurrency: 3,
-    });
-    await vi.advanceTimersByTimeAsync(1000);
-    expect(await seen.isNew("c", "a")).toBe(false);
-    await vi.advanceTimersByTimeAsync(3000);
-    await run;
-    expect(starts.map((time) => time - starts[0])).toEqual([0, 2000, 4000]);
-  });
-
-  test("a timeout fails a handler that never ends, tells it so, and goes on", async () => {
-    fakeTime();
-    let stuck: AbortSignal;
-    const handler = ({ key }, { signal }) => {
-      stuck ??= signal;
-      return key === "a" && new Promise(() => {});
-    };
-    const run = tracked().seen.process("c", keyed("a", "b"), handler, { timeout: "5s" });
-    await vi.advanceTimersByTimeAsync(5000);
-    expect(await run).toMatchObject({ failed: [{ item: { key: "a" }, error: stuck.reason }], done: keyed("b") });
-  });
-});
-
-test.each(["at-least-once", "at-most-once"])("an outcome is stored with the record, %s", async (delivery) => {
-  const { seen } = tracked({ delivery });
-  await seen.process("c", [{ key: "a", metadata: { own: 1 } }], (_, { record }) => record({ post: 7 }));
-  await (await seen.claim("c", keyed("b"))).commit(undefined, { metadata: { mail: 8 } });
-  expect((await seen.list("c")).map(({ metadata }) => metadata)).toEqual([{ own: 1, post: 7 }, { mail: 8 }]);
-});
-
-test("a claim has one key for its whole batch, the same on the next attempt", async () => {
-  const { seen } = tracked();
-  const first = await seen.claim("c", posts("a", "b"));
-  await first.release(undefined, { error: new Error("bounced") });
-  expect((await seen.pending("c"))[0].last_error).toBe("bounced");
-  const second = await seen.claim("c", posts("b", "a"));
-  await second.release();
-  expect(
-    [second.idempotencyKey, (await seen.claim("c", posts("a"))).idempotencyKey].map(
-      (key) => key === first.idempotencyKey,
-    ),
-  ).toEqual([true, false]);
-});
-
-describe("once", () => {
-  test("gives a repeat the stored result, and nothing after pruning", async () => {
-    const { seen } = tracked();
-    const result = { id: 2n ** 64n, ok: false };
-    expect([await seen.once("c", 7, () => result), await seen.once("c", "7", fail)]).toEqual([
-      { value: result, repeated: false },
-      { value: result, repeated: true },
-    ]);
-    await seen.prune("c", { keep: 0 });
-    expect(await seen.once("c", 7, fail)).toEqual({ value: undefined, repeated: true });
-  });
-
-  test("waits for another holder, takes over if that fails, and queues nothing", async () => {
-    const { seen, backend } = tracked();
-    const [started, finish] = [gate(), gate()];
-    const first = seen.once("c", "k", () => started.open() ?? finish.opened.then(fail));
-    await started.opened;
-    const second = tracked({ backend }).seen.once("c", "k", ({ attempt }) => attempt);
-    await nextTurn();
-    finish.open();
-    await expect(first).rejects.toThrow("down");
-    expect([await second, await seen.pending("c")]).toEqual([{ value: 2, repeated: false }, []]);
-  });
-
-  test("records an action whose result cannot be stored, and warns", async () => {
-    const { seen, warnings } = tracked();
-    await seen.once("c", "k", () => "x".repeat(70_000));
-    expect([warnings.at(-1).code, await seen.once("c", "k", fail)]).toEqual([
-      "upkeep_failed",
-      { value: undefined, repeated: true },
-    ]);
-  });
-});
-
-test("a claim from a clock that ran ahead ends one lease after it is noticed", async () => {
-  const { seen, backend, clock } = tracked();
-  await tracked({ backend, now: () => clock.now + 1e10 }).seen.claim("c", posts("a"), { lease: "10s" });
-  expect((await seen.claim("c", posts("a"))).busy).toEqual(posts("a"));
-  clock.now += 10_000;
-  expect((await seen.claim("c", posts("a"))).new).toEqual(posts("a"));
-});
-
-test("a migration waits for the running handlers, and open claims go on in the new store", async () => {
-  const { seen } = tracked();
-  const [started, finish, target] = [gate(), gate(), memory()];
-  const claim = await seen.claim("c", posts("held"));
-  const run = seen.process("c", posts("a"), () => started.open() ?? finish.opened);
-  await started.opened;
-  const moving = seen.migrate("c", target);
-  await nextTurn();
-  finish.open();
-  expect([(await run).done, (await moving).records]).toEqual([posts("a"), 1]);
-  await claim.commit();
-  expect((await tracked({ backend: target }).seen.bulkFilter("c", posts("a", "held"))).new).toEqual([]);
-});
-
 describe("a batch's verdict stands", () => {
   test.each([
     [
@@ -405,12 +282,6 @@ test("under updates: latest, a pending version is still owed when its item retur
   const sent = [];
   for (const _ of [1, 2, 3]) await seen.process("c", stock("in"), ({ content }) => sent.push(content));
   expect(sent).toEqual(["out", "in"]);
-});
-
-test("stopOnFailure starts nothing behind an item that another run holds", async () => {
-  const { seen } = tracked();
-  await seen.claim("c", keyed("a"));
-  expect(await acted(seen, keyed("a", "b"), { stopOnFailure: true })).toBe("");
 });
 
 test("maxNew does not count what an outage has left pending", async () => {

@@ -59,3 +59,14 @@ export async function poll(seen, items) {
 }
 
 export const fail = () => Promise.reject(new Error("down"));
+
+export const keyed = (...keys) => keys.map((key) => ({ key }));
+export const reasons = async (seen) =>
+  (await seen.pending("c")).map(({ key, reason, attempts }) => `${key} ${reason} ${attempts}`);
+
+/** The keys that a run acts on, in order. */
+export async function acted(seen, items, options?, failing = []) {
+  const keys = [];
+  await seen.process("c", items, ({ key }) => keys.push(key) && failing.includes(key) && fail(), options);
+  return keys.join("");
+}

@@ -1,5 +1,5 @@
 /** The keys that a query reads. docs/formats.md says what each holds. */
-export const QUERIED_KEYS = ["index", "versions", "records", "order", "leases", "pending", "facts", "clock"] as const;
+const QUERIED_KEYS = ["index", "versions", "records", "order", "leases", "pending", "facts", "clock"] as const;
 /** All of a consumer's keys, in the order that scripts take them. */
 export const KEY_NAMES = [...QUERIED_KEYS, "pending_order", "facts_order", "clusters", "sources"] as const;
 export type KeyName = (typeof KEY_NAMES)[number];
