@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { memory, SeenError } from "../src/index.ts";
-import { exported, intercepted, poll, post, tracked, verdicts } from "./tracker-rig.ts";
+import { intercepted, poll, post, tracked, verdicts } from "./tracker-rig.ts";
 
 const [MONDAY, TUESDAY] = ["2026-01-05T08:00:00Z", "2026-01-06T08:00:00Z"];
 const UUID = "0b6f1c52-8d1e-4c57-a3f0-52f6d0e1a9c4";
@@ -100,49 +100,6 @@ describe.each(["kept", "pruned"])("with the record %s", (state) => {
       await tidy(seen);
     }
     expect(letters.join("")).toBe("nss");
-  });
-});
-
-describe("what changes for a whole poll", () => {
-  const list = (run, count = 3) =>
-    Array.from({ length: count }, (_, n) =>
-      post(n, { source_id: "site", id: `${run}-${n}`, title: `Item ${n}`, published: `2026-02-${10 + run}` }),
-    );
-
-  test("is no evidence, and the new ids hold once another item has joined", async () => {
-    const { seen } = tracked();
-    expect([await poll(seen, list(0)), await poll(seen, list(1, 4)), await poll(seen, list(1, 4))]).toEqual([
-      "nnn",
-      "sssn",
-      "ssss",
-    ]);
-  });
-
-  test("does not grow the store with each poll", async () => {
-    const { seen } = tracked();
-    const sizes = [];
-    for (let run = 0; run < 6; run++) sizes.push((await poll(seen, list(run))) && (await exported(seen)).length);
-    expect(new Set(sizes.slice(1)).size).toBe(1);
-  });
-
-  test("is evidence if fewer than three change, or one item keeps its own", async () => {
-    const { seen } = tracked();
-    await poll(seen, list(0, 4));
-    expect(await verdicts(seen, list(1, 2))).toBe("nn");
-    expect(await verdicts(seen, [...list(1), list(0, 4)[3]])).toBe("nnns");
-  });
-
-  test("does not appear in the fresh items of a check, when they are passed on alone", async () => {
-    const { seen } = tracked();
-    await poll(seen, list(0, 4));
-    const { new: fresh } = await seen.bulkFilter("c", [...list(1), list(0, 4)[3]]);
-    expect((await seen.process("c", fresh, () => {})).done).toEqual(list(1));
-  });
-
-  test("does not queue an item once for each poll of an outage", async () => {
-    const { seen } = tracked();
-    for (let run = 0; run < 3; run++) await seen.enqueue("c", list(run));
-    expect((await seen.pending("c")).map(({ item }) => item)).toEqual(list(2));
   });
 });
 

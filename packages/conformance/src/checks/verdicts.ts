@@ -81,10 +81,7 @@ const CASES: Readonly<Record<string, Case>> = {
     batch: [post("status", undefined, "Mail is down", TUE)],
     gives: "n",
   },
-  "ids and dates that change for a whole poll are noise": { marked: [three("abc", MON)], batch: three("def", TUE), gives: "sss" },
-  "they are not if one item keeps its own": {
-    marked: [three("abc", MON), post("kept", 9, "Kept", MON)], batch: [...three("def", TUE), post("kept", 9, "Kept", MON)], gives: "nnns",
-  },
+  "a whole poll that recurs under other ids and dates is new": { marked: [three("abc", MON)], batch: three("def", TUE), gives: "nnn" },
   "another headline is an update if the date differs too": {
     marked: [..."abcd"].map((path) => post(path, path, "Storm closes 2 ports", MON)),
     batch: [

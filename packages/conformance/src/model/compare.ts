@@ -133,9 +133,7 @@ class Comparison {
   }
 
   #record(listed: Listed): void {
-    // Apart from its poll, it may pass for a version that is stored already.
-    const apart = { ...listed, noises: [[], ...listed.noises] };
-    this.#model.record(listed, !this.#model.allowed(apart).includes("s"));
+    this.#model.record(listed, !this.#model.allowed(listed).includes("s"));
     this.#owed.review(listed);
   }
 }

@@ -12,7 +12,7 @@ interface Debt {
   last: Pick<Attempt, "attempt" | "idempotencyKey"> | undefined;
 }
 
-const alone = (item: Entry): Listed => ({ item, noises: [[]] });
+const alone = (item: Entry): Listed => ({ item });
 
 /** What the runs have been shown and have not delivered. */
 export class Owed {
@@ -53,12 +53,7 @@ export class Owed {
         this.#model.surelySame(listed, only.entry);
       this.#debts.set(entry.serial, { entry, excused: false, last: isHeir ? only.last : undefined });
     }
-    // A poll can also be noise against the one before it that is still pending.
-    const heirs =
-      fresh.length < 3
-        ? fresh
-        : fresh.map(({ item }) => ({ item, noises: [[], ["id"], ["published"], ["id", "published"]] as const }));
-    for (const heir of heirs) {
+    for (const heir of fresh) {
       for (const debt of earlier.filter(({ entry }) => this.#model.maybeSame(heir, entry))) {
         debt.excused = true;
         this.#heirs.add((heir.item as Entry).serial);

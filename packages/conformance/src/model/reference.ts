@@ -2,16 +2,7 @@
 // The rules say that a check stores "what later verdicts need", and not exactly what. So the model keeps what a store
 // must know apart from what it may know, and gives every verdict that this allows: nearly always one.
 
-import {
-  areOtherHeadlines,
-  differ,
-  equal,
-  isSame,
-  type Plain,
-  type Reading,
-  shareUrl,
-  textAgrees,
-} from "./same-item.ts";
+import { areOtherHeadlines, differ, equal, isSame, type Plain, type Reading, shareUrl } from "./same-item.ts";
 
 export interface Rules {
   readonly updates: "any" | "latest" | "ignore";
@@ -34,11 +25,8 @@ interface Matches {
 /** An item in its poll. */
 export interface Listed {
   readonly item: Plain;
-  /** The kinds of noise that its poll may have. */
-  readonly noises: readonly Reading["noise"][];
 }
 
-const NOISE = ["id", "published"] as const;
 const newest = (versions: readonly Version[]): number => Math.max(...versions.map(({ time }) => time));
 
 export class Reference {
@@ -56,11 +44,7 @@ export class Reference {
   /** Takes in what a poll shows as a whole. */
   survey(poll: readonly Plain[]): Listed[] {
     this.#sharers.push(...poll.filter((item) => poll.some((other) => shareUrl(item, other))));
-    return poll.map((item) => {
-      const own = poll.filter(({ key, source_id }) => !key && source_id === item.source_id);
-      const [ids, dates] = NOISE.map((field) => this.#isNoise(own, field).map((is) => (is ? [field] : [])));
-      return { item, noises: (ids ?? []).flatMap((id) => (dates ?? []).map((date) => [...id, ...date])) };
-    });
+    return poll.map((item) => ({ item }));
   }
 
   /** The verdicts that the rules allow: n(ew), u(pdated) or s(een). */
@@ -71,11 +55,8 @@ export class Reference {
     const verdicts = certain.length === 0 ? "n" : "";
     if (possible.length === 0) return verdicts;
     if (this.#rules.updates === "ignore") return `${verdicts}s`;
-    const mayBeNoise = listed.noises.some((noise) => noise.length > 0);
-    const mustUpdate = this.#isEdit(item, matches, true) || (!mayBeNoise && isHeadline(item, certain, possible));
-    const mayUpdate =
-      this.#isEdit(item, matches, false) ||
-      isHeadline(mayBeNoise ? { ...item, id: undefined } : item, possible, certain);
+    const mustUpdate = this.#isEdit(item, matches, true) || isHeadline(item, certain, possible);
+    const mayUpdate = this.#isEdit(item, matches, false) || isHeadline(item, possible, certain);
     return verdicts + (mayUpdate ? "u" : "") + (mustUpdate ? "" : "s");
   }
 
@@ -91,8 +72,6 @@ export class Reference {
     const isFirstText = item.content !== undefined && !possible.some((stored) => isComparable(item, stored));
     const time = newest(possible);
     const isNeeded = counts && isFirstText && this.#rules.updates !== "ignore" && newest(certain) === time;
-    // What was learned under an id or date that proves to be noise may make way for this.
-    if (listed.noises.some((noise) => noise.length > 0)) for (const one of possible) one.certain &&= !one.learned;
     this.#versions.push({ ...item, time, certain: isNeeded, learned: true });
   }
 
@@ -104,7 +83,7 @@ export class Reference {
   }
 
   forget(item: Plain): void {
-    const listed = { item, noises: [[]] };
+    const listed = { item };
     const doomed = this.#versions.filter((stored) => this.maybeSame(listed, stored));
     const gone = doomed.filter((stored) => this.surelySame(listed, stored));
     this.#tombstones.push(...doomed.map((stored) => ({ ...stored, time: this.now })));
@@ -128,11 +107,11 @@ export class Reference {
   }
 
   /** A URL that one source shares may be taken as shared for the others. */
-  #readings({ item, noises }: Listed): Reading[] {
+  #readings({ item }: Listed): Reading[] {
     const sharers = this.#sharers.filter((sharer) => equal(sharer, item, "url"));
     const isOwn = sharers.some(({ source_id }) => source_id === item.source_id);
     const sharing = isOwn ? [true] : sharers.length > 0 ? [true, false] : [false];
-    return sharing.flatMap((shared) => noises.map((noise) => ({ shared, noise })));
+    return sharing.map((shared) => ({ shared }));
   }
 
   #versionsOf(listed: Listed): Matches {
@@ -140,10 +119,8 @@ export class Reference {
     const possible = this.#versions.filter(
       (stored) => stored.time > this.now - this.#rules.cooldown && this.maybeSame(listed, stored),
     );
-    // Noise is between polls, and need not count within one.
-    const inPoll = { ...listed, noises: [[], ...listed.noises] };
     const isCertain = (stored: Version): boolean =>
-      stored.certain && stored.time > forgotten && this.surelySame(stored.time === this.now ? inPoll : listed, stored);
+      stored.certain && stored.time > forgotten && this.surelySame(listed, stored);
     return { possible, certain: possible.filter(isCertain) };
   }
 
@@ -159,24 +136,6 @@ export class Reference {
         : isComparable(item, stored) && !others.some((other) => other.learned || isLater(other, stored));
     const counts = (stored: Version): boolean => this.#rules.updates === "any" || isLast(stored);
     return others.length > 0 && !excusing.some((stored) => equal(item, stored, "content") && counts(stored));
-  }
-
-  /** Each answer that is possible: three items have changed nothing else, and none has kept its own. */
-  #isNoise(poll: readonly Plain[], field: (typeof NOISE)[number]): boolean[] {
-    const histories = poll.map((item) => {
-      const own = this.#versions.filter(({ key, source_id }) => !key && source_id === item.source_id);
-      const isAlike = (stored: Version): boolean =>
-        equal(item, stored, item.url ? "url" : "id") && textAgrees(item, stored) && !differ(item, stored, "media");
-      const alike = own.filter(isAlike);
-      const hasChanged = (stored: Version): boolean => differ(item, stored, field) && !differ(item, stored, "content");
-      const kept = own.filter((stored) => (isAlike(stored) || equal(item, stored, "id")) && equal(item, stored, field));
-      const surely = alike.some(({ certain }) => certain) && alike.every(hasChanged);
-      return { kept, maybe: alike.some(hasChanged), surely: surely ? (item.url ?? item.id) : undefined };
-    });
-    const kept = histories.flatMap(({ kept }) => kept);
-    if (histories.filter(({ maybe }) => maybe).length < 3 || kept.some(({ certain }) => certain)) return [false];
-    const sure = new Set(histories.flatMap(({ surely }) => surely ?? []));
-    return sure.size >= 3 && kept.length === 0 ? [true] : [true, false];
   }
 }
 

@@ -15,7 +15,6 @@ export interface Plain {
 /** What is true of an item's poll, and not of the item. */
 export interface Reading {
   readonly shared: boolean;
-  readonly noise: readonly ("id" | "published")[];
 }
 
 type Field = keyof Plain;
@@ -33,8 +32,7 @@ const isPartOf = (item: Plain, stored: Plain): boolean =>
   (!item.published || !!stored.published) &&
   (!item.media || !!stored.media);
 
-export function isSame(listed: Plain, stored: Plain, { shared, noise }: Reading): boolean {
-  const item = noise.includes("published") ? { ...listed, published: undefined } : listed;
+export function isSame(item: Plain, stored: Plain, { shared }: Reading): boolean {
   if (item.key || stored.key) return item.key === stored.key;
   const oneSource = item.source_id === stored.source_id;
   const [otherTitle, otherDate, otherMedia] = (["title", "published", "media"] as const).map((field) =>
@@ -48,7 +46,7 @@ export function isSame(listed: Plain, stored: Plain, { shared, noise }: Reading)
     return textAgrees(item, stored) && (item.id?.startsWith("urn:") || sameDate || (oneSource && !otherDate));
   }
   if (equal(item, stored, "id")) return true;
-  const otherId = oneSource && !noise.includes("id") && differ(item, stored, "id");
+  const otherId = oneSource && differ(item, stored, "id");
   if (shared) return !otherId && (textAgrees(item, stored) || isPartOf(item, stored)) && !otherDate && !otherMedia;
   if (!oneSource) return true;
   if (otherId) return item.source_id !== undefined && textAgrees(item, stored) && sameDate && !otherMedia;

@@ -3,7 +3,6 @@ import { checkMappedRoles } from "../identity/identify.ts";
 import type { Listing } from "../identity/listing.ts";
 import { pendingAmong } from "../moves/queue.ts";
 import { isFresh, type Survey } from "../verdicts/judge.ts";
-import { noiseIn } from "../verdicts/noise.ts";
 import { annotate, type Checked, type PollInput, type Write } from "./checked.ts";
 import { describeCollision } from "./collisions.ts";
 import type { Desk } from "./desk.ts";
@@ -68,7 +67,7 @@ export class Batch {
     if (settings.gone && this.#isSnapshot && !dryRun) await this.#learn([() => settleReturns(this.#desk, listings)]);
     const draft = await ledger.look({ listings });
     this.#stream?.earlier.tell(draft.history, listings);
-    const survey = streamed ?? { noise: noiseIn(listings, draft.history) };
+    const survey = streamed ?? {};
     const judged = judgeAll(ledger, listings, draft, survey, this.#stream?.earlier);
     const { writes } = judged;
     if (ledger.store.needsUpgrade) writes.unshift(() => ledger.store.amend(() => ({})));
@@ -99,7 +98,7 @@ export class Batch {
     return this.#options.inputs !== undefined && (this.#options.snapshot ?? snapshot ?? gone ?? false);
   }
 
-  /** `streamed` is the survey of a part. It finds no noise, since an item that kept its id may be in another part. */
+  /** `streamed` is the survey of a part. */
   #admit<T>(
     given: readonly Listing<T>[],
     isLast: boolean,

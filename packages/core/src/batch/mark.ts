@@ -5,7 +5,6 @@ import { rowNames } from "../moves/pending-row.ts";
 import { Recorder, withCompany } from "../moves/record.ts";
 import type { History } from "../verdicts/history.ts";
 import type { Survey } from "../verdicts/judge.ts";
-import { noiseIn } from "../verdicts/noise.ts";
 import { type Desk, upkeep } from "./desk.ts";
 import { supersededIn } from "./order.ts";
 
@@ -15,7 +14,6 @@ export type MarkCounts = Record<"new" | "updated" | "already_seen", number>;
 export const noCounts = (): MarkCounts => ({ new: 0, updated: 0, already_seen: 0 });
 
 export interface MarkOptions {
-  /** By default the listings are a whole batch, and are surveyed for noise. */
   readonly survey?: Survey | undefined;
   /** The id of a claim, made by any process, whose leases on these items end with their records. */
   readonly claim?: string | undefined;
@@ -41,17 +39,10 @@ export async function recordAll(desk: Desk, listings: readonly Listing[], option
   const chunks = [...chunksOf(listings, updateSize(listings, store.raw.batchSize))];
   if (listings.length === 0 || listings.length > FEW) await store.prepare();
   const rows = listings.length <= FEW || (await store.raw.totals()).pending > 0 ? rowNames : () => [];
-  const overview = (history: History) => ({
-    survey: options.survey ?? { noise: noiseIn(listings, history) },
-    superseded: updates === "latest" ? supersededIn(listings, history) : undefined,
-  });
+  const supersededBy = (history: History) => (updates === "latest" ? supersededIn(listings, history) : undefined);
   // One update sees all that it takes; several need a look at the whole first.
-  const needsLook =
-    chunks.length > 1 &&
-    (updates === "latest" || (!options.survey && listings.some(({ identity }) => identity.id ?? identity.date)));
-  const whole = needsLook
-    ? overview((await ledger.look({ listings })).history)
-    : chunks.length > 1 && { survey: options.survey, superseded: undefined };
+  const needsLook = chunks.length > 1 && updates === "latest";
+  const whole = needsLook ? supersededBy((await ledger.look({ listings })).history) : undefined;
 
   const statuses: (keyof MarkCounts)[] = [];
   const recorders: Recorder[] = [];
@@ -59,8 +50,8 @@ export async function recordAll(desk: Desk, listings: readonly Listing[], option
     const all = withCompany(chunk);
     const leases = options.claim ? chunk.flatMap((listing) => leaseNames(listing, store.heritage)) : [];
     const outcome = await ledger.update({ listings: all, pending: all.flatMap(rows), leases }, (draft) => {
-      const { survey, superseded } = whole || overview(draft.history);
-      const recorder = new Recorder(draft, draft.judge(survey), setup);
+      const superseded = whole ?? supersededBy(draft.history);
+      const recorder = new Recorder(draft, draft.judge(options.survey), setup);
       const had = chunk.map((listing) => (superseded?.has(listing) ? "already_seen" : recorder.record(listing, rows)));
       if (options.claim) free(draft, leases, options.claim);
       return { recorder, had };

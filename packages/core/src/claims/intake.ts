@@ -34,7 +34,7 @@ export async function queueFresh<T>({ ledger }: Desk, answer: Answer<T>, terms: 
   if (terms.queue === false) return { owed: await withoutQueue(ledger, fresh, terms.limit), added: 0, total: 0 };
   const before = (await ledger.store.raw.totals()).pending;
   const room = MAX_PENDING - before;
-  const { owed, added } = await enqueue(ledger, fresh, { survey: answer.survey, room, dryRun: terms.dryRun });
+  const { owed, added } = await enqueue(ledger, fresh, { room, dryRun: terms.dryRun });
   const stored = added < room ? owed : owed.filter(({ name }) => name !== undefined);
   const message =
     `${MAX_PENDING} items are pending for "${ledger.setup.name}", which is the limit, so ${owed.length - stored.length} ` +
@@ -48,7 +48,7 @@ export async function refreshPending<T>({ ledger }: Desk, answer: Answer<T>, ter
   const fresh = answer.checked.filter(isFresh);
   if (terms.queue === false || (await ledger.store.raw.totals()).pending === 0)
     return withoutQueue(ledger, fresh, terms.limit);
-  return (await enqueue(ledger, fresh, { survey: answer.survey, room: 0, dryRun: terms.dryRun })).owed;
+  return (await enqueue(ledger, fresh, { room: 0, dryRun: terms.dryRun })).owed;
 }
 
 /** Leases then count the attempts, which matter only when a limit leaves some items out. */

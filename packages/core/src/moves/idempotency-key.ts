@@ -8,12 +8,11 @@ export function digestOf(parts: readonly unknown[]): string {
 }
 
 /** What tells apart items that have one key and one id. */
-function distinctionOf({ hashes, notes }: Listing, { subject }: Standing): string {
+function distinctionOf({ hashes, notes }: Listing): string {
   if (notes.gone) return "gone";
-  const date = (): string => (subject.noise.date ? "" : hashes.date);
-  if (hashes.kind === "id") return hashes.title && date();
+  if (hashes.kind === "id") return hashes.title && hashes.date;
   if (hashes.kind !== "url" || hashes.id) return "";
-  return notes.shared ? hashes.media + date() + (hashes.title ? "" : hashes.content) : hashes.media;
+  return notes.shared ? hashes.media + hashes.date + (hashes.title ? "" : hashes.content) : hashes.media;
 }
 
 /** Made of nothing but the item and its history, so every machine gives the same one, and a deliberate resend another. */
@@ -36,6 +35,6 @@ export function idempotencyKeyOf(
     content,
     Math.max(standing.tombstone?.time ?? -1, sent?.time ?? -1),
   ];
-  const distinction = distinctionOf(listing, standing);
+  const distinction = distinctionOf(listing);
   return digestOf(distinction ? [...parts, distinction] : parts);
 }

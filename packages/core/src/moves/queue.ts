@@ -4,9 +4,7 @@ import { dateOf } from "../identity/time.ts";
 import type { Draft } from "../store/draft.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { hasOtherHeadline } from "../verdicts/changes.ts";
-import { History } from "../verdicts/history.ts";
-import type { Fresh, Standing, Survey } from "../verdicts/judge.ts";
-import { noiseIn } from "../verdicts/noise.ts";
+import type { Fresh, Standing } from "../verdicts/judge.ts";
 import { isSameItem } from "../verdicts/same-item.ts";
 import { digestOf, idempotencyKeyOf } from "./idempotency-key.ts";
 import { leaseNames, leaseOn } from "./lease.ts";
@@ -40,7 +38,6 @@ export interface Shown<T> {
 }
 
 export interface QueueOptions {
-  readonly survey: Survey;
   /** How many rows may be added. With 0, rows that are there already are still brought up to date. */
   readonly room: number;
   readonly dryRun?: boolean | undefined;
@@ -79,7 +76,6 @@ function rowsOf(
   draft: Draft,
   reader: Reader,
   entrants: readonly Entrant<unknown>[],
-  survey: Survey,
   seating: Seating,
 ): Map<string, PendingRow> {
   const rows = new Map<string, PendingRow>();
@@ -94,16 +90,7 @@ function rowsOf(
   if (seating.names.size === rows.size) return rows;
 
   const versions = new Map(Array.from(rows, ([name, { kept }]) => [name, revive(kept, reader.lens).version(0)]));
-  const waiting = new History("", draft.history.heritage);
-  for (const version of versions.values()) waiting.add(version);
-  // During an outage the last poll is in the queue and not in the history.
-  const noise = noiseIn(
-    entrants.map(({ listing }) => listing),
-    waiting,
-    survey.noise,
-  );
-  seating.assign(entrants, ({ listing, standing }, name) => {
-    const subject = { ...standing.subject, noise: noise.get(listing.hashes.source) ?? {} };
+  seating.assign(entrants, ({ standing: { subject } }, name) => {
     const version = versions.get(name);
     return version !== undefined && isSameItem(subject, version) && !hasOtherHeadline(subject, [version]);
   });
@@ -145,11 +132,11 @@ function enter<T>(
   draft: Draft,
   reader: Reader,
   entrants: readonly Entrant<T>[],
-  { survey, room }: QueueOptions,
+  { room }: QueueOptions,
   taken: ReadonlySet<string | undefined>,
 ) {
   const seating = new Seating(taken);
-  const rows = rowsOf(draft, reader, entrants, survey, seating);
+  const rows = rowsOf(draft, reader, entrants, seating);
   const known = seating.names.size;
   const admitted = entrants.filter((entrant) => !seating.names.has(entrant)).slice(0, Math.max(room, 0));
   // An item's last version gets the name that its next one looks under first.

@@ -92,28 +92,16 @@ export class Recorder {
   }
 
   learn(listing: Listing, { lesson, live, subject }: Verdict): void {
-    if (!lesson) return;
-    const version = this.#addLearned(listing.with({ shared: subject.shared }), (live.at(-1) as Known).time);
-    if (!version || !(subject.noise.id || subject.noise.date)) return;
-    // A source that renames its items for each poll leaves one such version, not one for each.
-    for (const earlier of live) {
-      const isRenamed = (["key", "source", "title", "media", "content"] as const).every(
-        (part) => earlier[part] === version[part],
-      );
-      if (earlier.fingerprint && is(earlier, "learned") && isRenamed) this.#draft.remove(earlier.fingerprint);
-    }
+    if (lesson) this.#addLearned(listing.with({ shared: subject.shared }), (live.at(-1) as Known).time);
   }
 
-  #addLearned(listing: Listing, time: number): Version | undefined {
+  #addLearned(listing: Listing, time: number): void {
     const { history } = this.#draft;
-    const version = listing.version(time, TRAITS.learned);
-    const fingerprint = pack(version);
-    if (history.candidates(listing).some((known) => (known.fingerprint ?? pack(known)) === fingerprint))
-      return undefined;
+    const fingerprint = pack(listing.version(time, TRAITS.learned));
+    if (history.candidates(listing).some((known) => (known.fingerprint ?? pack(known)) === fingerprint)) return;
     this.#add({ fingerprint });
     history.assume(listing, time, TRAITS.learned);
     this.#keepValues(listing);
-    return version;
   }
 
   #surface(given: Listing, { status, time, live }: Verdict): void {

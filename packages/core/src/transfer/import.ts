@@ -75,7 +75,6 @@ function tombstonesOver({ fingerprint }: Entry, stored: History): Fingerprint[] 
     text: { key: "//" },
     aliases: undefined,
     shared: is(version, "shared"),
-    noise: {},
   };
   return (version.forgotten ? [] : stored.under(slotsOf(fingerprint), version))
     .filter(

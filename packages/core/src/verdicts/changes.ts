@@ -44,11 +44,11 @@ export function compareContent(
 }
 
 /** Another headline than any that its source has given the item, and more than the title says that it is news. */
-export function hasOtherHeadline({ evidence: item, noise }: Subject, versions: readonly Version[]): boolean {
+export function hasOtherHeadline({ evidence: item }: Subject, versions: readonly Version[]): boolean {
   const isOwn = (stored: Version): boolean => stored.title !== "" && stored.source === item.source;
   if (!versions.some(isOwn) || versions.some((stored) => stored.title === item.title) || !item.headline) return false;
   const titled = versions.filter((stored) => isOwn(stored) && stored.headline);
   if (titled.length === 0 || !titled.every((stored) => areOtherHeadlines(item.headline, stored.headline))) return false;
-  if (item.kind === "url" && (!item.id || item.id === item.key || noise.id) && !item.content) return true;
-  return !noise.date && differ(item.date, titled.findLast(({ date }) => date)?.date ?? "");
+  if (item.kind === "url" && (!item.id || item.id === item.key) && !item.content) return true;
+  return differ(item.date, titled.findLast(({ date }) => date)?.date ?? "");
 }

@@ -2,7 +2,7 @@ import { type Evidence, is, TRAITS, type Version } from "../identity/fingerprint
 import type { Listing } from "../identity/listing.ts";
 import { compareContent, hasOtherHeadline, type Updates } from "./changes.ts";
 import { byTime, type History, type Known } from "./history.ts";
-import { differ, equal, isSameItem, type Noise, type Subject } from "./same-item.ts";
+import { differ, equal, isSameItem, type Subject } from "./same-item.ts";
 
 export type Status = "new" | "updated" | "gone" | "already_seen";
 
@@ -16,8 +16,6 @@ export interface Policy {
 
 /** What is true of the batch that a listing came in. */
 export interface Survey {
-  /** By the hash of a source. False where an item kept its own; absent where nothing shows either. */
-  readonly noise?: ReadonlyMap<string, Noise> | undefined;
   /** In a stream, when it began. A URL that it has listed may yet turn out shared. */
   readonly streamStart?: number | undefined;
 }
@@ -54,7 +52,6 @@ export type Fresh = Exclude<Status, "already_seen">;
 export const isFresh = <V extends { readonly status: string }>(one: V): one is V & { readonly status: Fresh } =>
   one.status === "new" || one.status === "updated" || one.status === "gone";
 
-const NO_NOISE: Noise = {};
 const NONE: readonly Known[] = [];
 const NOTHING: Baseline = { after: -1, rivalled: undefined };
 const TELLING = ["id", "date", "media"] as const;
@@ -73,7 +70,7 @@ function isRefinedBy(item: Evidence, vague: Version, later: Version): boolean {
   );
 }
 
-function bringsEvidence({ evidence: item, noise }: Subject, live: readonly Known[]): boolean {
+function bringsEvidence({ evidence: item }: Subject, live: readonly Known[]): boolean {
   const own = live.every(({ source }) => source === item.source)
     ? live
     : live.filter(({ source }) => source === item.source);
@@ -85,7 +82,7 @@ function bringsEvidence({ evidence: item, noise }: Subject, live: readonly Known
   }
   if (!has(({ hashOf }) => hashOf) && item.hashOf && item.content) return true;
   if (!item.id || has(({ key, id }) => id === item.id && (key === item.key || !item.key))) return false;
-  return noise.id === true || own.filter((version) => is(version, "learned")).length < MAX_RENAMES;
+  return own.filter((version) => is(version, "learned")).length < MAX_RENAMES;
 }
 
 /** Gives the verdicts of one batch, at one moment. This is the only place that does. */
@@ -112,7 +109,6 @@ export class Judge {
       text: identity,
       aliases: hashes.aliasesIn(history.heritage),
       shared: notes.shared === true || history.isShared(listing),
-      noise: (!notes.checked && this.#survey.noise?.get(hashes.source)) || NO_NOISE,
     };
     if (candidates.length === 0) return { subject, matches: NONE, baseline: NOTHING };
 
@@ -166,9 +162,7 @@ export class Judge {
     const content = updates === "ignore" ? "same" : compareContent(listing.hashes, live, updates);
     if (content === "changed" || (updates !== "ignore" && hasOtherHeadline(subject, live))) return giving("updated");
     if (content === "unknown") return giving("already_seen", "hash");
-    const needsNoise =
-      subject.noise.date === true && !live.some((one) => isSameItem({ ...subject, noise: NO_NOISE }, one));
-    return giving("already_seen", needsNoise || bringsEvidence(subject, live) ? "evidence" : undefined);
+    return giving("already_seen", bringsEvidence(subject, live) ? "evidence" : undefined);
   }
 
   /** Later verdicts take the listing as marked. */
@@ -182,9 +176,8 @@ export class Judge {
     // An item leaves one source's list, and may stay on another's.
     if (is(version, "gone") && version.source !== subject.evidence.source && subject.evidence.kind !== "bare")
       return false;
-    // Noise is between polls, and says nothing of two listings in one.
-    if (version.listing) return isSameItem({ ...subject, noise: NO_NOISE }, version);
     if (!isSameItem(subject, version)) return false;
-    return version.time < streamStart || version.forgotten || isSameItem({ ...subject, shared: true }, version);
+    if (version.listing || version.forgotten || version.time < streamStart) return true;
+    return isSameItem({ ...subject, shared: true }, version);
   }
 }

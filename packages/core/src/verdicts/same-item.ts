@@ -3,12 +3,6 @@ import type { Aliases } from "../identity/hashes.ts";
 import type { Identity } from "../identity/identity.ts";
 import { instantOf } from "../identity/time.ts";
 
-/** The fields that changed for a whole poll at once, and so are no evidence. */
-export interface Noise {
-  readonly id?: boolean | undefined;
-  readonly date?: boolean | undefined;
-}
-
 /** An incoming item, with what its batch and its store add to its own evidence. */
 export interface Subject {
   readonly evidence: Evidence;
@@ -16,7 +10,6 @@ export interface Subject {
   readonly text: Pick<Identity, "key" | "id" | "date">;
   readonly aliases: Aliases | undefined;
   readonly shared: boolean;
-  readonly noise: Noise;
 }
 
 // Both need both values.
@@ -56,16 +49,16 @@ function predatesRecord({ evidence, text }: Subject, stored: Version): boolean {
 
 /** The table in docs/keys.md, for an item and a version that each go by URL or id. */
 function isSameByEvidence(subject: Subject, stored: Version): boolean {
-  const { evidence: item, noise } = subject;
+  const item = subject.evidence;
   const oneSource = item.source === stored.source;
   const oneId = hasId(subject, stored.id);
   const oneUrl = hasKey(subject, stored) && (oneSource || stored.kind !== "url" || !isRelative(subject.text.key));
   if (oneUrl && oneId) return true;
   if (!oneUrl && !oneId) return false;
 
-  const idsDiffer = oneSource && !noise.id && differ(item.id, stored.id);
-  const datesEqual = !noise.date && equal(stored.date, item.date);
-  const datesDiffer = !noise.date && differ(stored.date, item.date);
+  const idsDiffer = oneSource && differ(item.id, stored.id);
+  const datesEqual = equal(stored.date, item.date);
+  const datesDiffer = differ(stored.date, item.date);
   const mediaDiffer = differ(stored.media, item.media);
   const titlesDiffer = differ(stored.title, item.title);
 
