@@ -5,6 +5,7 @@ export { messageOf } from "./errors.ts";
 export {
   type Fingerprint,
   isFingerprint,
+  isRowName,
   SLOT_LENGTH,
   slotsOf,
   splitFingerprints,

@@ -37,6 +37,14 @@ export const TRAITS = {
   sign: 512,
 } as const;
 const SKIP_UNIT = 64;
+/** The trait that says that a fingerprint ends with `follows`. The headline gives up words to make room. */
+const HAS_FOLLOWS = 2048;
+export const TAG_LENGTH = 6;
+const MAX_HEADLINE = 41;
+
+/** In place of a record's checksum, these make a fingerprint the name of a pending row. */
+export const ROW_MARKS = { queued: ".q.", claimed: ".c." } as const;
+const MARK_AT = 53;
 
 /** The hashes that verdicts go by. An absent part is "". */
 export interface Evidence {
@@ -66,6 +74,8 @@ export interface Version extends Evidence {
   readonly forgotten: boolean;
   /** A sum of `TRAITS`, and of `skipTrait`. */
   readonly traits: number;
+  /** The tag of its item's version before it, or "" for a first one. */
+  readonly follows: string;
 }
 
 export const is = (version: Version, trait: keyof typeof TRAITS): boolean => (version.traits & TRAITS[trait]) !== 0;
@@ -77,7 +87,8 @@ let lastTime = { time: 0, text: encodeNumber(0, 8) };
 
 /** `line` is a checksum of the record, so that two different records never share a fingerprint. */
 export function pack(version: Version, line = "---"): Fingerprint {
-  const { key, id, source, title, content, raw, time, spelling, traits } = version;
+  const { key, id, source, title, content, raw, time, spelling, follows } = version;
+  const traits = version.traits | (follows ? HAS_FOLLOWS : 0);
   if (time !== lastTime.time) lastTime = { time, text: encodeNumber(time, 8) };
   const hasTail = spelling !== "" || traits !== 0;
   const kind = KINDS.indexOf(version.kind) + (hasTail ? HAS_TAIL : 0) + (version.forgotten ? TOMBSTONE : 0);
@@ -93,14 +104,14 @@ export function pack(version: Version, line = "---"): Fingerprint {
     line.slice(0, 3),
   ];
   if (!hasTail) return parts.join("");
-  const headline = version.headline || "...";
-  parts.push(encodeNumber((22 + headline.length) * 4096 + traits, 3));
+  const ending = (version.headline || "...").slice(0, MAX_HEADLINE - follows.length) + follows;
+  parts.push(encodeNumber((22 + ending.length) * 4096 + traits, 3));
   parts.push(
     version.date || ".....",
     version.media || ".....",
     spelling || "....",
     version.hashOf || "......",
-    headline,
+    ending,
   );
   return parts.join("");
 }
@@ -112,6 +123,9 @@ function part(text: string, start: number, length: number): string {
 export function unpack(text: string, at = 0): Version {
   const kind = decodeNumber(text, at + 51, at + 52);
   const tail = (kind & HAS_TAIL) !== 0;
+  const traits = tail ? decodeNumber(text, at + 57, at + 59) : 0;
+  const end = endOf(text, at);
+  const follows = traits & HAS_FOLLOWS ? text.slice(end - TAG_LENGTH, end) : "";
   return {
     kind: KINDS[kind % HAS_TAIL] as KeyKind,
     key: part(text, at, SLOT_LENGTH),
@@ -125,10 +139,11 @@ export function unpack(text: string, at = 0): Version {
     hashing: decodeNumber(text, at + 52, at + 53),
     hashOf: tail ? part(text, at + 73, 6) : "",
     spelling: tail ? part(text, at + 69, 4) : "",
-    headline: tail ? part(text, at + 79, endOf(text, at) - at - 79) : "",
+    headline: tail ? part(text, at + 79, end - follows.length - at - 79) : "",
     time: decodeNumber(text, at + 43, at + 51),
     forgotten: kind >= TOMBSTONE,
-    traits: tail ? decodeNumber(text, at + 57, at + 59) : 0,
+    traits: traits & ~HAS_FOLLOWS,
+    follows,
   };
 }
 
@@ -162,4 +177,16 @@ export function isFingerprint(value: unknown): value is Fingerprint {
   return (
     typeof value === "string" && WELL_FORMED.test(value) && endOf(value, 0) === value.length && !!slotsOf(value)[0]
   );
+}
+
+/** Which kind of pending row this fingerprint names, if any. */
+export function rowKindOf(fingerprint: string): keyof typeof ROW_MARKS | undefined {
+  if (fingerprint[MARK_AT] !== ".") return undefined;
+  return fingerprint.startsWith(ROW_MARKS.queued, MARK_AT) ? "queued" : "claimed";
+}
+
+/** False for the fingerprint of an entry, and for the names that pending rows had in format 2. */
+export function isRowName(name: string): boolean {
+  const isMarked = Object.values(ROW_MARKS).some((mark) => name.startsWith(mark, MARK_AT));
+  return isMarked && isFingerprint(`${name.slice(0, MARK_AT)}---${name.slice(HEAD)}`);
 }

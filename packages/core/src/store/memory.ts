@@ -1,5 +1,5 @@
 import { type Fingerprint, slotsOf } from "../identity/fingerprint.ts";
-import { type Backend, type Change, type Query, type Row, type Snapshot, type Store, TABLES } from "./backend.ts";
+import { type Backend, type Change, type Page, type Query, type Row, type Snapshot, type Store, TABLES } from "./backend.ts";
 
 /** Numbers the backends: a location must tell two stores apart. */
 let made = 0;
@@ -9,50 +9,68 @@ function memoryStore(location: string): Store {
   const index = new Map<string, Set<Fingerprint>>();
   const records = new Map<Fingerprint, string>();
   const pruned = new Set<Fingerprint>();
-  const leases = new Map<string, string>();
+  const bodies = new Map<string, string>();
   const books = { clusters: new Map<string, number>(), sources: new Map<string, number>() };
   const tables = { pending: new Map<string, Row>(), facts: new Map<string, Row>() };
   let notesAdded = 0;
 
-  const snapshot = ({ slots = [], leases: names = [], pending, facts }: Query): Snapshot => {
+  const link = (fingerprint: Fingerprint): void => {
+    for (const slot of slotsOf(fingerprint)) index.set(slot, (index.get(slot) ?? new Set<string>()).add(fingerprint));
+  };
+  const unlink = (fingerprint: Fingerprint): void => {
+    for (const slot of slotsOf(fingerprint)) {
+      if (index.get(slot)?.delete(fingerprint) && index.get(slot)?.size === 0) index.delete(slot);
+    }
+  };
+
+  const pageOf = ({ table, prefix, after, limit }: Page): Snapshot["page"] => {
+    const place = ({ rank, name }: Omit<Row, "text">): string => `${rank} ${name}`;
+    const start = after ? place(after) : "";
+    const rows = [...tables[table].values()].filter((row) => row.rank.startsWith(prefix) && place(row) > start);
+    rows.sort((a, b) => (place(a) < place(b) ? -1 : 1));
+    return { rows: rows.slice(0, limit), more: rows.length > limit };
+  };
+
+  const snapshot = (query: Query): Snapshot => {
     let fingerprints = "";
-    for (const slot of slots) for (const fingerprint of index.get(slot) ?? []) fingerprints += fingerprint;
+    for (const slot of query.slots ?? []) for (const fingerprint of index.get(slot) ?? []) fingerprints += fingerprint;
     return {
       header,
       fingerprints,
-      leases: names.map((name) => leases.get(name)),
-      pending: pending?.map((name) => tables.pending.get(name)?.text),
-      facts: facts?.map((name) => tables.facts.get(name)?.text),
+      pending: query.pending?.map((name) => tables.pending.get(name)?.text),
+      facts: query.facts?.map((name) => tables.facts.get(name)?.text),
+      bodies: query.bodies?.map((name) => bodies.get(name) || undefined),
+      page: query.page && pageOf(query.page),
     };
   };
 
   const apply = (change: Change): void => {
     header = change.header ?? header;
     if (change.clear) {
-      for (const part of [index, records, pruned, leases, ...Object.values({ ...books, ...tables })]) part.clear();
+      for (const part of [index, records, pruned, bodies, ...Object.values({ ...books, ...tables })]) part.clear();
     }
     for (const fingerprint of change.prune ?? []) if (records.delete(fingerprint)) pruned.add(fingerprint);
     for (const fingerprint of change.remove ?? []) {
       records.delete(fingerprint);
       pruned.delete(fingerprint);
-      for (const slot of slotsOf(fingerprint)) {
-        if (index.get(slot)?.delete(fingerprint) && index.get(slot)?.size === 0) index.delete(slot);
-      }
+      unlink(fingerprint);
     }
     for (const { fingerprint, record } of change.add ?? []) {
       if (record === undefined) pruned.add(fingerprint);
       else records.set(fingerprint, record);
-      for (const slot of slotsOf(fingerprint)) index.set(slot, (index.get(slot) ?? new Set<string>()).add(fingerprint));
-    }
-    for (const [name, lease] of change.leases ?? []) {
-      if (lease === undefined) leases.delete(name);
-      else leases.set(name, lease);
+      link(fingerprint);
     }
     for (const table of TABLES) {
       for (const [name, row] of change[table] ?? []) {
         if (row === undefined) tables[table].delete(name);
         else tables[table].set(name, { name, rank: row.rank, text: row.text });
       }
+    }
+    for (const [name, row] of change.pending ?? []) {
+      if (row === undefined && bodies.delete(name)) unlink(name);
+      if (row?.body === undefined) continue;
+      bodies.set(name, row.body);
+      link(name);
     }
     if (change.notes) {
       const { book, drop = [], add = [] } = change.notes;
@@ -78,12 +96,6 @@ function memoryStore(location: string): Store {
       const lines = [...books[book]].filter(([, position]) => position > Number(cursor)).map(([line]) => line);
       yield { lines, cursor: String(notesAdded) };
     },
-    async *rows(table, prefix) {
-      const order = ({ rank, name }: Row): string => `${rank} ${name}`;
-      const rows = [...tables[table].values()].filter(({ rank }) => rank.startsWith(prefix));
-      yield rows.sort((a, b) => (order(a) < order(b) ? -1 : 1));
-    },
-    leases: async () => new Map(leases),
     totals: async () => ({
       records: records.size,
       fingerprints: records.size + pruned.size,
