@@ -4,10 +4,12 @@ export interface Fields {
   // biome-ignore lint/suspicious/noExplicitAny: the caller knows what its items are
   readonly key?: string | readonly string[] | ((item: any) => unknown) | undefined;
   readonly url?: string | undefined;
-  readonly id?: string | undefined;
+  /** With `false`, the source's ids are left out of every comparison. */
+  readonly id?: string | false | undefined;
   readonly title?: string | undefined;
   readonly content?: string | readonly string[] | undefined;
-  readonly date?: string | undefined;
+  /** With `false`, items count as undated. */
+  readonly date?: string | false | undefined;
   readonly media?: string | undefined;
 }
 
@@ -24,7 +26,7 @@ export const DEFAULT_FIELDS = {
   media: ["enclosure.url"],
 } as const;
 
-/** The paths of a mapping; none for a function. */
+/** The paths of a mapping; none for a function, or for a role that is turned off. */
 export function pathsIn(mapping: Fields[Role]): readonly string[] {
   return typeof mapping === "string" ? [mapping] : typeof mapping === "object" ? mapping : [];
 }

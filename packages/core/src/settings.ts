@@ -17,6 +17,7 @@ const names = (): z.ZodMiniArray<z.ZodMiniString<string>> =>
   z.array(z.string("must be a name").check(z.trim(), z.minLength(1, "must not be empty")), "must be a list of names");
 const nameOrNames = () =>
   z.union([name(), names().check(z.minLength(1, "must not be empty"))], "must be a name or a list of names");
+const nameOrFalse = () => z.union([name(), z.literal(false)], "must be a name or false");
 const fraction = (): z.ZodMiniNumber<number> =>
   z.number("must be a number").check(z.gt(0, "must be above 0"), z.lte(1, "must be at most 1"));
 
@@ -43,10 +44,10 @@ export const fieldsSchema = lazily(() =>
   z.strictObject({
     key: setting("Fields that are the item's identity in every source", nameOrNames()),
     url: setting("Field that holds the item's URL", name()),
-    id: setting("Field that holds the publisher's id", name()),
+    id: setting("Field that holds the publisher's id; false ignores ids", nameOrFalse()),
     title: setting("Field that holds the title", name()),
     content: setting("Fields whose change makes an update", nameOrNames()),
-    date: setting("Field that holds the date of publication", name()),
+    date: setting("Field that holds the date of publication; false ignores dates", nameOrFalse()),
     media: setting("Field that holds the address of the audio or video", name()),
   }),
 );

@@ -2,6 +2,7 @@ export type WarningCode =
   | "state_initialized"
   | "malformed_line"
   | "key_collision"
+  | "poll_renamed"
   | "fingerprints_dropped"
   | "upkeep_failed"
   | "empty_input"

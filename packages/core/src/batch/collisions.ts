@@ -29,7 +29,7 @@ export function describeCollision(listings: readonly Listing[], repeats: readonl
     for (const other of others) {
       const [a, b] = [first.hashes, other.hashes];
       const isUpdate = differ(a.content, b.content) && !differ(a.title, b.title);
-      const areTwo = a.kind === "id" && differ(a.title, b.title) && differ(a.date, b.date);
+      const areTwo = a.kind === "id" && differ(a.date, b.date);
       const path = isUpdate || areTwo || other.notes.checked ? undefined : visibleDifference(first, other);
       if (path === undefined) continue;
       const hint = keyHint(listings.map(({ item }) => item));

@@ -1,5 +1,6 @@
 import { groupBy } from "../collections.ts";
-import { type Listing, signatureOf } from "../identity/listing.ts";
+import { type Listing, type Notes, signatureOf } from "../identity/listing.ts";
+import { contradict } from "../identity/other-fields.ts";
 import { isFresh } from "../verdicts/judge.ts";
 import { differ, equal } from "../verdicts/same-item.ts";
 import type { Checked } from "./checked.ts";
@@ -20,10 +21,20 @@ const SIGNS: readonly ((copy: Listing, shown: Listing) => boolean)[] = [
   ),
 ];
 
+/** What a listing's check knew, and the listing alone does not show. */
+const notesOf = ({ notes }: Listing): Notes => ({ checked: true, shared: notes.shared, sharedId: notes.sharedId });
+
+/** A copy may add fields or leave some out. One that has another value for what identifies the item is no copy. */
+function rulesOut(copy: Listing, shown: Listing): boolean {
+  if ((["source", "date", "media"] as const).some((part) => differ(shown.hashes[part], copy.hashes[part]))) return true;
+  const [ours, theirs] = [copy.identity.otherFields, shown.identity.otherFields];
+  if (!ours || !theirs) return differ(shown.hashes.givenId, copy.hashes.givenId);
+  return copy.item !== shown.item && contradict(ours, theirs);
+}
+
 /** The shown listings that this may be an altered copy of. On a shared URL that takes a sign. */
 function originalsOf(copy: Listing, shown: Iterable<Listing>): Listing[] {
-  const parts = ["id", "source", "date", "media"] as const;
-  let likely = [...shown].filter(({ hashes }) => !parts.some((part) => differ(hashes[part], copy.hashes[part])));
+  let likely = [...shown].filter((one) => !rulesOut(copy, one));
   let hasSign = false;
   for (const sign of SIGNS) {
     const closer = likely.filter((original) => sign(copy, original));
@@ -70,7 +81,7 @@ export class Recall {
       const before = shown.size;
       const altered = group.filter((listing) => {
         const same = shown.get(signatureOf(listing));
-        if (same) known.set(listing, listing.with({ checked: true, shared: same.notes.shared }));
+        if (same) known.set(listing, listing.with(notesOf(same)));
         return !shown.delete(signatureOf(listing));
       });
       for (const [at, listing] of altered.entries()) {
@@ -78,10 +89,7 @@ export class Recall {
         // Unless each has its counterpart, nothing says which version the caller has handled.
         const original = likely.length === 1 || likely.length === altered.length - at ? likely[0] : undefined;
         if (likely[0])
-          known.set(
-            listing,
-            listing.with({ checked: true, shared: likely[0].notes.shared, original: copies ? original : undefined }),
-          );
+          known.set(listing, listing.with({ ...notesOf(likely[0]), original: copies ? original : undefined }));
         // Without one, the next check starts afresh.
         for (const paid of original ? [original] : likely.filter(({ notes }) => !notes.shared))
           shown.delete(signatureOf(paid));

@@ -35,6 +35,8 @@ export const TRAITS = {
   gone: 32,
   /** No version of any item: it only says that its URL is shared. */
   sign: 512,
+  /** Its source lists this id at several URLs. */
+  sharedId: 1024,
 } as const;
 const SKIP_UNIT = 64;
 

@@ -3,7 +3,7 @@ import { sketchHeadline } from "./content/headline.ts";
 import { normalizeTitle } from "./content/normalize-text.ts";
 import { type Evidence, GIVEN_HASH, NO_HASH } from "./fingerprint.ts";
 import { digestsOf, type HashRecipe } from "./hash-recipe.ts";
-import type { Identity, KeyKind } from "./identity.ts";
+import { goesByText, type Identity, type KeyKind } from "./identity.ts";
 import { type Scheme, sourceHash } from "./scheme.ts";
 import { checksum, shortHash } from "./short-hash.ts";
 import { comparableDate } from "./time.ts";
@@ -42,13 +42,21 @@ export function hashOf(fields: readonly string[], ignored: readonly string[] = [
 
 const brief = (text: string | undefined, length: number): string => (text ? shortHash(text).slice(0, length) : "");
 
+const titleSlot = (title: string): string => shortHash(normalizeTitle(title), 1);
+
 export const spellingOf = (key: string): string => brief(key.trim(), 4);
+
+/** Where a record that says nothing of its other fields is filed, by its kind. An absent slot is "". */
+export type TextSlots = Readonly<Record<"title" | "content", string>>;
 
 /** An identity as evidence. All but the slots are computed when first needed: most verdicts need few of them. */
 export class Hashes implements Evidence {
   readonly kind: KeyKind;
   readonly key: string;
+  /** For an item that goes by its text, the hash of that text and its other fields. */
   readonly id: string;
+  /** As `id`, but also where that only repeats a shared URL and so names no item. Records are filed under this. */
+  readonly givenId: string;
   readonly source: string;
   readonly hashOf: string;
   readonly lens: Lens;
@@ -60,10 +68,11 @@ export class Hashes implements Evidence {
   #raw: string | undefined = undefined;
   #content: string | undefined = undefined;
   #digest: string | undefined = undefined;
+  #textSlots: TextSlots | undefined = undefined;
   #aliases: { heritage: Heritage; aliases: Aliases } | undefined = undefined;
 
-  constructor(identity: Identity, lens: Lens) {
-    const { kind, key, id } = identity;
+  constructor(identity: Identity, lens: Lens, isUrlShared = false) {
+    const { kind, key, id, fieldsHash } = identity;
     const { scheme } = lens;
     this.#identity = identity;
     this.lens = lens;
@@ -71,9 +80,32 @@ export class Hashes implements Evidence {
     this.hashOf = identity.hashOf ?? "";
     this.source = sourceHash(identity.source);
     this.key = kind === "id" ? "" : scheme.slotOf(scheme.canonical(key));
-    if (kind === "title") this.id = shortHash(normalizeTitle(key), 1);
-    else if (id === undefined || (kind !== "url" && kind !== "id")) this.id = "";
-    else this.id = id === key && this.key ? this.key : scheme.slotOf(scheme.canonical(id));
+    if (goesByText(identity)) {
+      const slot = kind === "title" ? titleSlot(key) : "";
+      this.givenId = fieldsHash === undefined ? slot : shortHash((slot || this.key) + fieldsHash, 1);
+    } else if (id === undefined || (kind !== "url" && kind !== "id")) this.givenId = "";
+    else this.givenId = id === key && this.key ? this.key : scheme.slotOf(scheme.canonical(id));
+    this.id = isUrlShared && this.givenId === this.key ? "" : this.givenId;
+  }
+
+  /** As they are once the item's URL is known to be shared. */
+  onSharedUrl(): Hashes {
+    return this.kind === "url" && this.id === this.key ? new Hashes(this.#identity, this.lens, true) : this;
+  }
+
+  /** For an item that goes by its text, or whose title has been made its key. */
+  get textSlots(): TextSlots | undefined {
+    const identity = this.#identity;
+    const { kind, key, title, content } = identity;
+    if (!goesByText(identity) && !(kind === "key" && key === title)) return undefined;
+    if (this.#textSlots) return this.#textSlots;
+    const { scheme } = this.lens;
+    const digest = kind === "content" ? key : (identity.contentHash ?? (content && contentHash(content)));
+    this.#textSlots = {
+      title: kind === "content" ? "" : titleSlot(key),
+      content: digest ? scheme.slotOf(scheme.canonical(digest)) : "",
+    };
+    return this.#textSlots;
   }
 
   get title(): string {
@@ -161,6 +193,8 @@ export class Hashes implements Evidence {
   slotsIn(heritage: Heritage): string[] {
     const { key, id } = this;
     const own = key === "" ? [id] : id === "" || id === key ? [key] : [key, id];
+    const { textSlots } = this;
+    if (textSlots) own.push(...Object.values(textSlots).filter((slot) => slot !== "" && !own.includes(slot)));
     const aliases = this.aliasesIn(heritage);
     if (!aliases) return own;
     const others = [...aliases.keys, ...aliases.digests].map(({ slot }) => slot);

@@ -52,14 +52,15 @@ export function identify<T>(
 ): Identified<T> {
   const contentOf = hashOf(pathsIn(named.content), settings.ignoreText);
   const mapping: Mapping = { named, paths, hashOf: contentOf, isFeed: feed, source, defaultSource };
-  const required = REQUIRED.filter((role) => named[role] !== undefined);
+  const required = REQUIRED.filter((role) => named[role]);
   const common: Notes = { input, feed, plain };
 
   const read = (item: T, index: number, how: Mapping, base: Notes): Listing<T> => {
     const stamped = isStamped(name, item);
     if (stamped && (trustSeen || item._seen.gone)) return stampedListing(name, item, lens, how);
     let notes = json?.[index] === undefined ? base : { ...base, json: json[index] };
-    if (stamped) notes = { ...notes, checked: true, shared: item._seen.shared === true };
+    if (stamped)
+      notes = { ...notes, checked: true, shared: item._seen.shared === true, sharedId: item._seen.shared_id === true };
     else if (required.length > 0 && typeof item === "object") {
       const lacking = required.filter((role) => valueAt(item, (paths[role] ?? named[role]) as string) === undefined);
       notes = { ...notes, lacks: lacking.map((role) => `fields.${role}: ${JSON.stringify(named[role])}`) };

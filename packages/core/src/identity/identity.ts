@@ -1,10 +1,13 @@
 import { stringify } from "lossless-json";
 import { DEFAULT_FIELDS, type Fields, pathsIn, type Role, valueAt } from "../fields.ts";
 import { contentHash, HASH_VERSION } from "./content/content-hash.ts";
+import { hashOfFields, type OtherFields, otherFieldsOf } from "./other-fields.ts";
 import { frozenCanonical } from "./scheme.ts";
+import { comparableDate } from "./time.ts";
 import { isUrl } from "./url/canonical-url.ts";
 import {
   dateText,
+  enclosedMedia,
   InvalidItem,
   isName,
   isPresent,
@@ -20,6 +23,9 @@ export type Item = string | object;
 
 /** Which field gave the key. `bare` is a stored key that does not say. */
 export type KeyKind = "key" | "url" | "id" | "content" | "title" | "bare";
+
+/** It has no key, URL or id. */
+export const goesByText = ({ kind }: { readonly kind: KeyKind }): boolean => kind === "content" || kind === "title";
 
 /** The text that is read from an item, once. Later changes to the item do not reach it. */
 export interface Identity {
@@ -44,6 +50,9 @@ export interface Identity {
   readonly metadata?: string | undefined;
   /** A `key` field that is data now, under which format 1 recorded the item. */
   readonly formerKey?: string | undefined;
+  /** What tells apart items that go by one text. A record keeps only the hash, and one from before format 3 neither. */
+  readonly otherFields?: OtherFields | undefined;
+  readonly fieldsHash?: string | undefined;
 }
 
 /** How to read the items of one input. */
@@ -64,6 +73,7 @@ const MAX_VALUE_LENGTH = 1024;
 type Bag = Record<string, unknown>;
 
 function roleIn(item: Bag, path: Fields[Role], defaults: readonly string[], counts = isName): unknown {
+  if (path === false) return undefined;
   if (path !== undefined) {
     const value = valueAt(item, path as string);
     return counts(value) ? value : undefined;
@@ -127,7 +137,7 @@ export function identityOf(item: unknown, mapping: Mapping): Identity {
   }
   const bag = item as Bag;
   const keyField = named.key === undefined ? roleIn(bag, paths.key, DEFAULT_FIELDS.key) : undefined;
-  const isData = (named.url ?? named.id) !== undefined;
+  const isData = Boolean(named.url ?? named.id);
   const key = named.key ? mappedKey(bag, paths.key ?? named.key) : isData ? undefined : keyText(keyField, "key");
   const url = keyText(roleIn(bag, paths.url, DEFAULT_FIELDS.url), "URL");
   const id = keyText(roleIn(bag, paths.id, DEFAULT_FIELDS.id), "id");
@@ -141,9 +151,10 @@ export function identityOf(item: unknown, mapping: Mapping): Identity {
     source: mapping.source ?? keyText(bag.source_id, "source_id") ?? defaultSource,
     title: titleText(title),
     date: dateText(
-      roleIn(bag, paths.date, DEFAULT_FIELDS.date) ?? (mapping.isFeed && !named.date ? bag.updated : undefined),
+      roleIn(bag, paths.date, DEFAULT_FIELDS.date) ??
+        (mapping.isFeed && named.date === undefined ? bag.updated : undefined),
     ),
-    media: mediaPath(paths.media ? valueAt(bag, paths.media) : (bag.enclosure as Bag | undefined)?.url),
+    media: paths.media ? mediaPath(valueAt(bag, paths.media)) : enclosedMedia(bag.enclosure),
     content,
     contentHash: keyText(bag.content_hash, "content_hash"),
     hashOf,
@@ -151,22 +162,53 @@ export function identityOf(item: unknown, mapping: Mapping): Identity {
     metadata: metadataJson(bag.metadata),
     formerKey: isData && keyField !== undefined ? textOf(keyField) : undefined,
   };
-  return identity.key === "" ? identifiedByText(identity, bag, title, paths) : identity;
+  return identity.key === "" ? identifiedByText(identity, bag, title, mapping) : identity;
 }
 
-function identifiedByText(identity: Identity, bag: Bag, title: unknown, paths: Fields): Identity {
+/** The paths that are read for a role, or that the user has turned off, and those that never describe the item. */
+function takenPaths(identity: Identity, bag: Bag, { paths, isFeed }: Mapping): Set<string> {
+  const firstOf = (names: readonly string[], counts = isName): string[] =>
+    names.filter((name) => counts(bag[name])).slice(0, 1);
+  const dates = isFeed ? [...DEFAULT_FIELDS.date, "updated"] : DEFAULT_FIELDS.date;
+  const datePaths = paths.date === false ? dates : pathsIn(paths.date ?? firstOf(dates));
+  return new Set([
+    ...["metadata", "_seen", "source_id", "content_hash"],
+    ...pathsIn(paths.title ?? DEFAULT_FIELDS.title),
+    ...pathsIn(paths.content ?? firstOf(DEFAULT_FIELDS.content, isPresent)),
+    ...(paths.id === false ? Object.keys(bag).filter((name) => /^(id|guid)$/i.test(name)) : []),
+    ...(paths.date === false || comparableDate(identity.date) || isAge(identity.date) ? datePaths : []),
+    ...(identity.media === undefined ? [] : [paths.media ?? "enclosure"]),
+  ]);
+}
+
+/** "2 hours ago" changes while its item does not. */
+const isAge = (date = ""): boolean => /\bago$/i.test(date);
+
+function withOtherFields(identity: Identity, bag: Bag, mapping: Mapping): Identity {
+  const otherFields = otherFieldsOf(bag, takenPaths(identity, bag, mapping));
+  // These two count as they do elsewhere, however they are spelled. The names are none that a field is likely to have.
+  const date = comparableDate(identity.date);
+  if (date) otherFields.set("\0date", date);
+  if (identity.media) otherFields.set("\0media", identity.media);
+  return { ...identity, otherFields, fieldsHash: hashOfFields(otherFields) };
+}
+
+function identifiedByText(given: Identity, bag: Bag, title: unknown, mapping: Mapping): Identity {
+  const { named, paths } = mapping;
+  const names = paths.id === false ? /^(key|html_url|url|link)$/i : /^(key|html_url|url|link|id|guid)$/i;
   // Its text would stand in for a URL or id that it does have, and equal texts would hide each other.
-  const miscased = Object.keys(bag).find(
-    (name) => /^(key|html_url|url|link|id|guid)$/i.test(name) && /[A-Z]/.test(name) && isName(bag[name]),
-  );
+  const miscased = Object.keys(bag).find((name) => names.test(name) && /[A-Z]/.test(name) && isName(bag[name]));
   if (miscased && !(paths.url ?? paths.id)) {
     throw new InvalidItem(
       `has the field ${miscased}, which is read only in lower case. Rename it, or map it in \`fields\``,
     );
   }
-  const computed = identity.contentHash === undefined && identity.content !== undefined;
+  const identity = withOtherFields(given, bag, mapping);
+  // Named content is what changes about an item, such as its price, and many items have the same.
+  const goesByTitle = named.content !== undefined && title !== undefined;
+  const computed = !goesByTitle && identity.contentHash === undefined && identity.content !== undefined;
   const hash = computed ? contentHash(identity.content as string) : identity.contentHash;
-  if (hash !== undefined) {
+  if (hash !== undefined && !goesByTitle) {
     const hashVersion = computed ? HASH_VERSION : undefined;
     return { ...identity, key: hash, kind: "content", contentHash: hash, hashVersion };
   }

@@ -21,6 +21,8 @@ export interface StoryMatch {
 export interface Notes {
   /** Its source lists this URL for several items, so the URL does not identify it. */
   readonly shared?: boolean | undefined;
+  /** Its source lists this id at several URLs, so the id alone does not identify it. */
+  readonly sharedId?: boolean | undefined;
   /** It comes out of an earlier check, so the batch that it is in now is no whole poll. */
   readonly checked?: boolean | undefined;
   readonly feed?: boolean | undefined;
@@ -60,7 +62,8 @@ export class Listing<T = unknown> {
   constructor(item: T, identity: Identity, lens: Lens | Hashes, notes: Notes = {}) {
     this.item = item;
     this.identity = identity;
-    this.hashes = lens instanceof Hashes ? lens : new Hashes(identity, lens);
+    const hashes = lens instanceof Hashes ? lens : new Hashes(identity, lens);
+    this.hashes = notes.shared ? hashes.onSharedUrl() : hashes;
     this.notes = notes;
   }
 
@@ -78,10 +81,24 @@ export class Listing<T = unknown> {
   }
 
   version(time: number, moreTraits = 0): Version {
-    const { kind, key, id, source, title, date, media, content, hashing, hashOf, spelling, headline } = this.hashes;
-    const { shared, copy, feed, skipped } = this.notes;
+    const {
+      kind,
+      key,
+      givenId: id,
+      source,
+      title,
+      date,
+      media,
+      content,
+      hashing,
+      hashOf,
+      spelling,
+      headline,
+    } = this.hashes;
+    const { shared, sharedId, copy, feed, skipped } = this.notes;
     const traits =
       (shared ? TRAITS.shared : 0) |
+      (sharedId ? TRAITS.sharedId : 0) |
       (hashOf && this.hashes.lens.scheme.trims(this.identity.key) ? TRAITS.trimmed : 0) |
       (copy ? TRAITS.copy : 0) |
       (feed ? TRAITS.feed : 0) |
@@ -98,5 +115,5 @@ export class Listing<T = unknown> {
 
 /** Equal for listings that no verdict could tell apart. */
 export function signatureOf({ hashes }: Listing): string {
-  return [hashes.key, hashes.id, hashes.source, hashes.title, hashes.date, hashes.media, hashes.content].join();
+  return [hashes.key, hashes.givenId, hashes.source, hashes.title, hashes.date, hashes.media, hashes.content].join();
 }

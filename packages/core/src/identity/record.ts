@@ -52,7 +52,9 @@ export function recordOf({ identity, hashes, notes }: Listing, seenAt?: string):
     hash_of: identity.hashOf === PLAIN_HASH ? undefined : identity.hashOf,
     published: identity.date,
     media: identity.media,
+    fields_hash: identity.fieldsHash,
     shared: notes.shared || undefined,
+    shared_id: notes.sharedId || undefined,
     feed: notes.feed || undefined,
     copy: notes.copy || undefined,
     skipped: notes.skipped,
@@ -95,6 +97,7 @@ export function listingOf<T>(
     title: titleText(fields.title),
     date: dateText(later.published),
     media: typeof later.media === "string" ? later.media : undefined,
+    fieldsHash: typeof later.fields_hash === "string" ? later.fields_hash : undefined,
     contentHash: keyText(fields.content_hash, "content_hash"),
     hashVersion: Number.isInteger(version) ? Math.min(Math.max(version as number, 1), 62) : undefined,
     rawHash: digits(fields.raw_hash),
@@ -103,7 +106,14 @@ export function listingOf<T>(
   };
   const skipped = later.skipped && SKIP_REASONS.find((reason) => reason === later.skipped);
   const [shared, feed, copy] = [later.shared === true, later.feed === true, later.copy === true];
-  return new Listing(item, identity, lens, { shared, feed, copy, skipped, ...notes });
+  return new Listing(item, identity, lens, {
+    shared,
+    sharedId: later.shared_id === true,
+    feed,
+    copy,
+    skipped,
+    ...notes,
+  });
 }
 
 /** The first item of the story that this listing repeats, as far as it takes to look it up. */

@@ -17,6 +17,9 @@ const SEALED = [
   "published", "media", "shared", "feed", "skipped", "gone", "values",
 ];
 
+/** Sealed only where they are present, so that a stamp which was stored without them stays valid. */
+const SEALED_IF_SET = ["fields_hash", "shared_id"];
+
 /** Another report of a story has that match too. */
 export interface Stamp extends SeenRecord, Partial<StoryMatch> {
   readonly gone?: true | undefined;
@@ -40,6 +43,7 @@ export function carriedOf(settings: Settings): Settings | undefined {
 function sealOf(consumer: string, stamp: Partial<Stamp>): string {
   let text = `${consumer}\n${stamp.earlier?.key ?? ""}`;
   for (const name of SEALED) text += `\n${stamp[name] ?? ""}`;
+  for (const name of SEALED_IF_SET) if (stamp[name]) text += `\n${name}=${JSON.stringify(stamp[name])}`;
   return shortHash(stamp.settings ? text + JSON.stringify(stamp.settings, [...CARRIED, "threshold", "within"]) : text);
 }
 

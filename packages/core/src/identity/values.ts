@@ -63,6 +63,16 @@ export function mediaPath(value: unknown): string | undefined {
   return address.replace(/^([a-z][a-z\d+.-]*:)?\/\/[^/]*/i, "").slice(-MAX_MEDIA_LENGTH) || undefined;
 }
 
+const IMAGE_FILE = /\.(jpe?g|png|gif|webp|avif|svg|bmp|tiff?|heic)$/i;
+
+/** An image illustrates an item, and is often swapped. It goes by its type or, without one, by its file's ending. */
+export function enclosedMedia(enclosure: unknown): string | undefined {
+  const { url, type } = (enclosure ?? {}) as { url?: unknown; type?: unknown };
+  const path = mediaPath(url);
+  const hasType = typeof type === "string" && isPresent(type) && !type.includes("octet-stream");
+  return (hasType ? /^\s*image\b/i.test(type) : IMAGE_FILE.test(path ?? "")) ? undefined : path;
+}
+
 export function metadataJson(metadata: unknown): string | undefined {
   if (metadata === undefined || metadata === null) return undefined;
   let values = 0;

@@ -1,7 +1,7 @@
 import { areOtherHeadlines } from "../identity/content/headline.ts";
 import { type Evidence, is, type Version } from "../identity/fingerprint.ts";
 import { PLAIN_HASH } from "../identity/hashes.ts";
-import { differ, equal, type Subject } from "./same-item.ts";
+import { differ, equal, hasKey, type Subject } from "./same-item.ts";
 
 // Whether an item differs from its own versions, which come oldest first.
 
@@ -19,6 +19,8 @@ export function lastComparable<V extends Version>(item: Evidence, versions: read
     (stored) =>
       stored.content !== "" &&
       stored.hashing === item.hashing &&
+      // A hash that served as a key was made without `ignoreText`.
+      (stored.kind !== "content" || item.kind === "content") &&
       (!differ(stored.source, item.source) || equal(stored.id, item.id)) &&
       isMadeAlike(stored),
   );
@@ -44,11 +46,13 @@ export function compareContent(
 }
 
 /** Another headline than any that its source has given the item, and more than the title says that it is news. */
-export function hasOtherHeadline({ evidence: item }: Subject, versions: readonly Version[]): boolean {
+export function hasOtherHeadline(subject: Subject, versions: readonly Version[]): boolean {
+  const item = subject.evidence;
   const isOwn = (stored: Version): boolean => stored.title !== "" && stored.source === item.source;
   if (!versions.some(isOwn) || versions.some((stored) => stored.title === item.title) || !item.headline) return false;
   const titled = versions.filter((stored) => isOwn(stored) && stored.headline);
   if (titled.length === 0 || !titled.every((stored) => areOtherHeadlines(item.headline, stored.headline))) return false;
   if (item.kind === "url" && (!item.id || item.id === item.key) && !item.content) return true;
-  return differ(item.date, titled.findLast(({ date }) => date)?.date ?? "");
+  const hasMoved = item.kind === "url" && titled.every((stored) => stored.key !== "" && !hasKey(subject, stored));
+  return hasMoved || differ(item.date, titled.findLast(({ date }) => date)?.date ?? "");
 }

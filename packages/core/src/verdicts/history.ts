@@ -37,6 +37,8 @@ class Slot {
   readonly versions: Known[] = [];
   /** The sources that list this URL for several items. */
   sharedBy: Set<string> | undefined = undefined;
+  /** The sources that list this id at several URLs. */
+  idSharedBy: Set<string> | undefined = undefined;
   /** For each likeness, the place of the last version with each value, and for each version that of the one before. */
   #chains: { last: Map<string, number>; before: number[] }[] | undefined = undefined;
 
@@ -131,6 +133,12 @@ export class History {
     );
   }
 
+  /** Whether the listing's source is remembered to list its id at several URLs. */
+  isIdShared({ hashes }: Listing): boolean {
+    if (this.#assumedSlots.has(hashes.id) && hashes.id) this.#fileAssumed();
+    return this.#slots.get(hashes.id)?.idSharedBy?.has(hashes.source) === true;
+  }
+
   #fileAssumed(): void {
     for (const [listing, time, traits] of this.#assumed)
       this.add(Object.assign(listing.version(time, traits), { listing }));
@@ -146,5 +154,7 @@ export class History {
     }
     if (!is(version, "sign")) slot.versions.push(version);
     if (name === version.key && is(version, "shared")) slot.sharedBy = (slot.sharedBy ?? new Set()).add(version.source);
+    if (name === version.id && is(version, "sharedId"))
+      slot.idSharedBy = (slot.idSharedBy ?? new Set()).add(version.source);
   }
 }

@@ -1,8 +1,9 @@
-import { type Evidence, is, TRAITS, type Version } from "../identity/fingerprint.ts";
+import { is, TRAITS, type Version } from "../identity/fingerprint.ts";
 import type { Listing } from "../identity/listing.ts";
 import { compareContent, hasOtherHeadline, type Updates } from "./changes.ts";
 import { byTime, type History, type Known } from "./history.ts";
-import { differ, equal, isSameItem, type Subject } from "./same-item.ts";
+import { bringsEvidence, withoutVague } from "./learning.ts";
+import { isSameItem, type Subject } from "./same-item.ts";
 
 export type Status = "new" | "updated" | "gone" | "already_seen";
 
@@ -16,7 +17,7 @@ export interface Policy {
 
 /** What is true of the batch that a listing came in. */
 export interface Survey {
-  /** In a stream, when it began. A URL that it has listed may yet turn out shared. */
+  /** In a stream, when it began. A URL or id that it has listed may yet turn out shared. */
   readonly streamStart?: number | undefined;
 }
 
@@ -54,36 +55,6 @@ export const isFresh = <V extends { readonly status: string }>(one: V): one is V
 
 const NONE: readonly Known[] = [];
 const NOTHING: Baseline = { after: -1, rivalled: undefined };
-const TELLING = ["id", "date", "media"] as const;
-/** A source that makes an id or a link anew for each poll must not grow the store without end. */
-const MAX_RENAMES = 3;
-
-/** A version that lacked a part no longer speaks for every value of it, once a later one of its item has the part. */
-function isRefinedBy(item: Evidence, vague: Version, later: Version): boolean {
-  return (
-    !later.forgotten &&
-    later.time >= vague.time &&
-    later.key === vague.key &&
-    !equal(vague.id, item.id) &&
-    TELLING.some((part) => !vague[part] && later[part] && item[part]) &&
-    !([...TELLING, "source", "title"] as const).some((part) => differ(vague[part], later[part]))
-  );
-}
-
-function bringsEvidence({ evidence: item }: Subject, live: readonly Known[]): boolean {
-  const own = live.every(({ source }) => source === item.source)
-    ? live
-    : live.filter(({ source }) => source === item.source);
-  const has = (test: (version: Known) => unknown): boolean => own.some(test);
-  if (!has(({ date }) => date) && item.date) return true;
-  if (!has(({ media }) => media) && item.media) return true;
-  if (!has(({ title, headline }) => title === item.title && headline) && item.headline) {
-    if (!has(({ headline }) => headline === item.headline)) return true;
-  }
-  if (!has(({ hashOf }) => hashOf) && item.hashOf && item.content) return true;
-  if (!item.id || has(({ key, id }) => id === item.id && (key === item.key || !item.key))) return false;
-  return own.filter((version) => is(version, "learned")).length < MAX_RENAMES;
-}
 
 /** Gives the verdicts of one batch, at one moment. This is the only place that does. */
 export class Judge {
@@ -109,6 +80,7 @@ export class Judge {
       text: identity,
       aliases: hashes.aliasesIn(history.heritage),
       shared: notes.shared === true || history.isShared(listing),
+      sharedId: history.isIdShared(listing) ? "remembered" : notes.sharedId ? "in_batch" : undefined,
     };
     if (candidates.length === 0) return { subject, matches: NONE, baseline: NOTHING };
 
@@ -116,14 +88,10 @@ export class Judge {
       after: candidates.reduce((time, one) => (one.fingerprint ? Math.max(time, one.time) : time), -1),
       rivalled: candidates.some(({ fingerprint }) => !fingerprint) || undefined,
     };
-    let matches: Known[] = [];
+    const same: Known[] = [];
     const others: Known[] = [];
-    for (const version of candidates) (this.#isSame(subject, version) ? matches : others).push(version);
-    if (others.length > 0) {
-      const isRefinedAmong = (versions: Known[], vague: Known): boolean =>
-        versions.some((later) => isRefinedBy(hashes, vague, later));
-      matches = matches.filter((vague, _, same) => !isRefinedAmong(others, vague) || isRefinedAmong(same, vague));
-    }
+    for (const version of candidates) (this.#isSame(subject, version) ? same : others).push(version);
+    const matches = withoutVague(hashes, same, others);
     return { subject, matches: matches.length > 1 ? matches.sort(byTime) : matches, baseline };
   }
 
@@ -178,6 +146,6 @@ export class Judge {
       return false;
     if (!isSameItem(subject, version)) return false;
     if (version.listing || version.forgotten || version.time < streamStart) return true;
-    return isSameItem({ ...subject, shared: true }, version);
+    return isSameItem({ ...subject, shared: true, sharedId: "in_batch" }, version);
   }
 }

@@ -1,15 +1,19 @@
 import { type Evidence, is, type Version } from "../identity/fingerprint.ts";
-import type { Aliases } from "../identity/hashes.ts";
-import type { Identity } from "../identity/identity.ts";
+import type { Aliases, Hashes } from "../identity/hashes.ts";
+import { goesByText, type Identity } from "../identity/identity.ts";
+import { isMoment } from "../identity/moment.ts";
 import { instantOf } from "../identity/time.ts";
 
 /** An incoming item, with what its batch and its store add to its own evidence. */
 export interface Subject {
-  readonly evidence: Evidence;
+  readonly evidence: Evidence & Partial<Pick<Hashes, "givenId" | "textSlots">>;
   /** Where the form of a value matters, and not only its hash. */
   readonly text: Pick<Identity, "key" | "id" | "date">;
   readonly aliases: Aliases | undefined;
+  /** Its source lists its URL for several items. */
   readonly shared: boolean;
+  /** Its source lists its id at several URLs. `in_batch` until the store remembers that. */
+  readonly sharedId?: "in_batch" | "remembered" | undefined;
 }
 
 // Both need both values.
@@ -47,35 +51,66 @@ function predatesRecord({ evidence, text }: Subject, stored: Version): boolean {
   return published > 0 ? published <= stored.time : equal(evidence.content, stored.content);
 }
 
-/** The table in docs/keys.md, for an item and a version that each go by URL or id. */
+/** They have one id, and not one URL. */
+function isSameById(subject: Subject, stored: Version): boolean {
+  const item = subject.evidence;
+  const datesEqual = equal(stored.date, item.date);
+  const datesDiffer = differ(stored.date, item.date);
+  const movedWithText = (): boolean => textAgrees(item, stored) && (datesEqual || isGlobal(subject.text.id));
+  if (item.source !== stored.source) return !subject.sharedId && movedWithText();
+  if (!item.key || !stored.key) return !datesDiffer;
+  if (subject.sharedId) return false;
+  if (datesEqual && isMoment(subject.text.date) && !differ(stored.media, item.media)) return true;
+  return movedWithText() || (textAgrees(item, stored) && !datesDiffer);
+}
+
+/** They have one URL, which is listed for several items, and not one id. */
+function isSameOnSharedUrl(item: Evidence, stored: Version): boolean {
+  // Without text or id, an item goes by what it does have, down to nothing but its URL.
+  const lacks = (part: "date" | "media"): boolean => item[part] !== "" && stored[part] === "";
+  const hasId = item.id !== "" && item.id !== item.key;
+  const textless = !item.title && !item.content && !hasId && !lacks("date") && !lacks("media");
+  return (textless || textAgrees(item, stored)) && !differ(stored.date, item.date) && !differ(stored.media, item.media);
+}
+
+/** The rules of docs/keys.md for an item that goes by URL or id. */
 function isSameByEvidence(subject: Subject, stored: Version): boolean {
   const item = subject.evidence;
   const oneSource = item.source === stored.source;
-  const oneId = hasId(subject, stored.id);
   const oneUrl = hasKey(subject, stored) && (oneSource || stored.kind !== "url" || !isRelative(subject.text.key));
-  if (oneUrl && oneId) return true;
-  if (!oneUrl && !oneId) return false;
+  const shared = subject.shared || is(stored, "shared");
+  // A guid that only repeats a shared link names no item.
+  const oneId = hasId(subject, stored.id) && !(shared && item.id === item.key);
+  if (oneId) return oneUrl || isSameById(subject, stored);
+  if (!oneUrl) return false;
 
-  const idsDiffer = oneSource && differ(item.id, stored.id);
-  const datesEqual = equal(stored.date, item.date);
-  const datesDiffer = differ(stored.date, item.date);
-  const mediaDiffer = differ(stored.media, item.media);
-  const titlesDiffer = differ(stored.title, item.title);
-
-  if (!oneUrl) {
-    if (oneSource && (!item.key || !stored.key)) return !(titlesDiffer && datesDiffer);
-    return textAgrees(item, stored) && (isGlobal(subject.text.id) || datesEqual || (oneSource && !datesDiffer));
-  }
-  if (subject.shared || is(stored, "shared")) {
-    // Without text or id, an item goes by what it does have, down to nothing but its URL.
-    const lacks = (part: "date" | "media"): boolean => item[part] !== "" && stored[part] === "";
-    const textless = !item.title && !item.content && !item.id && !lacks("date") && !lacks("media");
-    return !idsDiffer && (textless || textAgrees(item, stored)) && !datesDiffer && !mediaDiffer;
-  }
+  const givenId = item.givenId ?? item.id;
+  const bothRepeatLink = givenId === item.key && stored.id === stored.key;
+  const idsDiffer = oneSource && !bothRepeatLink && differ(givenId, stored.id);
+  if (shared) return !idsDiffer && isSameOnSharedUrl(item, stored);
   if (!oneSource) return true;
-  if (!idsDiffer) return !(mediaDiffer && (datesDiffer || titlesDiffer));
-  const datesAgree = datesEqual || predatesRecord(subject, stored);
+  const mediaDiffer = differ(stored.media, item.media);
+  if (!idsDiffer) return !(mediaDiffer && (differ(stored.date, item.date) || differ(stored.title, item.title)));
+  const datesAgree = equal(stored.date, item.date) || predatesRecord(subject, stored);
   return item.source !== "" && textAgrees(item, stored) && datesAgree && !mediaDiffer;
+}
+
+/** The version had no key, URL or id. Its `id` then stands for its text and its other fields together. */
+function isSameByText(subject: Subject, stored: Version): boolean {
+  const item = subject.evidence;
+  const slots = item.textSlots ?? { title: "", content: item.key };
+  const hasContent = stored.kind === "content" && equal(stored.key, slots.content);
+  // Records from before format 3 say nothing of other fields, so their text has to do.
+  const isOldRecord = stored.kind === "title" ? equal(stored.id, slots.title) : hasContent && stored.id === "";
+  if (item.kind === stored.kind) {
+    // Such a record also comes back as an item, from the queue or from a snapshot's list.
+    const isOldItem = item.id === "" || item.id === slots.title;
+    if (isOldRecord || (isOldItem && hasKey(subject, stored))) return true;
+    return equal(item.id, stored.id) && !differ(item.source, stored.source);
+  }
+  // The item now goes by its title, because that is its key or because its content is named.
+  if (slots.title === "" || !equal(item.title, stored.title)) return false;
+  return isOldRecord || (item.kind === "key" && (stored.kind === "title" || hasContent));
 }
 
 export function isImportedHash({ aliases, shared }: Subject, stored: Version): boolean {
@@ -90,10 +125,12 @@ export function isSameItem(subject: Subject, stored: Version): boolean {
   if (stored.kind === "key" && stored.key === subject.aliases?.formerKey && stored.hashOf === "") {
     return !differ(stored.title, item.title);
   }
-  if (item.kind === "title" || stored.kind === "title") {
-    if (item.kind === stored.kind) return item.id === stored.id;
-    return (item.kind === "bare" || stored.kind === "bare") && hasKey(subject, stored);
+  if (goesByText(stored)) {
+    // A content hash is also a key that `list` shows, and that a user may give back.
+    const isNamed = item.kind === "bare" || (item.kind === "key" && stored.kind === "content");
+    return (isNamed && hasKey(subject, stored)) || isSameByText(subject, stored);
   }
+  if (item.kind === "title") return stored.kind === "bare" && hasKey(subject, stored);
   if (item.kind === "url" || item.kind === "id") return isSameByEvidence(subject, stored);
   if (hasKey(subject, stored)) return true;
   // A KEY that someone typed may be an id, in any source unless they name one.

@@ -68,7 +68,7 @@ class Prune(Retention, total=False):
 
 
 class Settings(Lease, Queue, Pace, Retention, total=False):
-    fields: Mapping[str, str | Sequence[str]] | None
+    fields: Mapping[str, str | Sequence[str] | Literal[False]] | None
     updates: Literal["any", "latest", "ignore"] | None
     ignore_text: Sequence[str] | None
     ignore_params: Sequence[str] | None

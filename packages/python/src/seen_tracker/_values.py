@@ -64,7 +64,7 @@ def _feedparser_entry(entry: Any) -> dict[str, Any]:
         fields["content"] = "\n".join(part.get("value", "") for part in fields["content"])
     for link in reversed(fields.get("links", ())):
         if link.get("rel") == "enclosure":
-            fields["enclosure"] = {"url": link.get("href")}
+            fields["enclosure"] = {"url": link.get("href"), "type": link.get("type")}
     fields.setdefault("published", fields.get("updated"))
     return fields
 
