@@ -19,21 +19,24 @@ const BY_TYPE: Record<string, Omit<Flag, "help">> = {
 /** A regular expression may hold commas. */
 const PATTERNS = { value: "PATTERN", list: true };
 
+/** The roles that `--no-id` and `--no-date` turn off. */
+const isSwitchable = (role: string): boolean => role === "id" || role === "date";
+
 function flagsFor(
   shape: Record<string, ZodMiniOptional>,
-  form: (type: string) => Omit<Flag, "help">,
+  form: (type: string, name: string) => Omit<Flag, "help">,
 ): [string, Flag][] {
   return Object.entries(shape).map(([name, schema]) => {
     const help = globalRegistry.get(schema)?.description ?? "";
-    const shape = name === "ignoreText" ? PATTERNS : form((schema.def.innerType as ZodMiniType).def.type);
+    const shape = name === "ignoreText" ? PATTERNS : form((schema.def.innerType as ZodMiniType).def.type, name);
     return [name, { ...shape, help }];
   });
 }
 
 function definitions(): Record<"settings" | "roles", [string, Flag][]> {
   const { fields: _, ...plain } = settingsSchema().shape;
-  const roleForm = (type: string): Omit<Flag, "help"> =>
-    type === "union" ? { value: "PATH,…", list: true } : { value: "PATH" };
+  const roleForm = (type: string, name: string): Omit<Flag, "help"> =>
+    type === "union" && !isSwitchable(name) ? { value: "PATH,…", list: true } : { value: "PATH" };
   return { settings: flagsFor(plain, (type) => BY_TYPE[type] ?? {}), roles: flagsFor(fieldsSchema().shape, roleForm) };
 }
 
@@ -42,6 +45,8 @@ export function settingFlags(): Flags {
   const { settings, roles } = definitions();
   return {
     ...Object.fromEntries([...roles, ...settings].map(([name, flag]) => [flagName(name), flag])),
+    "no-id": { help: "Leave ids out of every comparison, for a source that makes them anew" },
+    "no-date": { help: "Leave dates out of every comparison, for a source that makes them anew" },
     "same-story-threshold": { value: "X", help: "How alike two reports must be, from 0 to 1" },
     "same-story-within": { value: "DURATION", help: "How long a story stays recent (default 7d)" },
   };
@@ -58,7 +63,7 @@ export function settingsFrom(flags: Given): Settings {
       }),
     );
   const { settings: plain, roles } = definitions();
-  // One path is spelled as it would be in the config.
+  // `--no-id` arrives as `false` under "id". One path is spelled as it would be in the config.
   const fields = Object.entries(read(roles)).map(([role, paths]) => [
     role,
     Array.isArray(paths) && paths.length === 1 ? paths[0] : paths,

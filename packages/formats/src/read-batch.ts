@@ -174,7 +174,7 @@ export class BatchReader {
 
   /** Any text is valid as lines, so only what the consumer usually reads shows that this is a server's complaint. */
   async #refuseStrayText(name: string | undefined, { items, guessed }: ReadChunk): Promise<void> {
-    const role = this.#options.trustSeen ? undefined : IDENTITY.find((one) => this.#fields[one] !== undefined);
+    const role = this.#options.trustSeen ? undefined : IDENTITY.find((one) => this.#fields[one]);
     const refusal = (problem: string): SeenError => invalidInput(`${name ?? "input"}: ${problem}`);
     if (role) {
       const advice = 'The items are plain text without fields: leave it out, or pass `format: "csv"` for a table';

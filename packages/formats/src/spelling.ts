@@ -10,10 +10,14 @@ export function lettersOf(name: string): string {
 export function mappingFor(names: readonly string[], given: Fields | undefined): Fields {
   const spelled = new Map(names.toReversed().map((name) => [lettersOf(name), name]));
   const find = (path: string): string | undefined => (names.includes(path) ? path : spelled.get(lettersOf(path)));
-  const mapping: Record<string, string | readonly string[]> = {};
+  const mapping: Record<string, string | false | readonly string[]> = {};
   for (const role of ROLES) {
     const paths = given?.[role];
     if (typeof paths === "function") continue;
+    if (paths === false) {
+      mapping[role] = false;
+      continue;
+    }
     if (paths !== undefined) {
       mapping[role] = typeof paths === "string" ? (find(paths) ?? paths) : paths.map((path) => find(path) ?? path);
       continue;

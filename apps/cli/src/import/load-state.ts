@@ -62,7 +62,10 @@ export async function verify(tracker: Tracker, feed: string, call: Call): Promis
   }
   // The flags describe the state file, so the feed's own format is detected, and it need not have the fields they name.
   const { roles } = await inspectInput(keeping(), undefined, { name, size, fields: consumer.settings.fields });
-  const absent = Object.entries(roles).flatMap(([role, { items }]) => (items === 0 ? [[role, undefined]] : []));
+  const named = Object.entries(consumer.settings.fields ?? {}).flatMap(([role, paths]) => (paths ? role : []));
+  const absent = Object.entries(roles).flatMap(([role, { items }]) =>
+    items === 0 && named.includes(role) ? [[role, undefined]] : [],
+  );
   const options = { source: call.flags.text("source"), fields: Object.fromEntries(absent) };
   const listings = await readerOf(consumer, [{ name, open: () => ({ bytes: blocks }) }], options).all();
   let recognised = 0;

@@ -63,7 +63,7 @@ function rolesIn(
 ): Poll["roles"] {
   const defaults = {
     ...DEFAULT_FIELDS,
-    key: IDENTITY.some((role) => fields[role] !== undefined) ? [] : DEFAULT_FIELDS.key,
+    key: IDENTITY.some((role) => fields[role]) ? [] : DEFAULT_FIELDS.key,
     date: isFeed ? [...DEFAULT_FIELDS.date, "updated"] : DEFAULT_FIELDS.date,
   };
   const found = (Object.keys(defaults) as InspectedRole[]).map((role) => {
@@ -71,7 +71,9 @@ function rolesIn(
     // All of a mapped list count; of the defaults, the first that an item has.
     const used = sample.map((item) => {
       const has = (path: string): boolean => isPresent(valueAt(item, path));
-      return mapped.length > 0 ? mapped.filter(has) : [...defaults[role]].filter(has).slice(0, 1);
+      return mapped.length > 0 || fields[role] === false
+        ? mapped.filter(has)
+        : [...defaults[role]].filter(has).slice(0, 1);
     });
     const paths = [...countsOf(used.flat())].sort((a, b) => b[1] - a[1]).map(([path]) => path);
     return [role, { paths, items: used.filter((each) => each.length > 0).length }];

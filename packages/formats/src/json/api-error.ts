@@ -42,7 +42,7 @@ function isItem(reply: JsonObject, fields: Fields | undefined): boolean {
   if (hasRole(reply, ["key"], fields) || pathsFor("url", fields).some((path) => isUrl(valueAt(reply, path))))
     return true;
   // Error replies often carry the id of the request.
-  const described = fields?.id !== undefined || hasRole(reply, ["title", "content"], fields);
+  const described = Boolean(fields?.id) || hasRole(reply, ["title", "content"], fields);
   return hasRole(reply, ["id"], fields) && (described || !has(reply, ERROR_FIELD, isFilledIn));
 }
 
