@@ -1,4 +1,5 @@
 import type { Reader } from "../identity/identify.ts";
+import { goesByText } from "../identity/identity.ts";
 import type { Listing } from "../identity/listing.ts";
 import type { Standing } from "../verdicts/judge.ts";
 import { isRelative } from "../verdicts/same-item.ts";
@@ -8,9 +9,10 @@ export function digestOf(parts: readonly unknown[]): string {
 }
 
 /** What tells apart items that have one key and one id. */
-function distinctionOf({ hashes, notes }: Listing): string {
+function distinctionOf({ hashes, identity, notes }: Listing): string {
   if (notes.gone) return "gone";
-  if (hashes.kind === "id") return hashes.title && hashes.date;
+  if (hashes.kind === "id") return hashes.date;
+  if (goesByText(hashes)) return identity.fieldsHash ? identity.fieldsHash + hashes.source : "";
   if (hashes.kind !== "url" || hashes.id) return "";
   return notes.shared ? hashes.media + hashes.date + (hashes.title ? "" : hashes.content) : hashes.media;
 }

@@ -1,4 +1,5 @@
 import type { Heritage } from "../identity/hashes.ts";
+import { goesByText } from "../identity/identity.ts";
 import type { Listing } from "../identity/listing.ts";
 import type { Draft } from "../store/draft.ts";
 
@@ -34,7 +35,7 @@ export const isHeld = (lease: Lease | undefined, now: number): lease is Lease =>
 /** The leases that cover an item. The first is the most particular, and counts the attempts. */
 export function leaseNames({ hashes, notes: { shared } }: Listing, heritage: Heritage): string[] {
   const { key, id, source, kind } = hashes;
-  if (kind === "title") return [id];
+  if (goesByText(hashes)) return [id || key];
   const told = id || kind !== "url" ? "" : shared ? (hashes.title || hashes.content) + hashes.media : hashes.title;
   const names = id ? [`${id}:${source}`] : told ? [`${key}/${told}`] : [];
   if (key && !(shared && names.length > 0)) names.push(key);

@@ -105,7 +105,16 @@ export function revive<T>(kept: Kept, lens: Lens): Listing<T> {
   return listingOf(item, seen, lens, { ...(url && { url }), content, values, metadata }, notes);
 }
 
-const VERSION_FIELDS = ["key", "item_id", "source_id", "title", "published", "media", "content_hash"] as const;
+const VERSION_FIELDS = [
+  "key",
+  "item_id",
+  "source_id",
+  "title",
+  "published",
+  "media",
+  "content_hash",
+  "fields_hash",
+] as const;
 
 export const isSameVersion = (a: SeenRecord, b: SeenRecord): boolean =>
   VERSION_FIELDS.every((name) => a[name] === b[name]);
