@@ -7,6 +7,7 @@ import { annotate, type Checked, type PollInput, type Write } from "./checked.ts
 import { describeCollision } from "./collisions.ts";
 import type { Desk } from "./desk.ts";
 import { judgeAll } from "./judge-all.ts";
+import { lookalikeWarnings } from "./lookalikes.ts";
 import { type MarkOptions, recordAll } from "./mark.ts";
 import { oldestFirst } from "./order.ts";
 import { hasPrevious, withPrevious } from "./previous.ts";
@@ -69,6 +70,7 @@ export class Batch {
     this.#stream?.earlier.tell(draft.history, listings);
     const survey = streamed ?? {};
     const judged = judgeAll(ledger, listings, draft, survey, this.#stream?.earlier);
+    for (const warning of lookalikeWarnings(judged.checked, draft.history)) ledger.setup.warn(...warning);
     const { writes } = judged;
     if (ledger.store.needsUpgrade) writes.unshift(() => ledger.store.amend(() => ({})));
 
