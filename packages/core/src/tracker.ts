@@ -80,7 +80,7 @@ export class Tracker implements AsyncDisposable {
     const { source, dryRun } = optionsOf("check", options);
     const service = await this.service(consumer);
     const checked = await service.check(listingsOf(service, [item], { source }), { dryRun });
-    service.recall.note(checked);
+    if (!dryRun) service.recall.note(checked);
     return isFresh(checked[0] as Checked);
   }
 
@@ -94,7 +94,7 @@ export class Tracker implements AsyncDisposable {
     const service = await this.service(consumer);
     const listings = listingsOf(service, items, { source });
     const checked = await service.check(listings, { ...given, ...pollOf(listings, source) });
-    service.recall.note(checked);
+    if (!given.dryRun) service.recall.note(checked);
     return bucketsOf(service, checked);
   }
 
@@ -272,7 +272,7 @@ export class Tracker implements AsyncDisposable {
       const service = await this.service(consumer);
       batch ??= new Batch(service, { dryRun, inputs: [] });
       const { checked } = await batch.check(listingsOf(service, items, { source }), false);
-      service.recall.note(checked);
+      if (!dryRun) service.recall.note(checked);
       return checked.map(({ item, status, listing }) => ({ item, status, story: listing.notes.story }));
     };
   }
