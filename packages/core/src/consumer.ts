@@ -15,6 +15,7 @@ import { type ProcessTerms, type RunOptions, termsOf } from "./claims/terms.ts";
 import { groupBy } from "./collections.ts";
 import { SeenError } from "./errors.ts";
 import { textRemover } from "./identity/content/ignore-text.ts";
+import { checkEventKey } from "./identity/event-key.ts";
 import { type Identified, type IdentifyOptions, identify, type Provenance } from "./identity/identify.ts";
 import type { Listing } from "./identity/listing.ts";
 import { Scheme, urlRulesOf } from "./identity/scheme.ts";
@@ -174,6 +175,7 @@ export class Consumer implements Desk {
     act: (job: Job<unknown>) => Value | Promise<Value>,
     options: ProcessTerms,
   ): Promise<OnceResult<Value>> {
+    checkEventKey(listing);
     return this.acting(() => once(this, listing, act, options));
   }
 
