@@ -5,9 +5,13 @@ import { intercepted, poll, post, tracked, verdicts } from "./tracker-rig.ts";
 const [MONDAY, TUESDAY] = ["2026-01-05T08:00:00Z", "2026-01-06T08:00:00Z"];
 const UUID = "0b6f1c52-8d1e-4c57-a3f0-52f6d0e1a9c4";
 const audio = (path) => ({ enclosure: { url: `https://cdn.example/${path}` } });
+const image = (path, type) => ({ enclosure: { url: `https://cdn.example/${path}`, type } });
+const slug = (path, title, published) => entry({ id: 7, ...post(path), title, published });
+const slugs = (published) => [slug("man-held", "Man held", published), slug("man-is-held", "Man is held", published)];
+const paid = (fields) => ({ title: "Payment received", ...fields });
 const entry = (fields) => post("page", { source_id: "site", title: "Lock gates closed", published: MONDAY, ...fields });
 
-/** Each is a stored item, an incoming one, and the verdict. */
+/** Each is a stored item, an incoming one, the verdict, and any `fields`. Every way to be already seen is here. */
 // biome-ignore format: a table
 const PAIRS = {
   "one URL and one id": [entry({ id: 1 }), entry({ id: 1, published: TUESDAY }), "s"],
@@ -30,7 +34,7 @@ const PAIRS = {
   "a move with equal dates": [entry({ id: 1 }), entry({ id: 1, ...post("new"), source_id: "new" }), "s"],
   "two sites that count from 1": [entry({ id: 1, published: null }), entry({ id: 1, ...post("new"), source_id: "new" }), "n"],
   "a long number is no global id": [entry({ id: "1".repeat(30) }), entry({ id: "1".repeat(30), ...post("new"), source_id: "new", published: null }), "n"],
-  "a global id under another title": [entry({ id: UUID }), entry({ id: UUID, ...post("new"), title: "Other" }), "n"],
+  "a global id under another title": [entry({ id: UUID }), entry({ id: UUID, ...post("new"), title: "Other", published: TUESDAY }), "n"],
   "no URL, and the title differs": [entry({ id: 1 }), entry({ id: 1, url: null, title: "Lock gates shut" }), "s"],
   "no URL, and title and date differ": [entry({ id: 1 }), entry({ id: 1, url: null, title: "Fair", published: TUESDAY }), "n"],
   "equal content stands in for the titles": [entry({ id: 1, title: null, content: "A" }), entry({ id: 2, title: null, content: "A" }), "s"],
@@ -44,13 +48,71 @@ const PAIRS = {
   "an edited title in Japanese": [entry({ title: "水門が閉鎖されました" }), entry({ title: "水門が一時閉鎖されました" }), "s"],
   "two variants of a product": [1, 2].map((n) => ({ url: `https://aliexpress.com/item/7.html?pdp_ext_f=${n}` })).concat("n"),
   "one product with other trackers": [1, 2].map((n) => ({ url: `https://aliexpress.com/item/7.html?spm=${n}` })).concat("s"),
+
+  // One URL, and nothing that says that the page is another.
+  "no id, and only the date moves": [entry({}), entry({ published: TUESDAY }), "s"],
+  "no id, and only a field without a role differs": [entry({ votes: 1 }), entry({ votes: 2 }), "s"],
+  "another source's blurb": [entry({ content: "A" }), entry({ content: "B", source_id: "other" }), "s"],
+  "a body that was not there before": [entry({}), entry({ content: "A" }), "s"],
+  "a body that is there no longer": [entry({ content: "A" }), entry({}), "s"],
+  "a swapped photo": [entry(image("1", "image/jpeg")), entry({ ...image("2", "IMAGE/png"), published: TUESDAY }), "s"],
+  "a swapped photo without a type": [entry(image("1.jpg")), entry({ ...image("2.JPG?w=9"), published: TUESDAY }), "s"],
+  "another document": [entry(image("1.pdf", "application/pdf")), entry({ ...image("2.pdf", "application/pdf"), published: TUESDAY }), "n"],
+  "another photo that is named as the media": [entry({ photo: "/1.jpg" }), entry({ photo: "/2.jpg", published: TUESDAY }), "n", { media: "photo" }],
+
+  // One id.
+  "no URL, and the date differs": [entry({ id: 1, url: null }), entry({ id: 1, url: null, published: TUESDAY }), "n"],
+  "message 250 of two chats": [{ id: 250, date: MONDAY }, { id: 250, date: TUESDAY }, "n"],
+  "no URL, and one date is absent": [{ id: 250, date: MONDAY }, { id: 250 }, "s"],
+  "no URL or date, and another title": [{ id: 1, title: "Draft" }, { id: 1, title: "Spring fair" }, "s"],
+  "a slug that follows the title": [...slugs(MONDAY), "s"],
+  "a slug, with the moment in seconds": [...slugs(Date.parse(MONDAY) / 1000), "s"],
+  "a slug, with a zone of half an hour": [...slugs("2026-01-05T10:00:00+00:30"), "s"],
+  "a slug, with a day for a date": [...slugs("2026-01-05"), "n"],
+  "a slug, at midnight in UTC": [...slugs("Sun, 04 Jan 2026 19:00:00 -0500"), "n"],
+  "a slug, at midnight in its own zone": [...slugs("2026-01-05T00:00:00.000+02:00"), "n"],
+  "a slug, at midnight on a twelve-hour clock": [...slugs("Jan 5, 2026 12:00 AM EST"), "n"],
+  "a slug, with a date that cannot be read": [...slugs("01/05/2026 08:00"), "n"],
+  "a slug under another headline": [slug("a", "Man held", MONDAY), slug("b", "Ferry fares rise", MONDAY), "u"],
+  "a slug in another source": [slug("a", "Man held", MONDAY), { ...slug("b", "Man is held", MONDAY), source_id: "other" }, "n"],
+  "one id and moment, with other audio": [{ ...slug("a", "Part one", MONDAY), ...audio("1") }, { ...slug("b", "Part two", MONDAY), ...audio("2") }, "n"],
+
+  // Nothing but text.
+  "one title and another code": [paid({ code: "A1" }), paid({ code: "B2" }), "n"],
+  "one title and a code that is added": [paid({}), paid({ code: "B2" }), "n"],
+  "one title and another nested value": [paid({ order: { lines: [1] } }), paid({ order: { lines: [2] } }), "n"],
+  "one title and another set": [paid({ tags: new Set("a") }), paid({ tags: new Set("b") }), "n"],
+  "one title and a code in another case": [paid({ code: "aB" }), paid({ code: "Ab" }), "n"],
+  "one title and another date": [paid({ date: MONDAY }), paid({ date: TUESDAY }), "n"],
+  "one title and another time of day": [paid({ date: "08:00" }), paid({ date: "09:00" }), "n"],
+  "one title and other audio": [paid(audio("1")), paid(audio("2")), "n"],
+  "one title in two sources": [paid({ source_id: "a" }), paid({ source_id: "b" }), "n"],
+  "one title, and a source that is named later": [paid({}), paid({ source_id: "b" }), "s"],
+  "one title and one date in two spellings": [paid({ date: MONDAY }), paid({ date: new Date(MONDAY).toUTCString() }), "s"],
+  "one title and an age": [paid({ date: "2 hours ago" }), paid({ date: "3 hours ago" }), "s"],
+  "one title and other metadata": [paid({ metadata: { run: 1 } }), paid({ metadata: { run: 2 } }), "s"],
+  "one title and fields in another order, or empty": [paid({ a: 1, b: 2 }), paid({ b: "2", a: 1, c: null, d: "" }), "s"],
+  "one body and another code": [{ body: "Paid", code: "A1" }, { body: "Paid", code: "B2" }, "n"],
+  "one body and another summary": [{ body: "Paid", summary: "A1" }, { body: "Paid", summary: "B2" }, "n"],
+  "one body under two headlines": [{ body: "Oil fell.", title: "Oil falls" }, { body: "Oil fell.", title: "Crude slides" }, "s"],
+  "two products at one price": [{ title: "Kettle", price: 10 }, { title: "Toaster", price: 10 }, "n", { content: "price" }],
+  "one product at two prices": [{ title: "Kettle", offer: { price: 10 } }, { title: "Kettle", offer: { price: 9 } }, "u", { content: "offer.price" }],
+  "two untitled products at one price": [{ name: "Kettle", price: 10 }, { name: "Toaster", price: 10 }, "n", { content: "price" }],
+
+  // The user's word.
+  "one key, whatever else differs": [entry({ key: "k", id: 1 }), entry({ key: "k", id: 2, ...post("other"), published: TUESDAY }), "s"],
+  "a title that is the key": [paid({ rank: 1 }), paid({ rank: 2 }), "s", { key: "title" }],
+  "another id and date, without ids": [entry({ id: 1 }), entry({ id: 2, published: TUESDAY }), "s", { id: false }],
+  "no URL and another date, without dates": [{ id: 1, date: MONDAY }, { id: 1, date: TUESDAY }, "s", { date: false }],
+  "one title, without ids and dates": [paid({ id: 1, date: MONDAY }), paid({ id: 2, date: TUESDAY }), "s", { id: false, date: false }],
+  "a key field, without ids": [entry({ key: "a" }), entry({ key: "b" }), "n", { id: false }],
 };
 
 describe.each(["kept", "pruned"])("with the record %s", (state) => {
   const tidy = (seen) => seen.prune("c", { keep: state === "kept" ? 100 : 0 });
 
-  test.each(Object.entries(PAIRS))("%s", async (_, [stored, incoming, wanted]) => {
-    const { seen } = tracked();
+  test.each(Object.entries(PAIRS))("%s", async (_, [stored, incoming, wanted, fields]) => {
+    const { seen } = tracked({ fields });
     await seen.markSurfaced("c", stored);
     await tidy(seen);
     expect(await poll(seen, [incoming])).toBe(wanted);
@@ -92,6 +154,43 @@ describe.each(["kept", "pruned"])("with the record %s", (state) => {
     expect(await poll(seen, [entry({ id: 2, published: TUESDAY })])).toBe("n");
   });
 
+  test("a guid that only repeats a shared link is no id, and each entry is delivered under its own key", async () => {
+    const { seen } = tracked();
+    const jobs = (...titles) => titles.map((title) => entry({ id: post("page").url, title, content: "Apply by May." }));
+    const keys = [];
+    for (const listed of [jobs("Nurse", "Driver"), jobs("Cook", "Nurse"), jobs("Clerk"), jobs("Clerk", "Driver")]) {
+      await seen.process("c", listed, (_, { idempotencyKey }) => keys.push(idempotencyKey), { concurrency: 2 });
+      await tidy(seen);
+    }
+    expect([keys.length, new Set(keys).size]).toEqual([4, 4]);
+  });
+
+  test("such a guid still differs from a real one, and an article that is listed again is one", async () => {
+    const { seen } = tracked();
+    const own = (path, fields) => entry({ ...post(path), id: post(path).url, ...fields });
+    const items = [own("a"), own("a", { id: 2 }), own("b"), own("b", { published: TUESDAY })];
+    expect(await poll(seen, items)).toBe("nnns");
+    await tidy(seen);
+    expect(await verdicts(seen, [...items, own("a", { id: 3 })])).toBe("ssssn");
+  });
+
+  test("an id stays shared, even if that showed only among known items", async () => {
+    const { seen, backend } = tracked();
+    const listed = [slug("a", "Red shirt", MONDAY), slug("b", "Blue hat", TUESDAY)];
+    for (const item of listed) await seen.markSurfaced("c", item);
+    expect(await verdicts(seen, listed)).toBe("ss");
+    await tidy(seen);
+    expect(await verdicts(tracked({ backend }).seen, [slug("c", "Green shirt", MONDAY)])).toBe("n");
+  });
+
+  test("an undated record covers the first date that is listed under its id, and not the next", async () => {
+    const { seen } = tracked();
+    await seen.markSurfaced("c", { id: "standup" });
+    await tidy(seen);
+    const on = (date) => poll(seen, [{ id: "standup", date }]);
+    expect([await on(MONDAY), await on(TUESDAY), await on(MONDAY)]).toEqual(["s", "n", "s"]);
+  });
+
   test("an earlier title of the item is no other headline", async () => {
     const { seen } = tracked();
     const letters = [];
@@ -101,6 +200,82 @@ describe.each(["kept", "pruned"])("with the record %s", (state) => {
     }
     expect(letters.join("")).toBe("nss");
   });
+});
+
+describe("a whole poll with other ids and dates", () => {
+  const list = (run, count = 3) =>
+    Array.from({ length: count }, (_, n) =>
+      post(n, { source_id: "site", id: `${run}-${n}`, title: `Host ${n} is down`, published: `2026-02-${10 + run}` }),
+    );
+  const renamings = (warnings) => warnings.filter(({ code }) => code === "poll_renamed").map(({ message }) => message);
+
+  test("is new, with a warning whose cure works", async () => {
+    const { seen, backend, warnings } = tracked();
+    expect([await poll(seen, list(0)), await poll(seen, list(1)), await poll(seen, list(1))]).toEqual([
+      "nnn",
+      "nnn",
+      "sss",
+    ]);
+    expect(renamings(warnings)).toEqual([expect.stringContaining("`fields.id: false` and `fields.date: false`")]);
+    expect(await poll(tracked({ backend, fields: { id: false, date: false } }).seen, list(2, 4))).toBe("sssn");
+  });
+
+  test("gets no warning if fewer than three change, or one item keeps its own", async () => {
+    const { seen, warnings } = tracked();
+    await poll(seen, list(0, 4));
+    expect([await verdicts(seen, list(1, 2)), await verdicts(seen, [...list(1), list(0, 4)[3]])]).toEqual([
+      "nn",
+      "nnns",
+    ]);
+    expect(renamings(warnings)).toEqual([]);
+  });
+
+  test("is told only of the field that changed", async () => {
+    const { seen, warnings } = tracked();
+    for (const run of [0, 1])
+      await poll(
+        seen,
+        list(run).map((item) => ({ ...item, id: null, ...post("status") })),
+      );
+    expect(renamings(warnings)).toEqual([expect.stringMatching(/ set `fields.date: false`\.$/)]);
+  });
+});
+
+describe("items with one text", () => {
+  test("are each delivered under a key of their own", async () => {
+    const { seen } = tracked();
+    const items = ["A1", "B2"].flatMap((code) => [paid({ code }), { body: "Paid", code }]);
+    const keys = new Set();
+    await seen.process("c", items, () => Promise.reject(new Error("down")));
+    const { done } = await seen.process("c", items, (_, { idempotencyKey }) => keys.add(idempotencyKey), {
+      concurrency: 4,
+    });
+    expect([done.length, keys.size, await verdicts(seen, items)]).toEqual([4, 4, "ssss"]);
+  });
+
+  test("get a warning across polls, whose key then finds what was recorded", async () => {
+    const { seen, backend, warnings } = tracked();
+    for (const rank of [1, 2]) await poll(seen, [paid({ rank }), { title: "Refund", body: "Sent back", rank }]);
+    expect(warnings.slice(1)).toMatchObject([
+      { code: "key_collision", message: expect.stringContaining("`fields.key") },
+    ]);
+    const keyed = tracked({ backend, fields: { key: "title" } }).seen;
+    expect(await verdicts(keyed, [paid({ rank: 3 }), { title: "Refund", body: "Sent back", rank: 3 }])).toBe("ss");
+  });
+
+  test("can be marked with fields added, but not in place of another", async () => {
+    const { seen } = tracked();
+    await verdicts(seen, [paid({ code: "A1" }), paid({ code: "B2" })]);
+    await seen.markSurfaced("c", paid({ code: "A1", posted: true }));
+    await seen.markSurfaced("c", paid({ code: "C3" }));
+    expect(await verdicts(seen, [paid({ code: "A1" }), paid({ code: "B2" })])).toBe("sn");
+  });
+});
+
+test.each([null, undefined, "null", "undefined", "None", " null\n"])("once refuses the key %j", async (key) => {
+  const { seen, backend } = tracked();
+  await expect(seen.once("c", key, () => 1)).rejects.toMatchObject({ code: "invalid_item" });
+  expect(await backend.consumers()).toEqual([]);
 });
 
 describe("a check", () => {
@@ -125,6 +300,13 @@ describe("a check", () => {
     await seen.bulkFilter("c", [doc("A")], { dryRun: true });
     await seen.why("c", doc("A"));
     expect(writes).toBe(0);
+  });
+
+  test.each(["isNew", "bulkFilter"])("by %s under dryRun is not remembered as shown", async (method) => {
+    const { seen } = tracked();
+    await seen[method]("c", method === "isNew" ? doc("90") : [doc("90")], { dryRun: true });
+    await seen.markSurfaced("c", doc("100"));
+    expect(await verdicts(seen, [doc("90")])).toBe("u");
   });
 
   test("that cannot write still answers, and warns", async () => {

@@ -67,14 +67,32 @@ const CASES: Readonly<Record<string, Case>> = {
     marked: [post("a", "urn:x:1", "T", MON), post("b", 2, "T", MON), post("c", 3, "T", MON), post("d", "urn:x:4", "T", MON)],
     batch: [
       post("a2", "urn:x:1", "T", TUE, { source_id: "y" }), post("b2", 2, "T", MON, { source_id: "y" }),
-      post("c2", 3, "T", TUE), post("d2", "urn:x:4", "Other", MON),
+      post("c2", 3, "T", TUE), post("d2", "urn:x:4", "Other", TUE),
     ],
     gives: "ssnn",
   },
-  "an id without a URL is another item only if title and date both differ": {
+  "one id at one moment is one item at any URL, and another headline is an update": {
+    marked: [post("a", 1, "Man held", MON), post("b", 2, "Man held", MON), post("c", 3, "Man held", "2025-06-02")],
+    batch: [post("a2", 1, "Man is held", MON), post("b2", 2, "Ferry fares rise", MON), post("c2", 3, "Man is held", "2025-06-02")],
+    gives: "sun",
+  },
+  "an id that was listed at several URLs stays shared": {
+    marked: [[post("a", 1, "Shirt", MON), post("b", 1, "Shirt", MON)]], batch: [post("c", 1, "Shirt", MON)], gives: "n",
+  },
+  "a guid that repeats a shared link is no id": {
+    marked: [["Nurse", "Driver"].map((title) => post("jobs", `${SITE}jobs`, title))],
+    batch: ["Cook", "Nurse"].map((title) => post("jobs", `${SITE}jobs`, title)),
+    gives: "ns",
+  },
+  "items with one text differ by their other fields": {
+    marked: [{ title: "Paid", code: "A1" }, { body: "Paid", code: "A1" }],
+    batch: [{ title: "Paid", code: "B2" }, { code: "A1", title: "PAID" }, { body: "Paid", code: "B2" }, { body: "Paid", code: "A1" }],
+    gives: "nsns",
+  },
+  "an id without a URL is another item if the date differs": {
     marked: [1, 2, 3].map((id) => post(undefined, id, "First", MON)),
     batch: [post(undefined, 1, "Second", TUE), post(undefined, 2, "Second", MON), post(undefined, 3, "First", TUE)],
-    gives: "nss",
+    gives: "nsn",
   },
   "a URL stays shared in later polls": {
     marked: [[post("status", undefined, "Mail is down", MON), post("status", undefined, "Chat is down", MON)]],

@@ -38,7 +38,8 @@ export interface Step {
   readonly limit: number | undefined;
 }
 
-const dayOf = (day: number): string => new Date(Date.UTC(2025, 0, day + 1)).toISOString();
+/** Every other one has a time of day. */
+const dayOf = (day: number): string => new Date(Date.UTC(2025, 0, day + 1, 8 * (day % 2))).toISOString();
 
 /** Three sources whose lists move on and are edited, from so few values that their items keep meeting. */
 export function randomHistory(random: Random, length: number): Step[] {

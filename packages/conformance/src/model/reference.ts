@@ -2,7 +2,7 @@
 // The rules say that a check stores "what later verdicts need", and not exactly what. So the model keeps what a store
 // must know apart from what it may know, and gives every verdict that this allows: nearly always one.
 
-import { areOtherHeadlines, differ, equal, isSame, type Plain, type Reading, shareUrl } from "./same-item.ts";
+import { areOtherHeadlines, differ, equal, isSame, type Plain, type Reading, shareId, shareUrl } from "./same-item.ts";
 
 export interface Rules {
   readonly updates: "any" | "latest" | "ignore";
@@ -25,6 +25,8 @@ interface Matches {
 /** An item in its poll. */
 export interface Listed {
   readonly item: Plain;
+  /** Its poll lists its id at another URL too. */
+  readonly sharesId?: boolean;
 }
 
 const newest = (versions: readonly Version[]): number => Math.max(...versions.map(({ time }) => time));
@@ -36,6 +38,7 @@ export class Reference {
   readonly #tombstones: Version[] = [];
   /** Entries that have shared their URL with another. */
   readonly #sharers: Plain[] = [];
+  readonly #idSharers: Plain[] = [];
 
   constructor(rules: Rules) {
     this.#rules = rules;
@@ -44,7 +47,9 @@ export class Reference {
   /** Takes in what a poll shows as a whole. */
   survey(poll: readonly Plain[]): Listed[] {
     this.#sharers.push(...poll.filter((item) => poll.some((other) => shareUrl(item, other))));
-    return poll.map((item) => ({ item }));
+    const listed = poll.map((item) => ({ item, sharesId: poll.some((other) => shareId(item, other)) }));
+    this.#idSharers.push(...listed.filter(({ sharesId }) => sharesId).map(({ item }) => item));
+    return listed;
   }
 
   /** The verdicts that the rules allow: n(ew), u(pdated) or s(een). */
@@ -107,11 +112,14 @@ export class Reference {
   }
 
   /** A URL that one source shares may be taken as shared for the others. */
-  #readings({ item }: Listed): Reading[] {
+  #readings({ item, sharesId }: Listed): Reading[] {
     const sharers = this.#sharers.filter((sharer) => equal(sharer, item, "url"));
     const isOwn = sharers.some(({ source_id }) => source_id === item.source_id);
     const sharing = isOwn ? [true] : sharers.length > 0 ? [true, false] : [false];
-    return sharing.map((shared) => ({ shared }));
+    // A shared id is remembered only with a version that has it.
+    const wasIdShared = this.#idSharers.some((one) => equal(one, item, "id") && one.source_id === item.source_id);
+    const idSharing = sharesId ? [true] : wasIdShared ? [true, false] : [false];
+    return sharing.flatMap((shared) => idSharing.map((sharedId) => ({ shared, sharedId })));
   }
 
   #versionsOf(listed: Listed): Matches {
@@ -150,6 +158,9 @@ function isHeadline(item: Plain, compared: readonly Plain[], excusing: readonly 
   if (excusing.some((stored) => equal(item, stored, "title"))) return false;
   if (!titled(compared).some(isOther) || !titled(excusing).every(isOther)) return false;
   if (!item.key && item.url && !item.id && !item.content) return true;
+  const hasMoved = (stored: Plain): boolean => !item.key && differ(item, stored, "url");
+  const moved = titled(compared).some(hasMoved);
+  if (moved && (compared.length > excusing.length || titled(excusing).every(hasMoved))) return true;
   const dated = titled([...compared, ...excusing]).filter(({ published }) => published);
   const isRedated = (stored: Plain): boolean => differ(item, stored, "published");
   return titled(compared).some(isRedated) && (compared.length > excusing.length || dated.every(isRedated));

@@ -1,4 +1,4 @@
-// The table of docs/keys.md, on plain values and with no code from core.
+// The rules of docs/keys.md, on plain values and with no code from core.
 
 /** An item whose values are canonical already. */
 export interface Plain {
@@ -15,6 +15,7 @@ export interface Plain {
 /** What is true of an item's poll, and not of the item. */
 export interface Reading {
   readonly shared: boolean;
+  readonly sharedId: boolean;
 }
 
 type Field = keyof Plain;
@@ -32,7 +33,7 @@ const isPartOf = (item: Plain, stored: Plain): boolean =>
   (!item.published || !!stored.published) &&
   (!item.media || !!stored.media);
 
-export function isSame(item: Plain, stored: Plain, { shared }: Reading): boolean {
+export function isSame(item: Plain, stored: Plain, { shared, sharedId }: Reading): boolean {
   if (item.key || stored.key) return item.key === stored.key;
   const oneSource = item.source_id === stored.source_id;
   const [otherTitle, otherDate, otherMedia] = (["title", "published", "media"] as const).map((field) =>
@@ -42,7 +43,9 @@ export function isSame(item: Plain, stored: Plain, { shared }: Reading): boolean
 
   if (!equal(item, stored, "url")) {
     if (!equal(item, stored, "id")) return false;
-    if (oneSource && !(item.url && stored.url)) return !(otherTitle && otherDate);
+    if (oneSource && !(item.url && stored.url)) return !otherDate;
+    if (sharedId) return false;
+    if (oneSource && sameDate && !item.published?.includes("T00:00:00") && !otherMedia) return true;
     return textAgrees(item, stored) && (item.id?.startsWith("urn:") || sameDate || (oneSource && !otherDate));
   }
   if (equal(item, stored, "id")) return true;
@@ -59,6 +62,10 @@ export function shareUrl(a: Plain, b: Plain): boolean {
   if (a.id && b.id) return a.id !== b.id;
   return (["title", "published", "media"] as const).some((field) => differ(a, b, field));
 }
+
+/** Whether they show that it lists one id at several URLs. */
+export const shareId = (a: Plain, b: Plain): boolean =>
+  !a.key && !b.key && a.source_id === b.source_id && equal(a, b, "id") && differ(a, b, "url");
 
 /** Other figures, or under a third of the shorter one's words in common. */
 export function areOtherHeadlines(a: string, b: string): boolean {
