@@ -1,11 +1,11 @@
 // `@seen/core/app`: what seen's own interfaces and readers share. It may change in any release.
 export type { Checked, PollInput } from "./batch/checked.ts";
-export type { Holding } from "./claims/claim.ts";
-export type { Filtered } from "./claims/filter.ts";
-export { batchKeyOf, type Job } from "./claims/job.ts";
-export type { Outcome } from "./claims/outcomes.ts";
-export type { Held } from "./claims/session.ts";
-export type { Poll } from "./claims/terms.ts";
+export type { Holding } from "./delivery/claim.ts";
+export type { Filtered } from "./delivery/filter.ts";
+export { batchKeyOf, type Job } from "./delivery/job.ts";
+export type { Outcome } from "./delivery/outcomes.ts";
+export type { Held } from "./delivery/held.ts";
+export type { Poll } from "./delivery/terms.ts";
 export type { Consumer } from "./consumer.ts";
 export { parseDuration } from "./duration.ts";
 export { messageOf, reword } from "./errors.ts";
@@ -17,7 +17,7 @@ export { entryOf } from "./identity/record.ts";
 export { urlRulesOf } from "./identity/scheme.ts";
 export { isStamped } from "./identity/stamp.ts";
 export { createCanonicalizer, explainKey, isUrl } from "./identity/url/canonical-url.ts";
-export { keptJsonOf } from "./moves/pending-row.ts";
+export { keptJsonOf } from "./rows/body.ts";
 export { optionsOf } from "./options.ts";
 export { CONSUMER_NAME, checkConsumerName, fieldsSchema, mergeSettings, settingsSchema, validate } from "./settings.ts";
 export { isFresh } from "./verdicts/judge.ts";

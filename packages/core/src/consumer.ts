@@ -4,16 +4,15 @@ import type { Desk } from "./batch/desk.ts";
 import { type MarkCounts, noCounts } from "./batch/mark.ts";
 import { Recall } from "./batch/recall.ts";
 import { gathered, type Parts } from "./batch/stream.ts";
-import { Holding } from "./claims/claim.ts";
-import { type Filtered, type FilterOptions, filterAll } from "./claims/filter.ts";
-import { takeIn } from "./claims/intake.ts";
-import type { Job } from "./claims/job.ts";
-import { type OnceResult, once } from "./claims/once.ts";
-import type { OnOutcome } from "./claims/outcomes.ts";
-import { processAll } from "./claims/process.ts";
-import { type ProcessTerms, type RunOptions, termsOf } from "./claims/terms.ts";
+import { Holding } from "./delivery/claim.ts";
+import { type Filtered, type FilterOptions, filterAll } from "./delivery/filter.ts";
+import { type Enqueued, enqueue } from "./delivery/enqueue.ts";
+import type { Job } from "./delivery/job.ts";
+import { type OnceResult, once } from "./delivery/once.ts";
+import type { OnOutcome } from "./delivery/outcomes.ts";
+import { processAll } from "./delivery/process.ts";
+import type { RunOptions } from "./delivery/terms.ts";
 import { groupBy } from "./collections.ts";
-import { SeenError } from "./errors.ts";
 import { textRemover } from "./identity/content/ignore-text.ts";
 import { checkEventKey } from "./identity/event-key.ts";
 import { type Identified, type IdentifyOptions, identify, type Provenance } from "./identity/identify.ts";
@@ -30,19 +29,10 @@ import type { StoryIndexFactory } from "./stories/story-index.ts";
 import { StoryMemory } from "./stories/story-memory.ts";
 import { catchUp, type Neighbours } from "./transfer/carry-over.ts";
 import { type MigrateResult, migrate } from "./transfer/migrate.ts";
-import { isFresh } from "./verdicts/judge.ts";
 
 export interface ConsumerSetup extends Omit<Setup, "lens"> {
   readonly stories: StoryIndexFactory | undefined;
   readonly neighbours: ((backend: Backend) => Promise<Neighbours>) | undefined;
-}
-
-export interface Enqueued {
-  /** Fresh items that were not pending before. */
-  readonly queued: number;
-  readonly already_pending: number;
-  /** Known, skipped, or another report of a story. */
-  readonly already_seen: number;
 }
 
 /** One consumer's service, in terms of listings. The library and every other interface are thin layers over it. */
@@ -55,7 +45,6 @@ export class Consumer implements Desk {
   /** This consumer under the settings that stamps have brought. */
   readonly #variants = new Map<string, Promise<Consumer>>();
   readonly #acting = new Set<Promise<unknown>>();
-  #moving: Promise<unknown> | undefined;
 
   static async open(given: ConsumerSetup, backend: Backend): Promise<Consumer> {
     const { settings, warn, neighbours } = given;
@@ -115,9 +104,9 @@ export class Consumer implements Desk {
   /** Under other settings than its check's, a surfaced item could count as seen and go unrecorded. */
   async mark(
     listings: readonly Listing[],
-    options: { claim?: string; batches?: Map<Consumer, Batch>; isLast?: boolean } = {},
+    options: { batches?: Map<Consumer, Batch>; isLast?: boolean } = {},
   ) {
-    const { claim, batches = new Map<Consumer, Batch>(), isLast = true } = options;
+    const { batches = new Map<Consumer, Batch>(), isLast = true } = options;
     const isStamped = listings.some(({ notes }) => notes.settings);
     const groups = isStamped
       ? groupBy(listings, ({ notes }) => JSON.stringify(notes.settings ?? {}))
@@ -128,7 +117,7 @@ export class Consumer implements Desk {
       const batch = batches.get(variant) ?? new Batch(variant);
       batches.set(variant, batch);
       const read = variant === this ? group : group.map((listing) => listing.through(variant.ledger.setup.lens));
-      for (const status of await batch.mark(read, isLast, claim)) counts[status]++;
+      for (const status of await batch.mark(read, isLast)) counts[status]++;
     }
     return counts;
   }
@@ -144,17 +133,8 @@ export class Consumer implements Desk {
     return total;
   }
 
-  async enqueue(listings: readonly Listing[], options: RunOptions): Promise<Enqueued> {
-    const terms = termsOf(this, options);
-    if (terms.queue === false) throw new SeenError("invalid_settings", "Nothing can be queued under `queue: false`.");
-    const answer = await new Batch(this, { ...terms, acts: true }).check(listings);
-    const { owed, added, refusal } = await takeIn(this, answer, terms);
-    if (refusal) throw refusal;
-    return {
-      queued: added,
-      already_pending: owed.length - added,
-      already_seen: answer.checked.filter((one) => !isFresh(one)).length,
-    };
+  enqueue(listings: readonly Listing[], options: RunOptions): Promise<Enqueued> {
+    return enqueue(this, listings, options);
   }
 
   claim<T>(listings: readonly Listing<T>[], options: RunOptions, onOutcome: OnOutcome<T>): Promise<Holding<T>> {
@@ -164,7 +144,7 @@ export class Consumer implements Desk {
   process<T>(
     listings: readonly Listing<T>[],
     handler: (job: Job<T>) => unknown,
-    options: ProcessTerms,
+    options: RunOptions,
     onOutcome: OnOutcome<T>,
   ): Promise<void> {
     return this.acting(() => processAll(this, listings, handler, options, onOutcome));
@@ -173,15 +153,14 @@ export class Consumer implements Desk {
   once<Value>(
     listing: Listing,
     act: (job: Job<unknown>) => Value | Promise<Value>,
-    options: ProcessTerms,
+    options: RunOptions,
   ): Promise<OnceResult<Value>> {
     checkEventKey(listing);
     return this.acting(() => once(this, listing, act, options));
   }
 
-  /** Work that a migration waits for, and that waits for a migration. */
+  /** Work that a migration waits for. */
   async acting<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (this.#moving) await this.#moving;
     const working = work();
     this.#acting.add(working);
     try {
@@ -191,10 +170,10 @@ export class Consumer implements Desk {
     }
   }
 
-  /** A handler that was running during the copy could not record its item, which would then be repeated. */
+  /** It waits only for the calls that have begun, so that it ends under steady traffic. Later ones follow the move. */
   async migrate(backend: Backend, options: Options<"migrate">): Promise<MigrateResult> {
     if (options.dryRun) return migrate(this, backend, options);
-    while (this.#acting.size > 0) await Promise.allSettled(this.#acting);
+    await Promise.allSettled(this.#acting);
     const { setup } = this.ledger;
     const moving = migrate(this, backend, options).then(async ({ copied, ...result }) => {
       this.ledger.store = new GuardedStore(setup, backend, await openStore(setup, backend));
@@ -204,7 +183,7 @@ export class Consumer implements Desk {
       if (carried) await this.ledger.store.amend(() => ({ carried }));
       return result;
     });
-    this.#moving = moving.catch(() => {});
+    this.ledger.moving = moving.catch(() => {});
     return moving;
   }
 

@@ -1,9 +1,9 @@
 import type { Options } from "./options.ts";
 
 export type { MarkCounts } from "./batch/mark.ts";
-export type { OnceResult } from "./claims/once.ts";
-export type { Chosen, Pending } from "./claims/pending.ts";
-export type { Enqueued } from "./consumer.ts";
+export type { OnceResult } from "./delivery/once.ts";
+export type { Chosen, Pending } from "./outbox/pending.ts";
+export type { Enqueued } from "./delivery/enqueue.ts";
 export { type ErrorCode, type PartialSuccess, SeenError } from "./errors.ts";
 export type { Fields } from "./fields.ts";
 export type { HashRecipe } from "./identity/hash-recipe.ts";

@@ -43,7 +43,8 @@ export type OnProgress = (progress: { phase: "copying" | "verifying"; done: numb
 type AnyOptions = z.infer<ReturnType<typeof optionsSchema>>;
 
 const POLL = ["source", "snapshot", "oldestFirst"] as const;
-const CLAIM = [...POLL, "limit", "lease", "delivery", "queue", "maxAttempts"] as const;
+const HOLD = ["limit", "lease", "delivery", "maxAttempts"] as const;
+const HANDLE = ["concurrency", "signal", "timeout", "delay", "stopOnFailure"] as const;
 
 const TAKES = {
   none: [],
@@ -52,8 +53,10 @@ const TAKES = {
   filter: [...POLL, "dryRun"],
   mark: ["source"],
   enqueue: POLL,
-  claim: CLAIM,
-  process: [...CLAIM, "concurrency", "signal", "timeout", "delay", "stopOnFailure"],
+  claim: [...POLL, ...HOLD, "queue"],
+  claimPending: [...HOLD, "oldestFirst"],
+  process: [...POLL, ...HOLD, ...HANDLE, "queue"],
+  processPending: [...HOLD, ...HANDLE, "oldestFirst"],
   once: ["lease", "delivery", "signal", "timeout"],
   commit: ["metadata"],
   release: ["error"],

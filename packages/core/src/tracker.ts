@@ -1,9 +1,10 @@
 import { Batch } from "./batch/batch.ts";
 import type { Checked } from "./batch/checked.ts";
 import type { MarkCounts } from "./batch/mark.ts";
-import type { OnceResult } from "./claims/once.ts";
-import { type Chosen, listPending, type Pending, pendingOf, retry, skip } from "./claims/pending.ts";
-import { Consumer, type ConsumerSetup, type Enqueued } from "./consumer.ts";
+import type { Enqueued } from "./delivery/enqueue.ts";
+import type { OnceResult } from "./delivery/once.ts";
+import { type Chosen, listPending, type Pending, retry, skip } from "./outbox/pending.ts";
+import { Consumer, type ConsumerSetup } from "./consumer.ts";
 import { SeenError } from "./errors.ts";
 import type { Identified, IdentifyOptions } from "./identity/identify.ts";
 import type { Item } from "./identity/identity.ts";
@@ -119,6 +120,23 @@ export class Tracker implements AsyncDisposable {
     return process(service, listings, handler, terms);
   }
 
+  /** As `process`, for all that is pending, from any source. It polls nothing. */
+  async processPending<T extends Item = object>(
+    consumer: string,
+    handler: Handler<T>,
+    options?: Options<"processPending">,
+  ): Promise<ProcessResult<T>> {
+    checkHandler(handler, "processPending");
+    const given = optionsOf("processPending", options);
+    return process<T>(await this.service(consumer), [], handler, given);
+  }
+
+  /** As `claim`, for all that is pending, from any source. It polls nothing. */
+  async claimPending<T extends Item = object>(consumer: string, options?: Options<"claimPending">): Promise<Claim<T>> {
+    const given = optionsOf("claimPending", options);
+    return claim<T>(await this.service(consumer), [], given);
+  }
+
   /** Holds all the fresh and pending items at once, for work such as a digest. */
   async claim<T extends Item>(consumer: string, items: Items<T>, options?: Options<"claim">): Promise<Claim<T>> {
     const { service, listings, terms } = await this.#poll(consumer, items, optionsOf("claim", options));
@@ -149,7 +167,7 @@ export class Tracker implements AsyncDisposable {
   /** The items that are owed, oldest first. */
   async pending<T = unknown>(consumer: string, options?: Options<"pending">): Promise<Pending<T>[]> {
     const { limit } = optionsOf("pending", options);
-    return (await listPending((await this.service(consumer)).ledger, limit)).map(pendingOf) as Pending<T>[];
+    return (await listPending((await this.service(consumer)).ledger, limit)) as Pending<T>[];
   }
 
   /** Clears the attempts of these pending items, or of all, so that those given up are offered again. */
@@ -163,7 +181,7 @@ export class Tracker implements AsyncDisposable {
   async skip<T extends Item>(consumer: string, keys: T | Iterable<T>, options?: Options<"why">): Promise<Chosen<T>> {
     const { source } = optionsOf("why", options);
     const service = await this.service(consumer);
-    return skip(service, keysOf<T>(service, keys, source));
+    return skip(service.ledger, keysOf<T>(service, keys, source));
   }
 
   /** Shrinks old records to fingerprints. No verdict changes. */
@@ -312,13 +330,7 @@ export class Tracker implements AsyncDisposable {
   async #poll<T>(consumer: string, items: Items<T>, { source, ...given }: Options<"process">) {
     const service = await this.service(consumer);
     const all = listingsOf(service, items, { source });
-    // An empty list asks for the pending items, unless the call says that it is a source's.
-    const isPoll = all.length > 0 || source !== undefined || given.snapshot === true;
-    return {
-      service,
-      listings: service.recall.recognise(all, false),
-      terms: { ...given, ...(isPoll && pollOf(all, source)) },
-    };
+    return { service, listings: service.recall.recognise(all, false), terms: { ...given, ...pollOf(all, source) } };
   }
 
   #use(backend: Backend): Backend {

@@ -7,7 +7,7 @@ export type WarningCode =
   | "upkeep_failed"
   | "empty_input"
   | "items_skipped"
-  | "identity_only"
+  | "items_waiting"
   | "slow_pattern"
   | "limit_exceeded";
 

@@ -1,19 +1,20 @@
 import { messageOf, SeenError } from "../errors.ts";
 import { checkMappedRoles } from "../identity/identify.ts";
 import type { Listing } from "../identity/listing.ts";
-import { pendingAmong } from "../moves/queue.ts";
-import { isFresh, type Survey } from "../verdicts/judge.ts";
+import { archiveOldVersions, needsArchiving } from "../retention/archive.ts";
+import type { Snapshot } from "../store/backend.ts";
+import { isFresh } from "../verdicts/judge.ts";
 import { annotate, type Checked, type PollInput, type Write } from "./checked.ts";
 import { describeCollision } from "./collisions.ts";
 import type { Desk } from "./desk.ts";
 import { judgeAll } from "./judge-all.ts";
 import { lookalikeWarnings } from "./lookalikes.ts";
-import { type MarkOptions, recordAll } from "./mark.ts";
+import { markAll } from "./mark.ts";
 import { oldestFirst } from "./order.ts";
 import { hasPrevious, withPrevious } from "./previous.ts";
 import { repeatsIn, withSharedUrls } from "./shared-urls.ts";
-import { isUnknown, withSkips } from "./skips.ts";
-import { leavingsOf, settleReturns } from "./snapshot.ts";
+import { isUntold, withSkips } from "./skips.ts";
+import { leavingsOf } from "./snapshot.ts";
 import { EarlierParts } from "./stream.ts";
 
 export interface BatchOptions {
@@ -31,7 +32,10 @@ export interface Answer<T> {
   readonly checked: readonly Checked<T>[];
   /** The same-story reports whose story is recorded already, so that they may be too. */
   readonly told: readonly Listing<T>[];
-  readonly survey: Survey;
+  /** For a later part of a stream, when that began. */
+  readonly streamStart: number | undefined;
+  /** For a call that acts: the first of the outbox's rows, which the same read has brought. */
+  readonly backlog: Snapshot["page"];
 }
 
 /** Everything given to one call or command. All that is true of a batch, and not of one item, is decided here. */
@@ -63,36 +67,35 @@ export class Batch {
   async check<T>(given: readonly Listing<T>[], isLast = true): Promise<Answer<T>> {
     const { ledger, stories } = this.#desk;
     const { settings } = ledger.setup;
-    const { inputs, dryRun, oldestFirst: isOldestFirst = false } = this.#options;
-    const { listings, streamed } = this.#admit(isOldestFirst ? oldestFirst(given) : given, isLast);
-    if (settings.gone && this.#isSnapshot && !dryRun) await this.#learn([() => settleReturns(this.#desk, listings)]);
-    const draft = await ledger.look({ listings });
+    const { inputs, dryRun, acts, oldestFirst: isOldestFirst = false } = this.#options;
+    const { listings, streamStart } = this.#admit(isOldestFirst ? oldestFirst(given) : given, isLast);
+    const draft = await ledger.look({ listings, backlog: acts, pending: acts ? [] : undefined });
     this.#stream?.earlier.tell(draft.history, listings);
-    const survey = streamed ?? {};
-    const judged = judgeAll(ledger, listings, draft, survey, this.#stream?.earlier);
+    const judged = judgeAll(ledger, listings, draft, streamStart, this.#stream?.earlier);
     for (const warning of lookalikeWarnings(judged.checked, draft.history)) ledger.setup.warn(...warning);
     const { writes } = judged;
     if (ledger.store.needsUpgrade) writes.unshift(() => ledger.store.amend(() => ({})));
+    if (needsArchiving(draft.history)) writes.push(() => archiveOldVersions(ledger, listings, draft.history));
 
     let { checked } = judged;
     if ((settings.firstPoll ?? settings.publishedWithin) !== undefined)
-      checked = await withSkips(ledger, checked, survey, writes, inputs && { inputs, isOldestFirst });
+      checked = await withSkips(ledger, checked, streamStart, writes, inputs && { inputs, isOldestFirst });
     // What an earlier check left of a list is no longer the whole of it.
     const isWholeList =
-      !streamed && this.#isSnapshot && !(listings.length > 0 && listings.every(({ notes }) => notes.checked));
-    if (isWholeList) checked = [...checked, ...(await leavingsOf(this.#desk, checked, inputs ?? [], survey, writes))];
+      !this.#stream && this.#isSnapshot && !(listings.length > 0 && listings.every(({ notes }) => notes.checked));
+    if (isWholeList) checked = [...checked, ...(await leavingsOf(this.#desk, checked, inputs ?? [], writes))];
     if (checked.some(hasPrevious)) checked = await withPrevious(ledger, checked);
-    const retold = stories && (await stories.sort(checked.filter(isUnknown).map(({ listing }) => listing)));
+    const retold = stories && (await stories.sort(checked.filter(isUntold).map(({ listing }) => listing)));
     if (retold) checked = annotate(checked, (listing) => retold.annotated.get(listing));
-    if (settings.maxNew !== undefined && inputs) await this.#refuseFlood(checked, settings.maxNew);
+    if (settings.maxNew !== undefined && inputs) this.#refuseFlood(checked, settings.maxNew);
     if (writes.length > 0 && !dryRun) await this.#learn(writes);
-    return { checked, told: retold?.told ?? [], survey };
+    return { checked, told: retold?.told ?? [], streamStart, backlog: draft.snapshot.page };
   }
 
-  mark(given: readonly Listing[], isLast = true, claim?: MarkOptions["claim"]): ReturnType<typeof recordAll> {
-    const { listings, streamed } = this.#admit(given, isLast);
+  mark(given: readonly Listing[], isLast = true): ReturnType<typeof markAll> {
+    const { listings, streamStart } = this.#admit(given, isLast);
     for (const listing of isLast ? [] : listings) this.#stream?.earlier.add(listing, undefined);
-    return recordAll(this.#desk, listings, { survey: streamed, claim });
+    return markAll(this.#desk, listings, streamStart);
   }
 
   get #isSnapshot(): boolean {
@@ -100,11 +103,10 @@ export class Batch {
     return this.#options.inputs !== undefined && (this.#options.snapshot ?? snapshot ?? gone ?? false);
   }
 
-  /** `streamed` is the survey of a part. */
   #admit<T>(
     given: readonly Listing<T>[],
     isLast: boolean,
-  ): { listings: readonly Listing<T>[]; streamed: Survey | undefined } {
+  ): { listings: readonly Listing<T>[]; streamStart?: number } {
     const { setup } = this.#desk.ledger;
     const stream = this.#stream;
     if (!stream) checkMappedRoles(given);
@@ -114,16 +116,14 @@ export class Batch {
     if (collision) setup.warn("key_collision", collision);
     this.#hasWarned ||= !!collision;
     const listings = withSharedUrls(given, repeats);
-    if (!stream) return { listings, streamed: isLast ? undefined : {} };
-    return { listings: stream.earlier.withSharedUrls(listings), streamed: { streamStart: stream.start } };
+    if (!stream) return { listings };
+    return { listings: stream.earlier.withSharedUrls(listings), streamStart: stream.start };
   }
 
   /** Those that are pending have been let through before. */
-  async #refuseFlood(checked: readonly Checked[], maxNew: number): Promise<void> {
+  #refuseFlood(checked: readonly Checked[], maxNew: number): void {
     const { ledger } = this.#desk;
-    const fresh = checked.filter(isFresh).map(({ listing }) => listing);
-    this.#fresh += fresh.length;
-    if (this.#fresh > maxNew) this.#fresh -= (await pendingAmong(ledger, fresh)).size;
+    this.#fresh += checked.filter((one) => isFresh(one) && !one.pending).length;
     if (this.#fresh <= maxNew) return;
     throw new SeenError(
       "too_many_new",

@@ -1,12 +1,16 @@
 import type { Listing } from "../identity/listing.ts";
-import { isFresh, type Standing, type Status } from "../verdicts/judge.ts";
+import type { Pending } from "../verdicts/history.ts";
+import { isFresh, type Status, type Verdict } from "../verdicts/judge.ts";
 
 /** A listing with its batch's answer. */
 export interface Checked<T = unknown> {
   readonly item: T;
   readonly listing: Listing<T>;
   readonly status: Status | "same_story" | "skipped";
-  readonly standing: Standing;
+  /** As if all that is pending had been delivered. */
+  readonly verdict: Verdict;
+  /** It is this pending version, and so counts as fresh until that is delivered. */
+  readonly pending?: Pending | undefined;
   /** It is known only through this fresh listing, earlier in the batch. */
   readonly repeatOf?: Listing | undefined;
 }

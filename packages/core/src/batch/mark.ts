@@ -1,11 +1,9 @@
 import { chunksOf } from "../collections.ts";
 import type { Listing } from "../identity/listing.ts";
-import { free, leaseNames } from "../moves/lease.ts";
-import { rowNames } from "../moves/pending-row.ts";
-import { Recorder, withCompany } from "../moves/record.ts";
+import { Marker, withCompany } from "../outbox/marker.ts";
+import { archiveOldVersions, needsArchiving } from "../retention/archive.ts";
 import type { History } from "../verdicts/history.ts";
-import type { Survey } from "../verdicts/judge.ts";
-import { type Desk, upkeep } from "./desk.ts";
+import { asUpkeep, type Desk, upkeep } from "./desk.ts";
 import { supersededIn } from "./order.ts";
 
 /** A leaving counts as an update. */
@@ -13,14 +11,8 @@ export type MarkCounts = Record<"new" | "updated" | "already_seen", number>;
 
 export const noCounts = (): MarkCounts => ({ new: 0, updated: 0, already_seen: 0 });
 
-export interface MarkOptions {
-  readonly survey?: Survey | undefined;
-  /** The id of a claim, made by any process, whose leases on these items end with their records. */
-  readonly claim?: string | undefined;
-}
-
-/** Up to this many, asking for their rows costs less than asking whether there are any. */
-const FEW = 16;
+/** Up to this many are expected to be new. Being wrong about more would cost more than the read that it saves. */
+const FEW = 100;
 
 const MAX_CROWDING = 10;
 
@@ -32,34 +24,31 @@ function updateSize(listings: readonly Listing[], usual: number): number {
 }
 
 /** Judges and records listings, in as few atomic updates as the store allows. Gives the verdicts that they had. */
-export async function recordAll(desk: Desk, listings: readonly Listing[], options: MarkOptions = {}) {
+export async function markAll(desk: Desk, listings: readonly Listing[], streamStart?: number) {
   const { ledger } = desk;
   const { setup, store } = ledger;
   const { updates } = setup.settings;
   const chunks = [...chunksOf(listings, updateSize(listings, store.raw.batchSize))];
-  if (listings.length === 0 || listings.length > FEW) await store.prepare();
-  const rows = listings.length <= FEW || (await store.raw.totals()).pending > 0 ? rowNames : () => [];
+  if (listings.length === 0) await store.prepare();
   const supersededBy = (history: History) => (updates === "latest" ? supersededIn(listings, history) : undefined);
   // One update sees all that it takes; several need a look at the whole first.
   const needsLook = chunks.length > 1 && updates === "latest";
   const whole = needsLook ? supersededBy((await ledger.look({ listings })).history) : undefined;
 
   const statuses: (keyof MarkCounts)[] = [];
-  const recorders: Recorder[] = [];
+  const added: Listing[] = [];
   for (const chunk of chunks) {
-    const all = withCompany(chunk);
-    const leases = options.claim ? chunk.flatMap((listing) => leaseNames(listing, store.heritage)) : [];
-    const outcome = await ledger.update({ listings: all, pending: all.flatMap(rows), leases }, (draft) => {
+    const ask = { listings: withCompany(chunk), expected: listings.length <= FEW ? {} : undefined };
+    const { marker, had, history } = await ledger.update(ask, (draft) => {
       const superseded = whole ?? supersededBy(draft.history);
-      const recorder = new Recorder(draft, draft.judge(options.survey), setup);
-      const had = chunk.map((listing) => (superseded?.has(listing) ? "already_seen" : recorder.record(listing, rows)));
-      if (options.claim) free(draft, leases, options.claim);
-      return { recorder, had };
+      const marker = new Marker(draft, setup, streamStart);
+      const had = chunk.map((listing) => (superseded?.has(listing) ? "already_seen" : marker.mark(listing)));
+      return { marker, had, history: draft.history };
     });
-    for (const status of outcome.had) statuses.push(status === "gone" ? "updated" : status);
-    recorders.push(outcome.recorder);
+    for (const status of had) statuses.push(status === "gone" ? "updated" : status);
+    if (desk.stories) for (const listing of marker.added) added.push(listing);
+    if (needsArchiving(history)) await asUpkeep(ledger, () => archiveOldVersions(ledger, chunk, history));
   }
-  if (recorders.some(({ wrote }) => wrote))
-    await upkeep(desk, desk.stories ? recorders.flatMap(({ added }) => added) : []);
+  if (added.length > 0 || statuses.some((status) => status !== "already_seen")) await upkeep(desk, added);
   return statuses;
 }

@@ -26,7 +26,7 @@ export function supersededIn(listings: readonly Listing[], stored: History): Set
     // One listing that was passed twice is no earlier version of itself.
     if (!addIfNew(met, listing)) continue;
     const known = stored.isShared(listing) ? listing.with({ shared: true }) : listing;
-    if (judge.standing(known).versions.length > 0) superseded.add(listing);
+    if (judge.matches(known).versions.length > 0) superseded.add(listing);
     else later.assume(known, time);
   }
   return superseded;

@@ -4,13 +4,11 @@ import { is, type SkipReason, skipReasonOf } from "../identity/fingerprint.ts";
 import type { Listing } from "../identity/listing.ts";
 import { sourceHash } from "../identity/scheme.ts";
 import { instantOf } from "../identity/time.ts";
-import { metFact, setFact } from "../moves/facts.ts";
-import { pendingAmong } from "../moves/queue.ts";
+import { metFact } from "../rows/facts.ts";
 import { allVersions } from "../store/entries.ts";
 import type { Ledger } from "../store/ledger.ts";
-import type { Survey } from "../verdicts/judge.ts";
 import { annotate, type Checked, type PollInput, type Write } from "./checked.ts";
-import { recordAll } from "./mark.ts";
+import { markAll } from "./mark.ts";
 
 /** Absent for a question about one item. */
 interface Polled {
@@ -25,8 +23,12 @@ interface Skips {
 }
 
 /** An item that was forgotten, or whose cooldown has ended, is meant to come back. */
-export const isUnknown = ({ status, standing }: Checked): boolean =>
-  status === "new" && !standing.tombstone && standing.versions.length === 0;
+const isUnknown = ({ status, verdict }: Checked): boolean =>
+  status === "new" && !verdict.tombstone && verdict.versions.length === 0;
+
+/** It may yet turn out to be another report of a story. */
+export const isUntold = (one: Checked): boolean =>
+  isUnknown(one) || (one.status === "new" && one.pending?.follows === "");
 
 /** The sources of this batch that have no note of an earlier poll and no known item, each with its new listings. */
 async function strangers(
@@ -34,8 +36,8 @@ async function strangers(
   checked: readonly Checked[],
   inputs: readonly PollInput[],
 ): Promise<Map<string, Listing[]>> {
-  const isKnown = ({ standing }: Checked): boolean =>
-    !!standing.tombstone || standing.versions.some(({ listing }) => !listing);
+  const isKnown = ({ verdict }: Checked): boolean =>
+    verdict.claims.length > 0 || verdict.all.some(({ listing }) => !listing);
   const bySource = groupBy(checked, ({ listing }) => listing.hashes.source);
   // A source that is usually empty, as one of alerts is, has been met all the same.
   for (const { source, complete } of inputs)
@@ -44,7 +46,7 @@ async function strangers(
   const unknown = [...bySource].filter(([, all]) => !all.some(isKnown));
   if (unknown.length === 0) return new Map();
   const draft = await ledger.look({ facts: unknown.map(([source]) => metFact(source)) });
-  const unmet = unknown.filter(([source]) => !draft.row("facts", metFact(source)));
+  const unmet = unknown.filter(([source]) => !draft.fact(metFact(source)));
   return new Map(unmet.map(([source, all]) => [source, all.filter(isUnknown).map(({ listing }) => listing)]));
 }
 
@@ -52,11 +54,12 @@ async function skipsIn(ledger: Ledger, checked: readonly Checked[], poll?: Polle
   const { firstPoll, publishedWithin } = ledger.setup.settings;
   const reasons = new Map<Listing, SkipReason>();
   const earliest = publishedWithin === undefined ? 0 : ledger.setup.now() - parseDuration(publishedWithin);
-  // One that was skipped is skipped again when its cooldown ends.
-  const isUndelivered = ({ status, standing }: Checked): boolean =>
+  // What is owed stays owed, however old it has grown. One that was skipped is skipped again when its cooldown ends.
+  const isUndelivered = ({ status, verdict }: Checked): boolean =>
     status === "new" &&
-    !standing.tombstone &&
-    standing.versions.every((version) => skipReasonOf(version) || is(version, "learned"));
+    !verdict.tombstone &&
+    verdict.claims.length === 0 &&
+    verdict.versions.every((version) => skipReasonOf(version) || is(version, "learned"));
   for (const { listing } of earliest > 0 ? checked.filter(isUndelivered) : []) {
     if ((instantOf(listing.identity.date) || earliest) < earliest) reasons.set(listing, "published_within");
   }
@@ -69,9 +72,7 @@ async function skipsIn(ledger: Ledger, checked: readonly Checked[], poll?: Polle
     for (const version of page) if (!is(version, "sign")) unmet.delete(version.source);
     if (unmet.size === 0) break;
   }
-  const pending = await pendingAmong(ledger, [...reasons.keys(), ...[...unmet.values()].flat()]);
   for (const listings of unmet.values()) {
-    if (listings.some((listing) => pending.has(listing))) continue;
     // Without dates, a source lists the newest first.
     const timeOf = ({ identity }: Listing): number => instantOf(identity.date);
     const ordered = (poll?.isOldestFirst ? listings : listings.toReversed())
@@ -80,8 +81,6 @@ async function skipsIn(ledger: Ledger, checked: readonly Checked[], poll?: Polle
     for (const listing of ordered.slice(0, Math.max(ordered.length - (firstPoll ?? 0), 0)))
       reasons.set(listing, "first_poll");
   }
-  // What is owed already stays owed, however old it has grown.
-  for (const listing of pending.keys()) reasons.delete(listing);
   return { reasons, met };
 }
 
@@ -101,14 +100,14 @@ function describeSkips(reasons: Iterable<SkipReason>): string {
 export async function withSkips<T>(
   ledger: Ledger,
   checked: Checked<T>[],
-  survey: Survey,
+  streamStart: number | undefined,
   writes: Write[],
   poll?: Polled,
 ): Promise<Checked<T>[]> {
   const { reasons, met } = await skipsIn(ledger, checked, poll);
   // A later version of a skipped item, in the same batch, is no update of anything that was delivered.
-  for (const { listing, status, standing } of reasons.size > 0 ? checked : []) {
-    const [reason, ...more] = standing.versions.map((version) => version.listing && reasons.get(version.listing));
+  for (const { listing, status, verdict } of reasons.size > 0 ? checked : []) {
+    const [reason, ...more] = verdict.versions.map((version) => version.listing && reasons.get(version.listing));
     if (status === "updated" && reason && more.every(Boolean)) reasons.set(listing, reason);
   }
   const result = annotate(checked, (listing) =>
@@ -117,10 +116,10 @@ export async function withSkips<T>(
   const skipped = result.filter(({ status }) => status === "skipped").map(({ listing }) => listing);
   if (skipped.length > 0) {
     ledger.setup.warn("items_skipped", describeSkips(reasons.values()));
-    writes.push(() => recordAll({ ledger, stories: undefined }, skipped, { survey }));
+    writes.push(() => markAll({ ledger, stories: undefined }, skipped, streamStart));
   }
   // After the records, or a crash in between would let the whole back catalogue through.
   if (met.length > 0)
-    writes.push(() => ledger.update({}, (draft) => met.map((source) => setFact(draft, metFact(source), "true"))));
+    writes.push(() => ledger.update({}, (draft) => met.map((source) => draft.setFact(metFact(source), "true"))));
   return result;
 }

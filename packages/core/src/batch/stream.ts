@@ -56,25 +56,27 @@ function witnessOf({ hashes: { kind, key, id, source, title, date, media } }: Li
   // biome-ignore format: in the order of `unpack`, so that all versions have one shape
   return {
     kind, key, id, source, title, date, media, content: "", raw: "", hashing: NO_HASH, hashOf: "", spelling: "",
-    headline: "", time: 0, forgotten: false, traits: TRAITS.learned,
+    headline: "", time: 0, forgotten: false, traits: TRAITS.learned, follows: "",
   };
 }
+
+type Place = Pick<Version, "time" | "follows">;
 
 /** What the earlier parts of one long batch have listed. */
 export class EarlierParts {
   /** Those that were not surfaced are there only to show that a URL is shared, and are marked as learned. */
   readonly #listed = new FingerprintIndex();
   /** Packed only when another part follows, so that a batch of one part pays nothing. */
-  #last: (readonly [Listing, number | undefined])[] = [];
+  #last: (readonly [Listing, Place | undefined])[] = [];
 
-  /** `time` is that of its record, if it is surfaced and not recorded yet. */
-  add(listing: Listing, time: number | undefined): void {
-    if (time !== undefined || canShare(listing)) this.#last.push([listing, time]);
+  /** `place` is that of its version, if it is surfaced and not recorded yet. */
+  add(listing: Listing, place: Place | undefined): void {
+    if (place !== undefined || canShare(listing)) this.#last.push([listing, place]);
   }
 
   /** The listings again, with a note on those whose URL turns out shared only now. */
   withSharedUrls<T>(listings: readonly Listing<T>[]): readonly Listing<T>[] {
-    const packed = this.#last.map(([listing, time]) => pack(time ? listing.version(time) : witnessOf(listing)));
+    const packed = this.#last.map(([listing, at]) => pack(at ? listing.version(at.time, 0, at.follows) : witnessOf(listing)));
     this.#listed.add(packed.join(""));
     this.#last = [];
     if (this.#listed.size === 0) return listings;

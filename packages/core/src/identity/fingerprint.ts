@@ -181,6 +181,14 @@ export function isFingerprint(value: unknown): value is Fingerprint {
   );
 }
 
+/** Matches what the version matched, and hides every such version up to its time, even one that a merge brings back. */
+export function tombstoneOf(version: Version, time: number, traits = 0, follows = ""): Version {
+  const content = version.title ? "" : version.content;
+  const kept = version.traits & (TRAITS.shared | TRAITS.trimmed | TRAITS.sign);
+  const stone = { content, raw: "", headline: "", forgotten: true, traits: kept | traits, follows };
+  return { ...version, ...stone, time: Math.max(time, version.time) };
+}
+
 /** Which kind of pending row this fingerprint names, if any. */
 export function rowKindOf(fingerprint: string): keyof typeof ROW_MARKS | undefined {
   if (fingerprint[MARK_AT] !== ".") return undefined;

@@ -46,6 +46,8 @@ export interface Notes {
   /** What the caller was shown, if this is its altered copy of that. */
   readonly original?: Listing | undefined;
   readonly copy?: boolean | undefined;
+  /** The name of the pending row that it was claimed from. */
+  readonly row?: string | undefined;
   /** Those of the run that stamped it. */
   readonly settings?: Settings | undefined;
   /** The mapped roles that it does not have, each with its path. */
@@ -72,6 +74,11 @@ export class Listing<T = unknown> {
     return new Listing(this.item, identity, this.hashes, { ...this.notes, ...notes });
   }
 
+  /** With the caller's own object in place of an equal one. */
+  holding(item: T): Listing<T> {
+    return new Listing(item, this.identity, this.hashes, this.notes);
+  }
+
   /** As other URL settings see it. */
   through(lens: Lens): Listing<T> {
     const [followers, alsoRecord] = [this.notes.followers, this.notes.alsoRecord].map((all) =>
@@ -80,7 +87,7 @@ export class Listing<T = unknown> {
     return new Listing(this.item, this.identity, lens, { ...this.notes, followers, alsoRecord });
   }
 
-  version(time: number, moreTraits = 0): Version {
+  version(time: number, moreTraits = 0, follows = ""): Version {
     const {
       kind,
       key,
@@ -108,7 +115,7 @@ export class Listing<T = unknown> {
     // biome-ignore format: in the order of `unpack`, so that all versions have one shape
     return {
       kind, key, id, source, title, date, media, content, raw, hashing, hashOf, spelling, headline, time,
-      forgotten: false, traits,
+      forgotten: false, traits, follows,
     };
   }
 }

@@ -3,12 +3,16 @@ import { type Lens, PLAIN_HASH } from "./hashes.ts";
 import type { Identity, KeyKind } from "./identity.ts";
 import { parseExact } from "./json.ts";
 import { Listing, type Notes } from "./listing.ts";
-import { checksum } from "./short-hash.ts";
+import { checksum, shortHash } from "./short-hash.ts";
 import { dateOf, timeOf } from "./time.ts";
 import { isUrl } from "./url/canonical-url.ts";
 import { dateText, InvalidItem, keyText, titleText } from "./values.ts";
 
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
+/** What a record says of itself. Format 3 adds only fields that need no such sign. */
+const RECORD_FORMAT = 2;
+/** A record says when it was delivered only if that was this much later than it was shown. */
+const NOTICEABLE_WAIT = 60_000;
 
 /** One surfaced version of an item, as stored. Fields that seen does not know are kept. */
 export interface SeenRecord {
@@ -18,7 +22,10 @@ export interface SeenRecord {
   readonly content_hash?: string | undefined;
   readonly hash_version?: number | undefined;
   readonly raw_hash?: string | undefined;
+  /** When a run was first shown this version. */
   readonly seen_at?: string | undefined;
+  /** Set if it had to wait. */
+  readonly delivered_at?: string | undefined;
   readonly source_id?: string | undefined;
   readonly title?: string | undefined;
   readonly published?: string | undefined;
@@ -48,7 +55,7 @@ export function recordOf({ identity, hashes, notes }: Listing, seenAt?: string):
     seen_at: seenAt,
     source_id: identity.source,
     title: identity.title,
-    seen_format: identity.hashOf === undefined ? undefined : FORMAT_VERSION,
+    seen_format: identity.hashOf === undefined ? undefined : RECORD_FORMAT,
     hash_of: identity.hashOf === PLAIN_HASH ? undefined : identity.hashOf,
     published: identity.date,
     media: identity.media,
@@ -61,10 +68,13 @@ export function recordOf({ identity, hashes, notes }: Listing, seenAt?: string):
   };
 }
 
-export function entryOf(listing: Listing, version: Version): Entry {
+export function entryOf(listing: Listing, version: Version, now = version.time): Entry {
   const { metadata } = listing.identity;
+  let more = version.follows ? `,"seen_follows":"${version.follows}"` : "";
+  if (now - version.time > NOTICEABLE_WAIT) more += `,"delivered_at":"${new Date(now).toISOString()}"`;
+  if (metadata !== undefined) more += `,"metadata":${metadata}`;
   const fields = JSON.stringify(recordOf(listing, dateOf(version.time)));
-  const record = metadata === undefined ? fields : `${fields.slice(0, -1)},"metadata":${metadata}}`;
+  const record = more === "" ? fields : `${fields.slice(0, -1)}${more}}`;
   return { fingerprint: pack(version, checksum(record)), record };
 }
 
@@ -86,7 +96,7 @@ export function listingOf<T>(
   const unnamed = id !== undefined && isUrl(key) ? "url" : "bare";
   const kind = KINDS.includes(fields.key_kind) ? (fields.key_kind as KeyKind) : unnamed;
   // In a line that does not say its format, fields of these names are another program's own.
-  const later: Partial<SeenRecord> = fields.seen_format === FORMAT_VERSION ? fields : {};
+  const later: Partial<SeenRecord> = fields.seen_format === RECORD_FORMAT ? fields : {};
   const version = fields.hash_version;
   const identity: Identity = {
     key,
@@ -122,12 +132,19 @@ export function firstReportOf({ notes, hashes }: Listing): Listing | undefined {
   return earlier && listingOf(earlier.key, { key: earlier.key, source_id: earlier.source_id }, hashes.lens);
 }
 
+/** A version that is too old to be compared lies under other slots, where no check looks. */
+export function archived<V extends Pick<Version, "key" | "id">>(version: V): V {
+  const { key, id } = version;
+  return { ...version, key: key && shortHash(key, 2), id: id && shortHash(id, 2) };
+}
+
 /** The fingerprint of a stored line, or undefined if the line is no record. */
 export function fingerprintOf(line: string, lens: Lens): Fingerprint | undefined {
   try {
     let record: SeenRecord = JSON.parse(line);
     if (typeof record?.key === "number" || typeof record?.item_id === "number") record = parseExact(line);
-    return pack(listingOf(undefined, record, lens).version(timeOf(record.seen_at)), checksum(line));
+    const version = listingOf(undefined, record, lens).version(timeOf(record.seen_at), 0, digits(record.seen_follows));
+    return pack(record.seen_archived === true ? archived(version) : version, checksum(line));
   } catch (error) {
     if (error instanceof SyntaxError || error instanceof InvalidItem) return undefined;
     throw error;

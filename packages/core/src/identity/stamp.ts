@@ -18,13 +18,15 @@ const SEALED = [
 ];
 
 /** Sealed only where they are present, so that a stamp which was stored without them stays valid. */
-const SEALED_IF_SET = ["fields_hash", "shared_id"];
+const SEALED_IF_SET = ["fields_hash", "shared_id", "row"];
 
 /** Another report of a story has that match too. */
 export interface Stamp extends SeenRecord, Partial<StoryMatch> {
   readonly gone?: true | undefined;
   readonly values?: string | undefined;
   readonly settings?: Settings | undefined;
+  /** Under a claim that another process is to end. */
+  readonly row?: string | undefined;
   readonly seal: string;
 }
 
@@ -52,6 +54,7 @@ export function stampOf(consumer: string, settings: Settings | undefined, listin
   stamp.gone = listing.notes.gone || undefined;
   stamp.values = listing.identity.values;
   stamp.settings = settings;
+  stamp.row = listing.notes.row;
   if (listing.notes.skipped) Object.assign(stamp, listing.notes.story);
   stamp.seal = sealOf(consumer, stamp);
   return stamp as Stamp;
@@ -82,6 +85,7 @@ export function stampedListing<T extends Stamped>(consumer: string, item: T, len
     {
       checked: true,
       gone: stamp.gone,
+      row: stamp.row ?? undefined,
       settings: stamp.settings && carriedOf(validate(settingsSchema, stamp.settings, "_seen.settings")),
       story: earlier && { earlier, score, reason },
       followers: riders(stamp.same_story),

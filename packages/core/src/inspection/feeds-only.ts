@@ -1,5 +1,6 @@
 import { is, unpack, type Version } from "../identity/fingerprint.ts";
-import { parseRow } from "../moves/pending-row.ts";
+import { owedRows } from "../outbox/pending.ts";
+import { RANKS } from "../rows/head.ts";
 import { allVersions } from "../store/entries.ts";
 import type { Ledger } from "../store/ledger.ts";
 
@@ -10,13 +11,17 @@ const isFromFeed = (version: Version): boolean =>
   (version.hashOf ? is(version, "feed") : version.source !== "" && version.kind !== "key");
 
 /** Whether all that the consumer has been given came from feeds; undefined if it has been given nothing. */
-export async function hasOnlyReadFeeds({ store }: Ledger): Promise<boolean | undefined> {
+export async function hasOnlyReadFeeds(ledger: Ledger): Promise<boolean | undefined> {
+  const { store } = ledger;
   await store.read({});
-  const { first, fingerprints, pending } = await store.raw.totals();
+  const { first, fingerprints } = await store.raw.totals();
   // This settles it at once for a job that reads lines.
   if (first !== undefined && !isFromFeed(unpack(first))) return false;
   for await (const page of allVersions(store.raw)) if (!page.every(isFromFeed)) return false;
-  for await (const page of store.raw.rows("pending", ""))
-    if (!page.every(({ text }) => parseRow(text)?.kept.seen.feed)) return false;
+  let pending = 0;
+  for await (const page of owedRows(ledger, RANKS.offered, RANKS.setAside)) {
+    if (!page.every(({ name }) => isFromFeed(unpack(name)))) return false;
+    pending += page.length;
+  }
   return fingerprints + pending > 0 || undefined;
 }

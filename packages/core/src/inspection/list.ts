@@ -18,6 +18,9 @@ function startOf(since: string, now: number): number {
   );
 }
 
+const deliveredAt = (line: string, shownAt: number): number =>
+  Math.max(timeOf(parseExact<SeenRecord>(line).delivered_at), shownAt);
+
 /** The matching records, oldest first; with `limit`, the newest ones. */
 export async function list({ store, setup }: Ledger, options: Options<"list">): Promise<SeenRecord[]> {
   const { limit = Number.POSITIVE_INFINITY } = options;
@@ -40,8 +43,9 @@ export async function list({ store, setup }: Ledger, options: Options<"list">): 
   for await (const page of store.raw.records()) {
     for (const { fingerprint, record } of page) {
       const version = unpack(fingerprint);
-      if (version.time < start || (source !== undefined && version.source !== source)) continue;
-      if (!search || isFound(record)) found.push({ time: version.time, line: record });
+      const time = record.includes('"delivered_at"') ? deliveredAt(record, version.time) : version.time;
+      if (time < start || (source !== undefined && version.source !== source)) continue;
+      if (!search || isFound(record)) found.push({ time, line: record });
     }
     if (found.length > 2 * limit) keepNewest();
   }

@@ -1,10 +1,9 @@
-import { pendingPages } from "../claims/pending.ts";
 import { DAY } from "../duration.ts";
 import { type Fingerprint, is, unpack } from "../identity/fingerprint.ts";
 import { dateOf } from "../identity/time.ts";
-import { isHeld, type Lease, parseLease } from "../moves/lease.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { SourceNames } from "../store/source-names.ts";
+import { countOwed } from "./owed-counts.ts";
 
 export interface Activity {
   readonly records: number;
@@ -48,24 +47,10 @@ class Tally {
   }
 }
 
-/** Counts items, not leases: an item has a lease on its key and another on its id or title. */
-export async function countClaims(ledger: Ledger, test: (lease: Lease, now: number) => boolean): Promise<number> {
-  const { clock: now } = await ledger.look({ leases: [""] });
-  const owners = new Map<string, [keys: number, others: number]>();
-  for (const [name, text] of await ledger.store.raw.leases()) {
-    const lease = parseLease(text) as Lease;
-    if (!test(lease, now)) continue;
-    const counts = owners.get(lease.owner) ?? [0, 0];
-    counts[/[:/]/.test(name) ? 1 : 0]++;
-    owners.set(lease.owner, counts);
-  }
-  return [...owners.values()].reduce((sum, counts) => sum + Math.max(...counts), 0);
-}
-
 export async function stats(ledger: Ledger): Promise<Stats> {
   const { setup } = ledger;
   const { raw: store, backend } = ledger.store;
-  const open_claims = await countClaims(ledger, isHeld);
+  const { held: open_claims, pending } = await countOwed(ledger);
   const now = setup.now();
   const names = await SourceNames.load(store);
   const total = new Tally();
@@ -88,8 +73,6 @@ export async function stats(ledger: Ledger): Promise<Stats> {
     }
   }
   for await (const page of store.pruned()) for (const fingerprint of page) count(fingerprint, "pruned");
-  let pending = 0;
-  for await (const page of pendingPages(ledger)) pending += page.length;
 
   const sources = Array.from(bySource, ([hash, { activity }]) => ({ source_id: names.nameOf(hash), ...activity }));
   sources.sort(

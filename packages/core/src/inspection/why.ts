@@ -1,14 +1,15 @@
-import { type Pending, pendingNamed, pendingOf } from "../claims/pending.ts";
 import { type Fingerprint, is, type SkipReason, skipReasonOf, type Version } from "../identity/fingerprint.ts";
 import { parseExact } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
 import type { SeenRecord } from "../identity/record.ts";
 import { dateOf } from "../identity/time.ts";
-import { isHeld, leaseNames, leaseOn } from "../moves/lease.ts";
+import { clockOf, describeRows, type Pending, rowsOfKeys } from "../outbox/pending.ts";
+import { isHeld } from "../rows/head.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { SourceNames } from "../store/source-names.ts";
 import { type Story, storiesOf } from "../stories/clusters.ts";
-import type { Verdict } from "../verdicts/judge.ts";
+import { isPending } from "../verdicts/history.ts";
+import { pendingListed, statusWhilePending, type Verdict } from "../verdicts/judge.ts";
 import { hasKey, isImportedHash, type Subject } from "../verdicts/same-item.ts";
 
 export interface Match {
@@ -40,8 +41,9 @@ export interface Explanation {
 /** Of an item, or of a KEY that may name several. It writes nothing. */
 export async function verdictOn(ledger: Ledger, listing: Listing): Promise<Verdict & Pick<Explanation, "status">> {
   const present = listing.with({ gone: false });
-  return (await ledger.look({ listings: [present] })).judge().verdict(present, true) as Verdict &
-    Pick<Explanation, "status">;
+  const verdict = (await ledger.look({ listings: [present] })).judge().verdict(present, true);
+  const status = pendingListed(verdict) ? statusWhilePending(verdict) : verdict.status;
+  return { ...verdict, status } as Verdict & Pick<Explanation, "status">;
 }
 
 function matchedBy(subject: Subject, version: Version): Match["matched"] {
@@ -55,7 +57,9 @@ function matchedBy(subject: Subject, version: Version): Match["matched"] {
 
 export async function why(ledger: Ledger, listing: Listing): Promise<Explanation> {
   const { store, setup } = ledger;
-  const { status, subject, versions: all, tombstone } = await verdictOn(ledger, listing);
+  const { status, subject, versions: known, tombstone } = await verdictOn(ledger, listing);
+  const waitingAt = new Set(known.filter(isPending).map(({ time }) => time));
+  const all = known.filter(({ time }) => !waitingAt.has(time));
   // What was learned of a version is shown only where the version itself does not match.
   const surfacedAt = new Set(all.filter((version) => !is(version, "learned")).map(({ time }) => time));
   const versions = all.filter(
@@ -82,14 +86,12 @@ export async function why(ledger: Ledger, listing: Listing): Promise<Explanation
     };
   });
 
-  const [owed] = (await pendingNamed(ledger, [listing])).found;
-  const leases = leaseNames(owed?.listing ?? listing, store.heritage);
-  const draft = await ledger.look({ leases });
-  const lease = leases.map((name) => leaseOn(draft, name)).find(Boolean);
-  const attempts = owed?.row.attempts ?? lease?.attempts;
-  const claim = attempts
-    ? { attempts, held_until: isHeld(lease, draft.clock) ? dateOf(lease.expires) : undefined }
-    : undefined;
+  const [{ listed = [], claims = [] } = {}] = await rowsOfKeys(ledger, [listing]);
+  const next = listed.find(({ head }) => head.reason !== "given_up") ?? listed[0];
+  const [pending] = next ? await describeRows(ledger, [next]) : [];
+  const head = (next ?? claims[0])?.head;
+  const heldUntil = head?.lease && isHeld(head, await clockOf(ledger)) ? dateOf(head.lease.until) : undefined;
+  const claim = head?.attempts ? { attempts: head.attempts, held_until: heldUntil } : undefined;
 
   const { canonical } = setup.lens.scheme;
   const key = canonical(listing.identity.key);
@@ -106,7 +108,7 @@ export async function why(ledger: Ledger, listing: Listing): Promise<Explanation
     forgotten_at: hasLeft ? undefined : endedAt,
     ...(hasLeft && { gone_at: endedAt }),
     claim,
-    ...(owed && { pending: pendingOf(owed) }),
+    ...(pending && { pending }),
     story,
   };
 }

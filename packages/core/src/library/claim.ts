@@ -1,6 +1,6 @@
-import { batchKeyOf } from "../claims/job.ts";
-import type { Held } from "../claims/session.ts";
-import type { RunOptions } from "../claims/terms.ts";
+import { batchKeyOf } from "../delivery/job.ts";
+import type { Held } from "../delivery/held.ts";
+import type { RunOptions } from "../delivery/terms.ts";
 import { groupBy } from "../collections.ts";
 import type { Consumer } from "../consumer.ts";
 import { SeenError } from "../errors.ts";

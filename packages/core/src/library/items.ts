@@ -1,4 +1,4 @@
-import type { Poll } from "../claims/terms.ts";
+import type { Poll } from "../delivery/terms.ts";
 import type { Consumer } from "../consumer.ts";
 import { SeenError } from "../errors.ts";
 import type { IdentifyOptions } from "../identity/identify.ts";

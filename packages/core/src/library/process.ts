@@ -1,6 +1,6 @@
-import type { Job } from "../claims/job.ts";
-import type { Held } from "../claims/session.ts";
-import type { RunOptions } from "../claims/terms.ts";
+import type { Job } from "../delivery/job.ts";
+import type { Held } from "../delivery/held.ts";
+import type { RunOptions } from "../delivery/terms.ts";
 import type { Consumer } from "../consumer.ts";
 import { SeenError } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";
@@ -11,7 +11,7 @@ export type Handler<T> = (item: T, context: HandlerContext<T>) => unknown;
 /** Otherwise every item would fail, and under at-most-once be recorded all the same. */
 export function checkHandler(handler: unknown, call: string): void {
   if (typeof handler !== "function")
-    throw new SeenError("invalid_settings", `${call} needs a handler as its third argument.`);
+    throw new SeenError("invalid_settings", `${call} needs a handler, which is a function.`);
 }
 
 export async function process<T>(

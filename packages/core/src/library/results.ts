@@ -1,7 +1,7 @@
 import type { Checked } from "../batch/checked.ts";
-import type { Job } from "../claims/job.ts";
-import type { OnOutcome } from "../claims/outcomes.ts";
-import type { Held } from "../claims/session.ts";
+import type { Job } from "../delivery/job.ts";
+import type { OnOutcome } from "../delivery/outcomes.ts";
+import type { Held } from "../delivery/held.ts";
 import type { Consumer } from "../consumer.ts";
 import { parseExact } from "../identity/json.ts";
 import type { Listing, StoryMatch } from "../identity/listing.ts";
@@ -99,8 +99,10 @@ export function collector<T>(consumer: Consumer, result: Untouched<T> & Partial<
   };
 }
 
-export function attemptOf<T>({ status, attempt, idempotencyKey, listing: { notes } }: Held<T>): Attempt<T> {
-  const sameStory = notes.followers?.map(({ item, notes }) => ({ item: item as T, ...(notes.story as StoryMatch) }));
+export function attemptOf<T>(held: Held<T>): Attempt<T> {
+  const { status, attempt, idempotencyKey } = held;
+  const { notes } = held.listing;
+  const sameStory = held.versions[0]?.listing.notes.followers?.map(({ item, notes }) => ({ item: item as T, ...(notes.story as StoryMatch) }));
   return {
     status,
     attempt,

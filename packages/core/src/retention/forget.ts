@@ -1,14 +1,15 @@
 import { chunksOf } from "../collections.ts";
-import { type Fingerprint, pack, unpack } from "../identity/fingerprint.ts";
+import { type Fingerprint, pack, rowKindOf, tombstoneOf, unpack } from "../identity/fingerprint.ts";
 import { parseExact } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
 import type { SeenRecord } from "../identity/record.ts";
-import { valuesFact } from "../moves/facts.ts";
-import { tombstoneOf } from "../moves/record.ts";
+import { valuesFact } from "../rows/facts.ts";
 import type { Change } from "../store/backend.ts";
 import { missingFrom, queryFor } from "../store/entries.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { forgetClusters } from "../stories/clusters.ts";
+import { pendingIn } from "../verdicts/judge.ts";
+import { archivedWith } from "./archive.ts";
 
 export interface ForgetResult<T> {
   readonly forgotten: T[];
@@ -16,10 +17,14 @@ export interface ForgetResult<T> {
   readonly unknown: T[];
 }
 
-/** The change that drops these fingerprints, with their records and the values kept for them. */
-export function removalOf(remove: readonly Fingerprint[]): Change {
-  const named = remove.map((fingerprint) => unpack(fingerprint)).filter(({ hashOf }) => !/^(---|$)/.test(hashOf));
-  return { remove, facts: new Map(named.map((version) => [valuesFact(version), undefined])) };
+/** The change that drops these fingerprints, with their records or rows and the values kept for them. */
+export function removalOf(all: readonly Fingerprint[]): Change {
+  const named = all.map((fingerprint) => unpack(fingerprint)).filter(({ hashOf }) => !/^(---|$)/.test(hashOf));
+  return {
+    remove: all.filter((fingerprint) => !rowKindOf(fingerprint)),
+    pending: new Map(all.filter(rowKindOf).map((name) => [name, undefined])),
+    facts: new Map(named.map((version) => [valuesFact(version), undefined])),
+  };
 }
 
 /** Replaces these fingerprints with tombstones dated `now` at the earliest. */
@@ -36,9 +41,13 @@ export async function forget<T>(
   dryRun = false,
 ): Promise<ForgetResult<T>> {
   const { store, setup } = ledger;
+  await ledger.look({ backlog: true });
   if (!dryRun) await store.prepare();
   const judge = (await ledger.look({ listings })).judge();
-  const matches = listings.map((listing) => judge.matches(listing, true).matches.filter(({ forgotten }) => !forgotten));
+  const matches = listings.map((listing) => {
+    const found = judge.matches(listing, true);
+    return [...found.all.filter(({ forgotten }) => !forgotten), ...pendingIn(found), ...found.claims];
+  });
   const those = (matched: boolean): T[] =>
     listings.filter((_, at) => (matches[at]?.length !== 0) === matched).map(({ item }) => item);
   const result = { forgotten: those(true), unknown: those(false) };
@@ -46,8 +55,9 @@ export async function forget<T>(
   if (dryRun || doomed.length === 0) return result;
 
   const keys = new Set<string>();
-  for await (const page of store.raw.records(doomed))
+  for await (const page of store.raw.records(doomed.filter((one) => !rowKindOf(one))))
     for (const { record } of page) keys.add(parseExact<SeenRecord>(record).key);
+  for (const remove of ledger.chunks(await archivedWith(ledger, doomed))) await store.write({}, () => ({ remove }));
   await bury(ledger, doomed, setup.now());
   await forgetClusters(ledger, keys);
   return result;

@@ -1,11 +1,13 @@
 import { chunksOf } from "../collections.ts";
 import { DAY, parseDuration } from "../duration.ts";
-import { type Fingerprint, is, pack, TRAITS, unpack } from "../identity/fingerprint.ts";
+import { type Fingerprint, is, pack, TRAITS, unpack, type Version } from "../identity/fingerprint.ts";
 import { spellingOf } from "../identity/hashes.ts";
 import { parseExact } from "../identity/json.ts";
 import { type Entry, listingOf } from "../identity/record.ts";
-import { parseLease } from "../moves/lease.ts";
+import { timeOf } from "../identity/time.ts";
 import type { Options } from "../options.ts";
+import { rowsRanked } from "../outbox/read.ts";
+import { type PendingRow, RANKS } from "../rows/head.ts";
 import { missingFrom, queryFor } from "../store/entries.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { SourceNames } from "../store/source-names.ts";
@@ -39,8 +41,10 @@ async function prunedOldestFirst({ store }: Ledger): Promise<Dated[]> {
 }
 
 /** A fingerprint cannot be re-indexed, so a record leaves one for each way in which a job here reads its key. */
-function readingsOf({ store, setup }: Ledger, record: string, time: number): Entry[] | undefined {
+function readingsOf({ store, setup }: Ledger, record: string, { time, follows }: Version): Entry[] | undefined {
   const { schemes } = store.heritage;
+  // No check looks for an archived version, so its fingerprint need not outlive its record.
+  if (record.endsWith(',"seen_archived":true}')) return [];
   if (schemes.length === 0) return undefined;
   const fields = parseExact(record);
   const { identity } = listingOf(undefined, fields, setup.lens);
@@ -53,7 +57,7 @@ function readingsOf({ store, setup }: Ledger, record: string, time: number): Ent
     const traits = (scheme === ours ? 0 : TRAITS.learned) | (scheme.trims(identity.key) ? TRAITS.trimmed : 0);
     return {
       fingerprint: pack({
-        ...listingOf(undefined, fields, { scheme }).version(time, traits),
+        ...listingOf(undefined, fields, { scheme }).version(time, traits, follows),
         spelling: spellingOf(identity.key),
       }),
     };
@@ -102,8 +106,9 @@ async function dropRecords(
   for await (const page of store.raw.records()) {
     records += page.length;
     for (const { fingerprint, record } of page) {
-      const { time, source } = unpack(fingerprint);
-      all.push({ fingerprint, time, readings: forget ? undefined : readingsOf(ledger, record, time) });
+      const version = unpack(fingerprint);
+      const { time, source } = version;
+      all.push({ fingerprint, time, readings: forget ? undefined : readingsOf(ledger, record, version) });
       sources.learn(source, record);
     }
   }
@@ -156,11 +161,12 @@ async function capFingerprints(ledger: Ledger, slack: number): Promise<void> {
 /** An item that failed outside the queue and was never listed again leaves its count of attempts behind. */
 async function dropOldAttempts(ledger: Ledger): Promise<void> {
   const cutoff = ledger.setup.now() - ATTEMPTS_LIFETIME;
-  const isOld = (lease: string | undefined): boolean => (parseLease(lease)?.expires ?? cutoff) < cutoff;
-  const old = [...(await ledger.store.raw.leases())].filter(([, lease]) => isOld(lease)).map(([name]) => name);
-  for (const leases of ledger.chunks(old)) {
-    await ledger.update({ leases }, (draft) => {
-      for (const name of leases) if (isOld(draft.lease(name))) draft.setLease(name, undefined);
+  const isOld = ({ head }: PendingRow): boolean => (head.lease?.until ?? head.tried_at ?? timeOf(head.since)) < cutoff;
+  for await (const page of rowsRanked(ledger, RANKS.unlisted)) {
+    const pending = page.filter(isOld).map(({ name }) => name);
+    if (pending.length === 0) continue;
+    await ledger.update({ pending }, (draft) => {
+      for (const row of pending.flatMap((name) => draft.row(name) ?? [])) if (isOld(row)) draft.dropRow(row.name);
     });
   }
 }

@@ -1,9 +1,10 @@
 import type { Fingerprint } from "../identity/fingerprint.ts";
 import type { Heritage } from "../identity/hashes.ts";
 import type { Entry } from "../identity/record.ts";
+import { type Head, type PendingRow, parseRow, rankOf, rowWith } from "../rows/head.ts";
 import { History } from "../verdicts/history.ts";
-import { Judge, type Policy, type Survey } from "../verdicts/judge.ts";
-import type { Change, Query, Row, Snapshot, Table } from "./backend.ts";
+import { Judge, type Policy } from "../verdicts/judge.ts";
+import type { Change, Query, RowValue, Snapshot } from "./backend.ts";
 
 export interface Terms {
   readonly heritage: Heritage;
@@ -11,23 +12,10 @@ export interface Terms {
   readonly now: number;
 }
 
-/** Values by name, as read and then as changed. */
-class Edits<Value> {
-  readonly changed = new Map<string, Value | undefined>();
-  readonly #texts = new Map<string, string | undefined>();
-
-  constructor(names: readonly string[] = [], texts: readonly (string | undefined)[] = []) {
-    for (let at = 0; at < texts.length; at++) if (texts[at]) this.#texts.set(names[at] as string, texts[at]);
-  }
-
-  get(name: string): string | undefined {
-    return this.#texts.get(name);
-  }
-
-  set(name: string, value: Value | undefined, text: string | undefined): void {
-    this.#texts.set(name, text);
-    this.changed.set(name, value);
-  }
+function byName<Value>(names: readonly string[] = [], values: readonly Value[] = []): Map<string, Value | undefined> {
+  const map = new Map<string, Value | undefined>();
+  for (let at = 0; at < names.length; at++) map.set(names[at] as string, values[at]);
+  return map;
 }
 
 /**
@@ -36,31 +24,36 @@ class Edits<Value> {
  */
 export class Draft {
   readonly history: History;
-  readonly hasState: boolean;
+  readonly snapshot: Snapshot;
   /** This machine's time, which records get. */
   readonly now: number;
   /** The time that leases go by: the store's own, if it serves several machines. */
   readonly clock: number;
+  /** Rows that a decision found only in the slots. It has to be made again once they have been read. */
+  readonly unread: string[] = [];
   readonly #policy: Policy;
   readonly #query: Query;
-  readonly #snapshot: Snapshot;
   readonly #add: Entry[] = [];
-  #remove: Set<Fingerprint> | undefined = undefined;
-  #leases: Edits<string> | undefined = undefined;
-  readonly #tables: Partial<Record<Table, Edits<Omit<Row, "name">>>> = {};
+  #remove: Set<Fingerprint> | undefined;
+  #heads: Map<string, string | undefined> | undefined;
+  #facts: Map<string, string | undefined> | undefined;
+  #bodies: Map<string, string | undefined> | undefined;
+  readonly #changed = {
+    pending: new Map<string, RowValue | undefined>(),
+    facts: new Map<string, RowValue | undefined>(),
+  };
 
   constructor(query: Query, snapshot: Snapshot, { heritage, policy, now }: Terms) {
     this.history = new History(snapshot.fingerprints, heritage);
-    this.hasState = snapshot.header !== undefined;
+    this.snapshot = snapshot;
     this.now = now;
     this.clock = snapshot.now ?? now;
     this.#policy = policy;
     this.#query = query;
-    this.#snapshot = snapshot;
   }
 
-  judge(survey?: Survey, history = this.history): Judge {
-    return new Judge(history, this.#policy, this.now, survey);
+  judge(streamStart?: number, history = this.history): Judge {
+    return new Judge(history, this.#policy, this.now, streamStart);
   }
 
   add(entry: Entry): void {
@@ -71,36 +64,61 @@ export class Draft {
     this.#remove = (this.#remove ?? new Set()).add(fingerprint);
   }
 
-  lease(name: string): string | undefined {
-    return this.#leaseEdits().get(name);
+  /** `last` is the row as the caller last had it, which spares parsing. */
+  row(name: string, last?: PendingRow): PendingRow | undefined {
+    const changed = this.#changed.pending;
+    const heads = changed.has(name) ? undefined : this.#readHeads();
+    const text = heads ? heads.get(name) : changed.get(name)?.text;
+    if (heads && text === undefined && !heads.has(name)) this.unread.push(name);
+    return text !== undefined && text === last?.text ? last : parseRow(name, text);
   }
 
-  setLease(name: string, lease: string | undefined): void {
-    this.#leaseEdits().set(name, lease, lease);
+  /** For a row that was found in the slots and not read. */
+  hasDropped(name: string): boolean {
+    return this.#changed.pending.has(name) && !this.#changed.pending.get(name);
   }
 
-  row(table: Table, name: string): string | undefined {
-    return this.#edits(table).get(name);
+  body(name: string): string | undefined {
+    this.#bodies ??= byName(this.#query.bodies, this.snapshot.bodies);
+    return this.#bodies.get(name);
   }
 
-  setRow(table: Table, name: string, row: Omit<Row, "name"> | undefined): void {
-    this.#edits(table).set(name, row, row?.text);
+  /** With `body`, the row is a new one. */
+  setRow(name: string, head: Head, body?: string): PendingRow {
+    const row = rowWith(name, head);
+    const changed = this.#changed.pending;
+    // A row that takes the place of one of its own name is no new row to the store.
+    const isNew = body !== undefined && !(changed.has(name) && this.#readHeads().get(name));
+    changed.set(name, { rank: rankOf(name, head), text: row.text, body: isNew ? body : changed.get(name)?.body });
+    return row;
+  }
+
+  dropRow(name: string): void {
+    this.#changed.pending.set(name, undefined);
+  }
+
+  fact(name: string): string | undefined {
+    this.#facts ??= byName(this.#query.facts, this.snapshot.facts);
+    return this.#changed.facts.has(name) ? this.#changed.facts.get(name)?.text : this.#facts.get(name);
+  }
+
+  setFact(name: string, text: string | undefined): void {
+    this.#changed.facts.set(name, text === undefined ? undefined : { rank: name, text });
   }
 
   change(): Change | undefined {
-    const some = <Value>(edits: Edits<Value> | undefined) => (edits?.changed.size ? edits.changed : undefined);
-    const [leases, pending, facts] = [some(this.#leases), some(this.#tables.pending), some(this.#tables.facts)];
-    if (this.#add.length === 0 && !this.#remove && !leases && !pending && !facts) return undefined;
-    return { add: this.#add, remove: this.#remove && [...this.#remove], leases, pending, facts };
+    const { pending, facts } = this.#changed;
+    if (this.#add.length + pending.size + facts.size === 0 && !this.#remove) return undefined;
+    return {
+      add: this.#add,
+      remove: this.#remove && [...this.#remove],
+      pending: pending.size > 0 ? pending : undefined,
+      facts: facts.size > 0 ? facts : undefined,
+    };
   }
 
-  #leaseEdits(): Edits<string> {
-    this.#leases ??= new Edits(this.#query.leases, this.#snapshot.leases);
-    return this.#leases;
-  }
-
-  #edits(table: Table): Edits<Omit<Row, "name">> {
-    this.#tables[table] ??= new Edits(this.#query[table], this.#snapshot[table]);
-    return this.#tables[table];
+  #readHeads(): Map<string, string | undefined> {
+    this.#heads ??= byName(this.#query.pending, this.snapshot.pending);
+    return this.#heads;
   }
 }

@@ -1,7 +1,7 @@
 import { addIfNew } from "../collections.ts";
 import { type Fingerprint, slotsOf, splitFingerprints, unpack, type Version } from "../identity/fingerprint.ts";
 import type { Entry } from "../identity/record.ts";
-import type { Book, Query, Snapshot, Store } from "./backend.ts";
+import type { Book, Query, Row, Snapshot, Store, Table } from "./backend.ts";
 
 /** The query that shows whether these fingerprints are stored. The id's slot is usually the shorter one. */
 export function queryFor(fingerprints: readonly Fingerprint[]): Query {
@@ -28,4 +28,21 @@ export async function readBook(store: Store, book: Book): Promise<string[]> {
 export async function* allVersions(store: Store): AsyncGenerator<Version[]> {
   for await (const page of store.records()) yield page.map(({ fingerprint }) => unpack(fingerprint));
   for await (const page of store.pruned()) yield page.map((fingerprint) => unpack(fingerprint));
+}
+
+const PAGE_ROWS = 1000;
+
+/** Pages of the rows whose rank starts with `prefix`. Each is read when it is asked for. */
+export async function* rowsIn(
+  store: Pick<Store, "read">,
+  table: Table,
+  prefix: string,
+  start?: Row,
+): AsyncGenerator<readonly Row[]> {
+  for (let after = start; ; ) {
+    const { page } = await store.read({ page: { table, prefix, after, limit: PAGE_ROWS } });
+    if (page?.rows.length) yield page.rows;
+    if (!page?.more) return;
+    after = page.rows.at(-1);
+  }
 }

@@ -1,14 +1,18 @@
 import { chunksOf } from "../collections.ts";
+import { parseDuration } from "../duration.ts";
 import { SeenError } from "../errors.ts";
 import type { Heritage } from "../identity/hashes.ts";
 import type { Reader } from "../identity/identify.ts";
-import { fingerprintOf } from "../identity/record.ts";
+import { FORMAT_VERSION, fingerprintOf } from "../identity/record.ts";
 import { Scheme } from "../identity/scheme.ts";
 import type { WarningCode } from "../warnings.ts";
-import type { Backend, Book, Change, Query, Snapshot, Store } from "./backend.ts";
+import type { Backend, Book, Change, Decide, Query, Snapshot, Store } from "./backend.ts";
+import type { Terms } from "./draft.ts";
+import { type Conversion, isEarlierRow } from "./earlier-formats.ts";
 import { missingFrom, queryFor, storedIn } from "./entries.ts";
 import { EMPTY_HEADER, formatHeader, type Header, movedError, parseHeader } from "./header.ts";
 import { buildOverlay, type Overlay, staleRecords } from "./reindex.ts";
+import { applyConversions, conversionsOf, previewOf, withPreview } from "./upgrade.ts";
 
 /** One consumer, as its tracker has set it up. */
 export interface Setup extends Reader {
@@ -19,14 +23,9 @@ export interface Setup extends Reader {
   readonly checkOpen: () => void;
 }
 
-type Decide = (snapshot: Snapshot) => Change | undefined;
-
-export async function openStore({ name, lens, warn }: Setup, backend: Backend): Promise<Store> {
+export function openStore({ name, lens, warn }: Setup, backend: Backend): Promise<Store> {
   const context = { fingerprintOf: (record: string) => fingerprintOf(record, lens), scheme: lens.scheme.name, warn };
-  const store = await backend.open(name, context);
-  if (typeof store.rows === "function") return store;
-  const fix = "Add its tables as docs/writing-a-backend.md describes";
-  throw new SeenError("invalid_settings", `The backend "${backend.name}" cannot hold pending items. ${fix}.`);
+  return backend.open(name, context);
 }
 
 /** Work that concurrent callers share. Its result is kept; after a failure the next caller tries again. */
@@ -41,7 +40,7 @@ function shared<T>(work: () => Promise<T>): () => Promise<T> {
   };
 }
 
-/** A store behind the checks that every read and write must pass: header, first run and URL rules. */
+/** A store behind the checks that every read and write must pass: header, first run, format and URL rules. */
 export class GuardedStore {
   readonly backend: Backend;
   /** For reading whole lists, once a guarded read has passed. */
@@ -58,23 +57,42 @@ export class GuardedStore {
   #meetFirstRun = shared(() => this.#startFresh());
   /** Stands in for re-indexing until the first write. */
   #overlay: (() => Promise<Overlay>) | undefined = shared(() => buildOverlay(this.raw, this.#setup.lens));
+  /** Stands in for an outbox of an earlier format until the next write. A merge can bring such rows back at any time. */
+  #preview: Promise<Store | undefined> | undefined;
+  #preparing: Promise<void> | undefined;
+  readonly #cooldown: number;
 
   constructor(setup: Setup, backend: Backend, store: Store) {
     this.#setup = setup;
     this.backend = backend;
     this.raw = store;
+    const { resurfaceAfter } = setup.settings;
+    this.#cooldown = resurfaceAfter ? parseDuration(resurfaceAfter) : Number.POSITIVE_INFINITY;
   }
 
-  /** Once before writing: meets a first run, and re-indexes records if the URL rules have changed. */
-  readonly prepare = shared(async () => {
-    await this.read({});
-    if (this.#isStale) await this.#reindex();
-    // Also after an earlier attempt that moved some records and then failed.
-    const changed = this.#takeover === "reindexing";
-    this.#takeover = "reindexed";
-    this.#overlay = undefined;
-    if (changed) await this.write({}, () => ({}));
-  });
+  get isPrepared(): boolean {
+    return this.#overlay === undefined && this.#preview === undefined && this.#preparing === undefined;
+  }
+
+  /** Before writing: meets a first run, upgrades an earlier format, and re-indexes if the URL rules have changed. */
+  async prepare(): Promise<void> {
+    if (this.isPrepared) return;
+    this.#preparing ??= this.#prepare().finally(() => {
+      this.#preparing = undefined;
+    });
+    await this.#preparing;
+  }
+
+  /** What verdicts on this store go by, now. */
+  terms(): Terms {
+    const { settings, now } = this.#setup;
+    const policy = { updates: settings.updates ?? "any", cooldown: this.#cooldown, undatedAt: this.header.imported ?? 0 };
+    return { heritage: this.heritage, policy, now: now() };
+  }
+
+  conversions(format = this.header.format): Promise<Conversion[]> {
+    return conversionsOf(this.raw, this.#setup, this.terms(), format);
+  }
 
   /** Indexed under an earlier version of the URL rules, so that each check must read every record until a write. */
   get needsUpgrade(): boolean {
@@ -85,29 +103,40 @@ export class GuardedStore {
   async read(query: Query): Promise<Snapshot> {
     this.#setup.checkOpen();
     const hadState = this.#hasState;
-    const snapshot = await this.raw.read(query);
+    let snapshot = await this.raw.read(query);
     this.#accept(snapshot.header, hadState);
     if (snapshot.header === undefined) await this.#meetFirstRun();
+    const first = query.page?.table === "pending" ? snapshot.page?.rows[0] : undefined;
+    const isEarlier = this.header.format < FORMAT_VERSION && (query.slots ?? query.pending ?? query.page) !== undefined;
+    if ((first && isEarlierRow(first) && !query.page?.after) || (isEarlier && !this.#preview)) this.#startPreview();
+    const preview = this.#preview && (await this.#preview);
+    if (preview) snapshot = await withPreview(snapshot, preview, query);
     if (!this.#overlay || !this.#isStale || !query.slots?.length) return snapshot;
     return { ...snapshot, fingerprints: (await this.#overlay())(snapshot.fingerprints, query.slots) };
   }
 
   /** Every change goes through here, so none reaches a store that has moved or lacks our URL rules. */
-  async write(query: Query, decide: Decide): Promise<void> {
+  async write(query: Query, decide: Decide, expected?: () => Omit<Snapshot, "header">): Promise<void> {
     this.#setup.checkOpen();
     const hadState = this.#hasState;
-    let wrote = false;
-    await this.raw.update(query, (snapshot) => {
+    let written: Change | undefined;
+    const guarded: Decide = (snapshot) => {
       this.#accept(snapshot.header, hadState);
-      const change = decide(snapshot);
-      wrote = change !== undefined;
+      written = decide(snapshot);
       // Our rules are put last only once, so that two trackers do not fight over the place.
       const isListed = this.heritage.schemes.length < this.header.urls.length;
-      if (!change || change.header || (isListed && !(this.#isStale && this.#takeover === "reindexed"))) return change;
-      const urls = [...this.header.urls, this.#setup.lens.scheme.rules];
-      return { ...change, header: formatHeader({ ...this.header, urls }) };
-    });
-    if (!wrote) return;
+      const keepsRules = isListed && !(this.#isStale && this.#takeover === "reindexed");
+      if (!written || written.header || (keepsRules && this.header.format === FORMAT_VERSION)) return written;
+      const { rules } = this.#setup.lens.scheme;
+      // An upgrade comes before re-indexing, and must not say that the records are under our rules.
+      const isIndexed = !keepsRules && this.#overlay === undefined;
+      const urls = isIndexed ? [...this.header.urls, rules] : [rules, ...this.header.urls];
+      written = { ...written, header: formatHeader({ ...this.header, urls }) };
+      return written;
+    };
+    await this.raw.update(query, guarded, expected && (() => ({ ...expected(), header: this.#headerText })));
+    if (!written) return;
+    if (written.header) this.#accept(written.header, true);
     this.#hasState = true;
     if (this.#takeover === "reindexed") this.#takeover = "stamped";
   }
@@ -136,6 +165,32 @@ export class GuardedStore {
   get #isStale(): boolean {
     const last = this.heritage.schemes.at(-1);
     return last !== undefined && last.name === JSON.stringify(this.header.urls.at(-1));
+  }
+
+  #startPreview(): void {
+    const build = async (): Promise<Store | undefined> => {
+      const conversions = await this.conversions();
+      return conversions.some(({ rows, replaces }) => replaces ?? rows[0]) ? previewOf(this.raw, conversions) : undefined;
+    };
+    this.#preview = build().catch((error) => {
+      this.#preview = undefined;
+      throw error;
+    });
+  }
+
+  async #prepare(): Promise<void> {
+    if (this.#headerText === undefined) await this.read({});
+    if (this.#preview || this.header.format < FORMAT_VERSION) {
+      await applyConversions(await this.conversions(), this.write.bind(this), this.raw.batchSize);
+      this.#preview = undefined;
+    }
+    if (this.#overlay === undefined) return;
+    if (this.#isStale) await this.#reindex();
+    // Also after an earlier attempt that moved some records and then failed.
+    const changed = this.#takeover === "reindexing";
+    this.#takeover = "reindexed";
+    this.#overlay = undefined;
+    if (changed) await this.write({}, () => ({}));
   }
 
   async #reindex(): Promise<void> {
@@ -172,6 +227,7 @@ export class GuardedStore {
     if (JSON.stringify([others, header.hashed]) !== JSON.stringify([schemes.map(({ rules }) => rules), recipes])) {
       this.heritage = { schemes: others.map((rules) => new Scheme(rules)), recipes: header.hashed };
     }
+    if (header.format !== this.header.format) this.#preview = undefined;
     this.header = header;
     this.#headerText = text;
     this.#hasState = true;

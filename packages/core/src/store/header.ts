@@ -15,6 +15,8 @@ export interface Move {
 
 /** What a store says about itself. Stored as one fact a line, so that a union merge adds facts up. */
 export interface Header {
+  /** As it was read. Any header that is written says today's. */
+  readonly format: number;
   /** Every set of URL rules that has written here. The records are indexed under the last. */
   readonly urls: readonly UrlRules[];
   readonly hashed: readonly HashRecipe[];
@@ -27,13 +29,13 @@ export interface Header {
   readonly carried?: string | undefined;
 }
 
-interface Fact extends Omit<Header, "urls" | "hashed"> {
+interface Fact extends Omit<Header, "format" | "urls" | "hashed"> {
   readonly format?: number;
   readonly urls?: UrlRules;
   readonly hashed?: HashRecipe;
 }
 
-export const EMPTY_HEADER: Header = { urls: [], hashed: [] };
+export const EMPTY_HEADER: Header = { format: FORMAT_VERSION, urls: [], hashed: [] };
 
 /** Without repeats; a repeated value takes its last place. */
 function distinct<T>(values: readonly T[]): T[] {
@@ -59,8 +61,10 @@ export function parseHeader(text: string, location: string): Header {
     }
   });
   const urls = facts.flatMap((fact) => fact.urls ?? []);
-  checkNotTooNew(Math.max(0, ...facts.map(({ format }) => Number(format) || 0)), urls, location);
+  const format = Math.max(0, ...facts.map((fact) => Number(fact.format) || 0));
+  checkNotTooNew(format, urls, location);
   return {
+    format,
     urls: distinct(urls),
     hashed: distinct(facts.flatMap(({ hashed }) => hashed ?? [])),
     move: facts.findLast(({ move }) => move)?.move,

@@ -4,7 +4,7 @@ import { type Backend, type Change, type Page, type Query, type Row, type Snapsh
 /** Numbers the backends: a location must tell two stores apart. */
 let made = 0;
 
-function memoryStore(location: string): Store {
+export function memoryStore(location: string): Store {
   let header: string | undefined;
   const index = new Map<string, Set<Fingerprint>>();
   const records = new Map<Fingerprint, string>();

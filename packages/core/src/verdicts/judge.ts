@@ -1,9 +1,10 @@
-import { is, TRAITS, type Version } from "../identity/fingerprint.ts";
+import { type Evidence, is, TRAITS, tombstoneOf, type Version } from "../identity/fingerprint.ts";
 import type { Listing } from "../identity/listing.ts";
+import { tagOf, versionText } from "../identity/tag.ts";
 import { compareContent, hasOtherHeadline, type Updates } from "./changes.ts";
-import { byTime, type History, type Known } from "./history.ts";
+import { byTime, type History, isPending, type Known, type Pending } from "./history.ts";
 import { bringsEvidence, withoutVague } from "./learning.ts";
-import { isSameItem, type Subject } from "./same-item.ts";
+import { equal, isSameItem, type Subject } from "./same-item.ts";
 
 export type Status = "new" | "updated" | "gone" | "already_seen";
 
@@ -15,30 +16,22 @@ export interface Policy {
   readonly undatedAt: number;
 }
 
-/** What is true of the batch that a listing came in. */
-export interface Survey {
-  /** In a stream, when it began. A URL or id that it has listed may yet turn out shared. */
-  readonly streamStart?: number | undefined;
-}
-
-/** What lay under an item's slots when it was judged, whichever item each version was of. */
-export interface Baseline {
-  /** The time of the newest stored version; -1 without any. */
-  readonly after: number;
-  /** Earlier listings of its batch were there too. */
-  readonly rivalled?: true | undefined;
-}
-
-/** Where an item stands in a history. Its lists are oldest first. */
-export interface Standing {
+/** What a history holds of one item. Its lists are oldest first. */
+export interface Matches {
   readonly subject: Subject;
-  /** Those that no tombstone hides. */
+  /** Its versions and tombstones, recorded or pending. */
+  readonly all: readonly Known[];
+  /** The versions that no tombstone hides. */
   readonly versions: readonly Known[];
   readonly tombstone: Known | undefined;
-  readonly baseline: Baseline;
+  /** Its rows that keep no item. */
+  readonly claims: readonly Pending[];
+  /** Another item lies under its slots too. */
+  readonly hasRivals: boolean;
+  readonly history: History;
 }
 
-export interface Verdict extends Standing {
+export interface Verdict extends Matches {
   readonly status: Status;
   /** The versions whose cooldown has not ended. */
   readonly live: readonly Known[];
@@ -53,28 +46,78 @@ export type Fresh = Exclude<Status, "already_seen">;
 export const isFresh = <V extends { readonly status: string }>(one: V): one is V & { readonly status: Fresh } =>
   one.status === "new" || one.status === "updated" || one.status === "gone";
 
-const NONE: readonly Known[] = [];
-const NOTHING: Baseline = { after: -1, rivalled: undefined };
+const NONE: readonly never[] = [];
+/** So that the cost of a check does not follow an item's history. */
+export const MAX_COMPARED = 100;
 
-/** Gives the verdicts of one batch, at one moment. This is the only place that does. */
+export const isShown = (version: Version): boolean => !version.forgotten && !is(version, "learned");
+
+/** The tag that a fresh version of this item follows. */
+export function followsOf({ all, versions, tombstone }: Matches): string {
+  // A leaving buries each of its item's versions, and only its own tombstone is the same on every branch.
+  const last =
+    versions.findLast(isShown) ??
+    versions.at(-1) ??
+    all.findLast(({ time, follows }) => time === tombstone?.time && follows) ??
+    tombstone;
+  return last ? tagOf(last) : "";
+}
+
+/** The version that a listing is, at a given place in its item's chain. */
+export function versionOf(listing: Listing, { time, follows }: Pick<Version, "time" | "follows">): Version {
+  if (!listing.notes.gone) return listing.version(time, 0, follows);
+  return tombstoneOf(listing.version(time), time, TRAITS.gone, follows);
+}
+
+export const freshVersion = (listing: Listing, verdict: Verdict): Version =>
+  versionOf(listing, { time: verdict.time, follows: followsOf(verdict) });
+
+/** Which of its live versions a known item is. */
+export function versionListed(item: Evidence, live: readonly Known[]): Known | undefined {
+  const alike =
+    live.findLast(({ content, title }) => content === item.content && title === item.title) ??
+    live.findLast(({ content }) => equal(content, item.content)) ??
+    live.at(-1);
+  return live.findLast((version) => version.time === alike?.time && isShown(version)) ?? alike;
+}
+
+/** The pending version that a known item is, if it is one. */
+export function pendingListed({ status, subject, live }: Verdict): Pending | undefined {
+  const version = status === "already_seen" && live.some(isPending) ? versionListed(subject.evidence, live) : undefined;
+  return isPending(version) ? version : undefined;
+}
+
+/** What a pending version is to someone who has been handed none of them. */
+export const statusWhilePending = ({ live }: Verdict): Fresh =>
+  live.some((one) => one.fingerprint && !isPending(one) && isShown(one)) ? "updated" : "new";
+
+/** All of the item's pending versions, oldest first. */
+export function pendingIn({ all, history }: Matches): readonly Pending[] {
+  if (!history.hasRows) return NONE;
+  const lines = new Set(all.filter(isPending).map(({ fingerprint }) => history.lineOf(fingerprint)));
+  return [...lines].flat().sort(byTime);
+}
+
+/** Gives verdicts at one moment, as if all that is pending had been delivered. This is the only place that does. */
 export class Judge {
   readonly history: History;
   readonly policy: Policy;
   readonly #now: number;
-  readonly #survey: Survey;
+  /** In a stream, when it began. A URL or id that it has listed may yet turn out shared. */
+  readonly #streamStart: number;
 
-  constructor(history: History, policy: Policy, now: number, survey: Survey = {}) {
+  constructor(history: History, policy: Policy, now: number, streamStart = Number.POSITIVE_INFINITY) {
     this.history = history;
     this.policy = policy;
     this.#now = now;
-    this.#survey = survey;
+    this.#streamStart = streamStart;
   }
 
-  /** The item's versions and tombstones, oldest first. With `all`, every one, however many a slot holds. */
-  matches(listing: Listing, all = false): { subject: Subject; matches: readonly Known[]; baseline: Baseline } {
+  /** With `every`, all of the item's versions, however many a slot holds. */
+  matches(listing: Listing, every = false): Matches {
     const { history } = this;
     const { hashes, identity, notes } = listing;
-    const candidates = history.candidates(listing, all);
+    const candidates = history.candidates(listing, every);
     const subject: Subject = {
       evidence: hashes,
       text: identity,
@@ -82,70 +125,83 @@ export class Judge {
       shared: notes.shared === true || history.isShared(listing),
       sharedId: history.isIdShared(listing) ? "remembered" : notes.sharedId ? "in_batch" : undefined,
     };
-    if (candidates.length === 0) return { subject, matches: NONE, baseline: NOTHING };
+    const claimed = history.hasRows ? history.claims(listing) : NONE;
+    if (candidates.length + claimed.length === 0)
+      return { subject, all: NONE, versions: NONE, tombstone: undefined, claims: NONE, hasRivals: false, history };
 
-    const baseline = {
-      after: candidates.reduce((time, one) => (one.fingerprint ? Math.max(time, one.time) : time), -1),
-      rivalled: candidates.some(({ fingerprint }) => !fingerprint) || undefined,
-    };
     const same: Known[] = [];
     const others: Known[] = [];
     for (const version of candidates) (this.#isSame(subject, version) ? same : others).push(version);
-    const matches = withoutVague(hashes, same, others);
-    return { subject, matches: matches.length > 1 ? matches.sort(byTime) : matches, baseline };
+    const all = withoutVague(hashes, same, others).sort(byTime);
+    const claims = claimed.length > 0 ? claimed.filter((version) => isSameItem(subject, version)) : NONE;
+    const hasRivals = all.length + claims.length < candidates.length + claimed.length;
+    const tombstone = all.findLast(({ forgotten }) => forgotten);
+    const versions = tombstone ? unburied(all, hashes) : all;
+    return { subject, all, versions, tombstone, claims, hasRivals, history };
   }
 
-  standing(listing: Listing, all = false): Standing {
-    const { subject, matches, baseline } = this.matches(listing, all);
-    const tombstone = matches.findLast(({ forgotten }) => forgotten);
-    if (tombstone === undefined) return { subject, versions: matches, tombstone, baseline };
-    // A KEY can name several items, and a tombstone speaks only for its own.
-    const itemOf = ({ key, id, source }: Version): string => (listing.hashes.kind === "bare" ? key + id + source : "");
-    const buried = new Map(matches.filter(({ forgotten }) => forgotten).map((stone) => [itemOf(stone), stone.time]));
-    const versions = matches.filter((one) => !one.forgotten && one.time > (buried.get(itemOf(one)) ?? -1));
-    return { subject, versions, tombstone, baseline };
-  }
-
-  verdict(listing: Listing, all = false): Verdict {
-    const { subject, versions, tombstone, baseline } = this.standing(listing, all);
+  verdict(listing: Listing, every = false): Verdict {
+    const { subject, all, versions, tombstone, claims, hasRivals, history } = this.matches(listing, every);
     const { updates, cooldown, undatedAt } = this.policy;
     // A version must sort after the earlier ones and the tombstone, even if this machine's clock is behind.
-    const time = Math.max(this.#now, (tombstone?.time ?? 0) + 1, (versions.at(-1)?.time ?? 0) + 1);
+    const time = Math.max(this.#now, (all.at(-1)?.time ?? 0) + 1);
     const live = Number.isFinite(cooldown)
       ? versions.filter((version) => (version.time || undatedAt) > this.#now - cooldown)
       : versions;
-    const giving = (status: Status, lesson?: Verdict["lesson"]): Verdict => ({
-      subject,
-      versions,
-      tombstone,
-      baseline,
-      status,
-      live,
-      time,
-      lesson,
-    });
+    const giving = (status: Status, lesson?: Verdict["lesson"]): Verdict => {
+      return { subject, all, versions, tombstone, claims, hasRivals, history, status, live, time, lesson };
+    };
 
     if (listing.notes.gone) return giving(versions.length > 0 ? "gone" : "already_seen");
     if (live.length === 0) return giving("new");
-    const content = updates === "ignore" ? "same" : compareContent(listing.hashes, live, updates);
+    const content = updates === "ignore" ? "same" : this.#compare(listing, live);
     if (content === "changed" || (updates !== "ignore" && hasOtherHeadline(subject, live))) return giving("updated");
     if (content === "unknown") return giving("already_seen", "hash");
     return giving("already_seen", bringsEvidence(subject, live) ? "evidence" : undefined);
   }
 
-  /** Later verdicts take the listing as marked. */
-  assume(listing: Listing, { status, time, live, lesson }: Verdict): void {
-    if (status === "new" || status === "updated") this.history.assume(listing, time);
+  /** A fresh verdict from an earlier read. It stands, unless another run has since added a version under its slots. */
+  confirm(listing: Listing, verdict: Verdict): Verdict {
+    const candidates = this.history.candidates(listing);
+    if (candidates.length + verdict.claims.length + this.history.claims(listing).length === 0) return verdict;
+    // The earlier history holds the versions of the listing's whole batch, and so its own too.
+    const own = versionText(freshVersion(listing, verdict));
+    const wasAllowedFor = (version: Known): boolean =>
+      is(version, "learned") || (verdict.history.includes(version) && versionText(version) !== own);
+    if (!candidates.every(wasAllowedFor)) return this.verdict(listing);
+    const { claims, hasRivals } = this.matches(listing);
+    return { ...verdict, claims, hasRivals: hasRivals || verdict.hasRivals };
+  }
+
+  /** Later verdicts take the listing as delivered. */
+  assume(listing: Listing, verdict: Verdict): void {
+    const { status, time, live, lesson } = verdict;
+    if (status === "new" || status === "updated") this.history.assume(listing, time, 0, followsOf(verdict));
     else if (lesson) this.history.assume(listing, (live.at(-1) as Known).time, TRAITS.learned);
   }
 
+  #compare(listing: Listing, live: readonly Known[]): ReturnType<typeof compareContent> {
+    const { hashes } = listing;
+    const result = compareContent(hashes, live, this.policy.updates);
+    const isLast = live.length === 1 || result !== "same" || live.at(-1)?.content === hashes.content;
+    if (isLast || this.history.candidates(listing, true).length <= MAX_COMPARED) return result;
+    const oldest = this.matches(listing, true).versions.filter(isShown).at(-MAX_COMPARED)?.time ?? 0;
+    return compareContent(hashes, live.filter(({ time }) => time >= oldest), this.policy.updates);
+  }
+
   #isSame(subject: Subject, version: Known): boolean {
-    const { streamStart = Number.POSITIVE_INFINITY } = this.#survey;
     // An item leaves one source's list, and may stay on another's.
     if (is(version, "gone") && version.source !== subject.evidence.source && subject.evidence.kind !== "bare")
       return false;
     if (!isSameItem(subject, version)) return false;
-    if (version.listing || version.forgotten || version.time < streamStart) return true;
+    if (version.listing || version.forgotten || version.time < this.#streamStart) return true;
     return isSameItem({ ...subject, shared: true, sharedId: "in_batch" }, version);
   }
+}
+
+/** A KEY that someone typed can name several items, and a tombstone speaks only for its own. */
+function unburied(all: readonly Known[], { kind }: Evidence): Known[] {
+  const itemOf = ({ key, id, source }: Version): string => (kind === "bare" ? key + id + source : "");
+  const buried = new Map(all.filter(({ forgotten }) => forgotten).map((stone) => [itemOf(stone), stone.time]));
+  return all.filter((one) => !one.forgotten && one.time > (buried.get(itemOf(one)) ?? -1));
 }

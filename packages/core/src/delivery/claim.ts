@@ -1,16 +1,19 @@
 import type { Desk } from "../batch/desk.ts";
 import { parseDuration } from "../duration.ts";
 import type { Listing } from "../identity/listing.ts";
+import type { Owed } from "../outbox/queue.ts";
+import type { Held } from "./held.ts";
 import { outcomeJson } from "./job.ts";
 import type { OnOutcome } from "./outcomes.ts";
-import { Plan } from "./plan.ts";
-import type { Held, Session } from "./session.ts";
-import type { RunOptions } from "./terms.ts";
+import { checkForRun, startRun } from "./run.ts";
+import type { Session } from "./session.ts";
+import { type RunOptions, termsOf } from "./terms.ts";
 
 /** Items that are held all at once, until each is committed, released or expired. */
 export class Holding<T> {
   /** In order, whether or not they have been settled since. */
   readonly held: readonly Held<T>[];
+  readonly #desk: Desk;
   readonly #session: Session<T>;
 
   /** `onOutcome` gets the listings that are not held. */
@@ -20,35 +23,35 @@ export class Holding<T> {
     options: RunOptions,
     onOutcome: OnOutcome<T>,
   ): Promise<Holding<T>> {
+    const terms = termsOf(desk, options);
     let isTaking = true;
-    const plan = await Plan.make(desk, listings, options, (listing, outcome) => {
+    const answer = await checkForRun(desk, listings, terms);
+    const manner = { grouping: "together", isDigest: true } as const;
+    const run = await startRun(desk, answer, terms, manner, (listing, outcome) => {
       if (isTaking && outcome !== "done") onOutcome(listing, outcome);
     });
-    const held = await plan.session.turn([], plan.limit);
+    const held = await run.session.turn([], terms.limit ?? Number.POSITIVE_INFINITY);
     // Reported as it will be once they are committed.
-    for (const { owed } of held) plan.outcomes.note(owed, "done");
-    plan.outcomes.report();
+    for (const { versions } of held)
+      for (const owed of versions) run.onFate(owed, owed === (versions.at(-1) as Owed<T>) ? "done" : "already_seen");
+    run.outcomes.report();
     isTaking = false;
-    if (plan.refusal) desk.ledger.setup.warn("limit_exceeded", plan.refusal.message);
-    return new Holding(plan.session, held);
+    if (run.refusal) desk.ledger.setup.warn("limit_exceeded", run.refusal.message);
+    return new Holding(desk, run.session, held);
   }
 
-  constructor(session: Session<T>, held: readonly Held<T>[]) {
+  private constructor(desk: Desk, session: Session<T>, held: readonly Held<T>[]) {
+    this.#desk = desk;
     this.#session = session;
     this.held = held;
   }
 
-  /** Another process can end its leases by marking the items with this. */
-  get id(): string {
-    return this.#session.claimant.id;
-  }
-
   get isSettled(): boolean {
-    return this.#session.held.size === 0;
+    return this.#session.leases.held.size === 0;
   }
 
   async commit(chosen: readonly Held<T>[] = this.held, outcome?: unknown): Promise<void> {
-    const metadata = outcomeJson(outcome, this.#session.setup.warn);
+    const metadata = outcomeJson(outcome, this.#desk.ledger.setup.warn);
     await this.#session.turn(this.#open(chosen).map((held) => ({ held, how: "done", metadata })));
     await this.#session.upkeep();
   }
@@ -58,17 +61,18 @@ export class Holding<T> {
   }
 
   async extend(lease?: string): Promise<void> {
-    await this.#session.extend(lease === undefined ? undefined : parseDuration(lease, "The lease"));
+    await this.#session.leases.extend(lease === undefined ? undefined : parseDuration(lease, "The lease"));
   }
 
   async whileHeld<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
-    this.#session.setup.checkOpen();
-    if (this.#session.isRenewalDue) await this.#session.extend();
-    return this.#session.during(this.held, ({ controller }) => work(controller.signal));
+    const { leases } = this.#session;
+    this.#desk.ledger.setup.checkOpen();
+    if (leases.isRenewalDue) await leases.extend();
+    return leases.during(this.held, ({ controller }) => work(controller.signal));
   }
 
   #open(chosen: readonly Held<T>[]): Held<T>[] {
-    this.#session.setup.checkOpen();
-    return [...new Set(chosen)].filter((held) => this.#session.held.has(held));
+    this.#desk.ledger.setup.checkOpen();
+    return [...new Set(chosen)].filter((held) => this.#session.leases.held.has(held));
   }
 }

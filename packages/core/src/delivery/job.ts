@@ -1,12 +1,13 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { parseDuration } from "../duration.ts";
 import { messageOf } from "../errors.ts";
 import { mergedJson } from "../identity/json.ts";
 import { metadataJson } from "../identity/values.ts";
-import { digestOf } from "../moves/idempotency-key.ts";
+import { digestOf } from "../rows/idempotency-key.ts";
 import type { Setup } from "../store/guarded-store.ts";
 import { LONGEST_TIMER, type Work } from "./renewal.ts";
-import type { Ending, Held } from "./session.ts";
-import type { ProcessTerms } from "./terms.ts";
+import type { Ending, Held } from "./held.ts";
+import type { RunOptions } from "./terms.ts";
 
 /** One call of a handler. */
 export interface Job<T> {
@@ -35,7 +36,7 @@ export function outcomeJson(metadata: unknown, warn: Setup["warn"]): string | un
 export async function attempt<T>(
   work: Work<Held<T>>,
   handler: (job: Job<T>) => unknown,
-  terms: ProcessTerms,
+  terms: RunOptions,
   warn: Setup["warn"],
 ): Promise<Ending<T>[]> {
   let metadata: string | undefined;
@@ -58,15 +59,29 @@ export async function attempt<T>(
       };
       timer = setTimeout(expire, Math.min(parseDuration(timeout), LONGEST_TIMER));
     });
+  const abort = (): void => work.controller.abort(terms.signal?.reason);
+  let running: Promise<unknown> | undefined;
   try {
-    if (terms.signal?.aborted) work.controller.abort(terms.signal.reason);
-    await (terms.timeout === undefined
-      ? handler(job)
-      : Promise.race([deadline(terms.timeout), (async () => handler(job))()]));
+    if (terms.signal?.aborted) abort();
+    if (terms.timeout === undefined) await handler(job);
+    else {
+      const expiry = deadline(terms.timeout);
+      running = (async () => handler(job))();
+      await Promise.race([expiry, running]);
+    }
     return work.held.map((held) => ({ held, how: "done", metadata }));
   } catch (error) {
-    return work.held.map((held) => ({ held, how: terms.signal?.aborted ? "interrupted" : "failed", error }));
+    const lingering = running && (await ifStillRunning(running))?.ended;
+    return work.held.map((held) => ({ held, how: terms.signal?.aborted ? "interrupted" : "failed", error, lingering }));
   } finally {
     clearTimeout(timer);
   }
 }
+
+/** A handler that heeds its signal gets a moment to end. */
+function ifStillRunning(running: Promise<unknown>): Promise<{ ended: Promise<unknown> } | undefined> {
+  const ended = running.then(nothing, nothing);
+  return Promise.race([ended, nextTurn({ ended })]);
+}
+
+const nothing = (): undefined => undefined;

@@ -2,13 +2,8 @@ import type { Evidence } from "../identity/fingerprint.ts";
 import type { Listing } from "../identity/listing.ts";
 import { recordOf, type SeenRecord } from "../identity/record.ts";
 import { shortHash } from "../identity/short-hash.ts";
-import type { Draft } from "../store/draft.ts";
 
 // The rows of the table `facts`. Each is ranked by its name.
-
-export function setFact(draft: Draft, name: string, json: string | undefined): void {
-  draft.setRow("facts", name, json === undefined ? undefined : { rank: name, text: json });
-}
 
 /** The values of a version's named content fields. They outlive its record, until an update replaces them. */
 export const valuesFact = ({ key, id, content }: Evidence): string => `values:${key}${id}:${content}`;
@@ -31,8 +26,10 @@ export function memberFact({ hashes, notes }: Listing): string {
   return membersOf(source) + shortHash(key + id + distinction);
 }
 
-export function setMember(draft: Draft, listing: Listing): void {
+export function memberText(listing: Listing): string {
   const { url, kind } = listing.identity;
-  const member: Member = { seen: recordOf(listing), url: kind === "url" ? undefined : url, input: listing.notes.input };
-  setFact(draft, memberFact(listing), JSON.stringify(member));
+  // That it was skipped is no reason to skip its leaving.
+  const seen = { ...recordOf(listing), skipped: undefined };
+  const member: Member = { seen, url: kind === "url" ? undefined : url, input: listing.notes.input };
+  return JSON.stringify(member);
 }

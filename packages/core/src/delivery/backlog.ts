@@ -1,0 +1,132 @@
+import type { Desk } from "../batch/desk.ts";
+import { markAll } from "../batch/mark.ts";
+import { unpack } from "../identity/fingerprint.ts";
+import { instantOf } from "../identity/time.ts";
+import type { Owed } from "../outbox/queue.ts";
+import { isOwed, listingOfRow, listingsOf, pagesOf, parseRows, rowsNamed, rowsRanked, slotsOfRows } from "../outbox/read.ts";
+import { type PendingRow, RANKS } from "../rows/head.ts";
+import type { Snapshot } from "../store/backend.ts";
+import { versionOf } from "../verdicts/judge.ts";
+import type { Listing } from "../identity/listing.ts";
+import type { Lines } from "./lines.ts";
+import { goesLast, inTurn, oldestFirst, type Place } from "./order.ts";
+import type { Scope } from "./scope.ts";
+import type { RunOptions } from "./terms.ts";
+
+export interface BacklogOptions<T> {
+  readonly terms: RunOptions;
+  readonly scope: Scope;
+  readonly lines: Lines;
+  /** All that the call owes for its own list. */
+  readonly own: readonly Owed<T>[];
+  /** How many of those are claimed already. */
+  readonly claimed: number;
+  /** The outbox's first page, as the check found it. */
+  readonly first: Snapshot["page"];
+  /** Gets the reports of stories that were told before, which are recorded as such. */
+  readonly onTold: (owed: Owed<T>) => void;
+}
+
+/** What a run owes, in the order to take it: its own list, and then the pending items, a page at a time. */
+export class Backlog<T> {
+  readonly #desk: Desk;
+  readonly #options: BacklogOptions<T>;
+  /** Those that the run has at hand already, so that the pages do not bring them again. */
+  readonly #loaded = new Map<string, Owed<T>>();
+  readonly #own: ReadonlySet<string | undefined>;
+  readonly #first: readonly PendingRow[];
+  readonly #hasMore: boolean;
+
+  constructor(desk: Desk, options: BacklogOptions<T>) {
+    const { own, first } = options;
+    const offered = first?.rows.filter(({ rank }) => rank.startsWith(RANKS.offered)) ?? [];
+    this.#desk = desk;
+    this.#options = options;
+    this.#hasMore = first?.more === true && (first.rows.at(-1)?.rank ?? "") < RANKS.setAside;
+    this.#own = new Set(offered.length > 0 || this.#hasMore ? own.map(({ row }) => row?.name) : []);
+    this.#first = this.#due(parseRows(offered));
+  }
+
+  /** Its row is gone, so there is nothing to remember. */
+  paid({ row }: Owed<T>): void {
+    if (row && this.#loaded.size > 0) this.#loaded.delete(row.name);
+  }
+
+  async *pages(): AsyncGenerator<readonly Owed<T>[]> {
+    const { terms, own, claimed } = this.#options;
+    const last: Place<T>[] = [];
+    const ahead = (places: readonly Place<T>[]): Place<T>[] =>
+      places.filter((place) => !(goesLast(place, terms) && last.push(place)));
+    if (terms.oldestFirst || terms.stopOnFailure || this.#desk.stories) {
+      let places: Place<T>[] = own.slice(claimed);
+      for await (const page of this.#rows()) for (const row of page) places.push(row);
+      if (terms.oldestFirst || terms.stopOnFailure)
+        places = oldestFirst(places, terms.oldestFirst === true, ({ listing }) => instantOf(listing.identity.date));
+      const pages = this.#loading([...ahead(places), ...inTurn(last)]);
+      return yield* this.#desk.stories ? this.#byStory(pages) : pages;
+    }
+    yield ahead(own.slice(claimed)) as Owed<T>[];
+    for await (const page of this.#rows()) yield* this.#loading(ahead(page));
+    yield* this.#loading(inTurn(last));
+  }
+
+  async *#rows(): AsyncGenerator<readonly PendingRow[]> {
+    const { scope, first } = this.#options;
+    if (this.#first.length > 0) yield this.#first;
+    if (!this.#hasMore || !scope.takesBacklog) return;
+    for await (const page of rowsRanked(this.#desk.ledger, RANKS.offered, first?.rows.at(-1))) yield this.#due(page);
+  }
+
+  #due(rows: readonly PendingRow[]): PendingRow[] {
+    const { scope } = this.#options;
+    const others = rows.filter(({ name }) => !this.#own.has(name));
+    scope.warnOfWaiting(others.filter((row) => !scope.takes(row)), this.#desk.ledger.setup);
+    return others.filter((row) => scope.takes(row));
+  }
+
+  async *#loading(places: readonly Place<T>[]): AsyncGenerator<Owed<T>[]> {
+    for (const page of pagesOf(places, (place) => ("head" in place ? place : undefined))) {
+      await this.#load(page.filter((place): place is PendingRow => "head" in place && !this.#loaded.has(place.name)));
+      yield page.flatMap((place) => ("head" in place ? (this.#loaded.get(place.name) ?? []) : place));
+    }
+  }
+
+  /** With the other versions of their items, since each must know which comes before it. */
+  async #load(rows: readonly PendingRow[]): Promise<void> {
+    if (rows.length === 0) return;
+    const { ledger } = this.#desk;
+    const { scope, lines, terms } = this.#options;
+    const names = new Set(rows.map(({ name }) => name));
+    const draft = await ledger.look({ slots: slotsOfRows(rows), bodies: [...names] });
+    const [owed, settled] = [true, false].map((wanted) => rows.filter((row) => isOwed(row, draft.history) === wanted));
+    // The rest have been delivered by another run since their page was read.
+    const revived = settled?.filter(({ name }) => draft.body(name)) ?? [];
+    if (revived.length > 0 && !terms.dryRun) await ledger.update({}, (change) => revived.map(({ name }) => change.dropRow(name)));
+
+    const kin = [...new Set(rows.map(({ name }) => draft.history.lineOf(name)))].flat();
+    const isOther = (name: string): boolean => !names.has(name) && !this.#own.has(name) && !this.#loaded.has(name);
+    const others = await rowsNamed(ledger, kin.map(({ fingerprint }) => fingerprint).filter(isOther));
+    const more = [...others.values()].filter((row) => scope.takes(row) && row.head.reason !== "given_up");
+    const listings = await listingsOf<T>(ledger, more);
+    for (const row of [...(owed ?? []), ...more]) {
+      const body = draft.body(row.name);
+      const listing = body ? listingOfRow<T>(ledger, body) : listings.get(row.name);
+      if (listing) this.#loaded.set(row.name, { listing, version: versionOf(listing, unpack(row.name)), row });
+    }
+    const atHand = kin.flatMap(({ fingerprint }) => this.#loaded.get(fingerprint) ?? []);
+    lines.link(atHand, kin.filter(({ fingerprint }) => !this.#loaded.has(fingerprint)));
+  }
+
+  /** Reports of one story meet only now, as different polls may have queued them. The first carries the others. */
+  async *#byStory(pages: AsyncIterable<Owed<T>[]>): AsyncGenerator<Owed<T>[]> {
+    const all: Owed<T>[] = [];
+    for await (const page of pages) all.push(...page);
+    const untold = all.filter(({ version, row }) => !version.follows && !version.forgotten && row?.head.reason !== "given_up");
+    const retold = await this.#desk.stories?.sort(untold.map(({ listing }) => listing));
+    const told = new Set<Listing>(retold?.told);
+    if (told.size > 0 && !this.#options.terms.dryRun) await markAll(this.#desk, [...told]);
+    for (const owed of untold) owed.listing = retold?.annotated.get(owed.listing) ?? owed.listing;
+    for (const owed of untold) if (told.has(owed.listing)) this.#options.onTold(owed);
+    yield all.filter(({ listing }) => listing.notes.skipped !== "same_story");
+  }
+}

@@ -1,0 +1,117 @@
+import type { Answer } from "../batch/batch.ts";
+import type { Checked } from "../batch/checked.ts";
+import type { Desk } from "../batch/desk.ts";
+import { markAll } from "../batch/mark.ts";
+import { SeenError } from "../errors.ts";
+import type { Listing } from "../identity/listing.ts";
+import { InvalidItem } from "../identity/values.ts";
+import { type Owed, queue } from "../outbox/queue.ts";
+import { type Kept, keepValue } from "../rows/values.ts";
+import type { Draft } from "../store/draft.ts";
+import type { Ledger } from "../store/ledger.ts";
+import { freshVersion, isFresh, type Verdict } from "../verdicts/judge.ts";
+import type { RunOptions } from "./terms.ts";
+
+const MAX_PENDING = 1_000_000;
+/** Fewer fresh items than this cannot fill an outbox whose first page is all of it. */
+const SURELY_FITTING = MAX_PENDING / 2;
+
+/** A listing of the call, once it is safe. */
+export interface Listed<T> {
+  readonly listing: Listing<T>;
+  /** As it was when the rows were written. */
+  readonly verdict: Verdict;
+  /** If it is a fresh version. */
+  readonly owed?: Owed<T> | undefined;
+}
+
+export interface Intake<T> {
+  /** Is given each listing that may have anything pending, in order. */
+  onListed(listed: Listed<T>): void;
+  /** Is called inside the update that stores the fresh items, if one update stores them all. */
+  alongside?: ((draft: Draft, listed: readonly Listed<T>[]) => void) | undefined;
+  readonly enqueued?: true;
+}
+
+interface Entry<T> extends Listed<T> {
+  /** Set if it is to be queued. */
+  item: Kept | undefined;
+}
+
+function keptItem({ item, notes, identity }: Listing): Kept {
+  try {
+    return keepValue(item, notes.json);
+  } catch (error) {
+    if (!(error instanceof InvalidItem)) throw error;
+    const fix = "Pass plain data, or set `queue: false`";
+    throw new SeenError("invalid_item", `The item ${identity.key} ${error.message}. ${fix}. Nothing was queued.`);
+  }
+}
+
+function entryOf<T>({ listing: noted, status, verdict }: Checked<T>, queues: boolean): Entry<T> {
+  // Which report of a story goes first is settled when they are delivered.
+  const listing = noted.notes.story || noted.notes.followers ? noted.with(NO_STORY) : noted;
+  if (!isFresh(verdict) || status === "already_seen") return { listing, verdict, item: undefined };
+  if (queues) return { listing, verdict, item: keptItem(listing) };
+  const owed = { listing, version: freshVersion(listing, verdict), row: undefined, own: listing, verdict };
+  return { listing, verdict, owed, item: undefined };
+}
+
+const NO_STORY = { story: undefined, skipped: undefined, followers: undefined };
+
+/** Takes the items that do not fit out of those to be queued. */
+async function refuseOverflow(ledger: Ledger, entries: Entry<unknown>[], { backlog }: Answer<unknown>) {
+  const fresh = entries.filter(({ item }) => item);
+  if (fresh.length === 0 || (!backlog?.more && fresh.length < SURELY_FITTING)) return undefined;
+  const refused = fresh.slice(Math.max(MAX_PENDING - (await ledger.store.raw.totals()).pending, 0));
+  for (const entry of refused) entry.item = undefined;
+  const message =
+    `${MAX_PENDING} items are pending for "${ledger.setup.name}", which is the limit, so ${refused.length} ` +
+    "new ones were refused. They stay new while their source lists them. See `pending` for why so many wait.";
+  return refused.length > 0 ? new SeenError("limit_exceeded", message) : undefined;
+}
+
+/**
+ * Makes a checked batch safe before anything acts: its fresh items pending, and the reports of told stories recorded.
+ * Gives the error to raise if the outbox is full.
+ */
+export async function takeIn<T>(
+  desk: Desk,
+  answer: Answer<T>,
+  terms: RunOptions,
+  intake: Intake<T>,
+): Promise<SeenError | undefined> {
+  const { ledger } = desk;
+  const told = new Set(answer.told.map(({ hashes }) => hashes));
+  const queues = terms.queue !== false && !terms.dryRun;
+  const entries = answer.checked
+    .filter((one) => (one.status === "already_seen" ? one.verdict.history.hasRows : one.status !== "skipped"))
+    .filter(({ listing }) => !told.has(listing.hashes))
+    .map((one) => entryOf(one, queues));
+  const refusal = await refuseOverflow(ledger, entries, answer);
+
+  const bytesOf = ({ item }: Entry<T>): number => item?.text.length ?? 0;
+  for (const chunk of ledger.chunks(entries, bytesOf)) {
+    const fresh = chunk.filter(({ item }) => item);
+    const ask = {
+      listings: fresh.map(({ listing }) => listing),
+      pending: [],
+      bytes: fresh.reduce((sum, entry) => sum + bytesOf(entry), 0),
+      expected: { slot: fresh[0]?.verdict.history.textOf },
+    };
+    const decide = (draft: Draft): readonly Listed<T>[] => {
+      const judge = draft.judge();
+      const listed = chunk.map(({ listing, verdict: shown, item }): Listed<T> => {
+        const verdict = item ? judge.confirm(listing, shown) : shown;
+        const isDue = item && isFresh(verdict);
+        return { listing, verdict, owed: isDue ? queue(draft, ledger.setup, listing, verdict, item, intake.enqueued) : undefined };
+      });
+      if (chunk.length === entries.length) intake.alongside?.(draft, listed);
+      return listed;
+    };
+    for (const listed of fresh.length > 0 ? await ledger.update(ask, decide) : chunk) intake.onListed(listed);
+    for (const entry of fresh) entry.item = undefined;
+  }
+  if (told.size > 0 && !terms.dryRun) await markAll(desk, answer.told, answer.streamStart);
+  return refusal;
+}

@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Desk, upkeep } from "../batch/desk.ts";
+import { messageOf } from "../errors.ts";
+import { mergedJson, parseExact } from "../identity/json.ts";
+import type { Listing } from "../identity/listing.ts";
+import type { SeenRecord } from "../identity/record.ts";
+import { askFor } from "../outbox/moves.ts";
+import { lastRecord } from "../outbox/read.ts";
+import { keepValue, valueOf } from "../rows/values.ts";
+import type { Draft } from "../store/draft.ts";
+import type { Ledger } from "../store/ledger.ts";
+import { freshVersion, isFresh, pendingListed, type Verdict } from "../verdicts/judge.ts";
+import { type Claimed, type Ending, end, type Holder, heldOf, needsStoring, take } from "./held.ts";
+import { attempt, type Job } from "./job.ts";
+import { Leases } from "./leases.ts";
+import { notRecorded } from "./process.ts";
+import { claimantOf, type RunOptions } from "./terms.ts";
+
+/** On a repeat, the first call's result; undefined once its record is pruned. */
+export type OnceResult<Value> =
+  | { readonly value: Value; readonly repeated: false }
+  | { readonly value: Value | undefined; readonly repeated: true };
+
+const FIRST_WAIT = 4;
+const LONGEST_WAIT = 250;
+const UNEXPECTED = { pending: [], records: true, expected: {} };
+
+/** The action has happened by now, so a result that cannot be kept must not keep its key from being recorded. */
+function resultJson(value: unknown, { setup }: Ledger): string | undefined {
+  try {
+    const kept = value === undefined ? undefined : keepValue(value);
+    return kept && `{"${kept.isJson ? "result" : "result_devalue"}":${kept.text}}`;
+  } catch (error) {
+    setup.warn("upkeep_failed", `The key is recorded without its result: it ${messageOf(error)}.`);
+    return undefined;
+  }
+}
+
+function resultIn(record: string | undefined): unknown {
+  const { result, result_devalue } = Object(record && parseExact<SeenRecord>(record).metadata);
+  return result_devalue === undefined ? result : valueOf({ text: JSON.stringify(result_devalue), isJson: false });
+}
+
+/** The first move: claims the key, unless it is done or another run is at it. */
+function claimKey(draft: Draft, listing: Listing, holder: Holder): Claimed<unknown> | { draft: Draft; done: Verdict } | "busy" {
+  const verdict = draft.judge().verdict(listing);
+  const pending = pendingListed(verdict);
+  if (!pending && !isFresh(verdict)) return { draft, done: verdict };
+  const row = pending && draft.row(pending.fingerprint);
+  if (pending && !row) return "busy";
+  // A key that `process` has left pending is claimed in its row, even if that was given up.
+  const owed = pending ? { listing, version: pending, row } : { listing, version: freshVersion(listing, verdict), row, verdict };
+  const claimed = take(draft, owed, holder, row?.head.reason === "given_up");
+  return typeof claimed === "string" ? "busy" : claimed;
+}
+
+/** Guards one event. It queues nothing, as the event's sender retries, and it waits for another holder. */
+export async function once<Value>(
+  desk: Desk,
+  listing: Listing,
+  act: (job: Job<unknown>) => Value | Promise<Value>,
+  options: RunOptions,
+): Promise<OnceResult<Value>> {
+  const { ledger } = desk;
+  const { settings, warn } = ledger.setup;
+  const { lease = settings.lease, delivery = settings.delivery, timeout = settings.timeout } = options;
+  const holder = { ...claimantOf(desk, { lease }), recordFirst: delivery === "at-most-once" };
+  let claimed: ReturnType<typeof claimKey>;
+  for (let wait = FIRST_WAIT; ; wait = Math.min(2 * wait, LONGEST_WAIT)) {
+    options.signal?.throwIfAborted();
+    claimed = await ledger.update({ listings: [listing], ...UNEXPECTED }, (draft) => claimKey(draft, listing, holder));
+    if (claimed !== "busy") break;
+    await sleep(wait);
+  }
+  if ("done" in claimed)
+    return { value: resultIn(await lastRecord(ledger, claimed.done.live, claimed.draft)) as Value, repeated: true };
+
+  const held = heldOf([claimed]);
+  const leases = new Leases(ledger, holder);
+  leases.held.add(held);
+  let value: Value | undefined;
+  const handler = async (job: Job<unknown>): Promise<void> => {
+    value = await act(job);
+  };
+  const terms = { timeout, signal: options.signal, patient: options.patient };
+  const abort = (): void => {
+    for (const { controller } of leases.renewal.running) controller.abort(options.signal?.reason);
+  };
+  options.signal?.addEventListener("abort", abort);
+  let [ending] = (await leases.during([held], (work) => attempt(work, handler, terms, warn))) as [Ending<unknown>];
+  options.signal?.removeEventListener("abort", abort);
+  if (ending.how === "done") ending = { ...ending, metadata: mergedJson(ending.metadata, resultJson(value, ledger)) };
+
+  // The second move: records the key with its result, or gives it back.
+  try {
+    if (needsStoring(ending, holder)) await ledger.update(askFor(held.versions), (draft) => end(draft, ending, holder));
+  } catch (error) {
+    throw ending.how === "done" && !holder.recordFirst ? notRecorded([listing], error) : error;
+  }
+  if (ending.how !== "done") {
+    if (ending.lingering) leases.keepUntil(held, ending.lingering);
+    throw ending.error;
+  }
+  await upkeep({ ledger, stories: undefined }, []);
+  return { value: value as Value, repeated: false };
+}

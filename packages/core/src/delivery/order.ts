@@ -1,0 +1,33 @@
+import type { Owed } from "../outbox/queue.ts";
+import type { Head, PendingRow } from "../rows/head.ts";
+import type { RunOptions } from "./terms.ts";
+
+/** A version's place in a run: what the run has at hand, or a row whose body is yet to be read. */
+export type Place<T> = Owed<T> | PendingRow;
+
+export const headOf = (place: Place<unknown>): Head | undefined =>
+  "head" in place ? place.head : (place.row?.head ?? place.lastClaim);
+
+/** One that is not queued has only just been shown. */
+const orderOf = (place: Place<unknown>): string => headOf(place)?.order ?? "~";
+const byOrder = (a: Place<unknown>, b: Place<unknown>): number => Number(orderOf(a) > orderOf(b)) - Number(orderOf(a) < orderOf(b));
+
+/** So that no item holds back another: one that kills a run, fails a batch, or would use up a limit for ever. */
+export function goesLast(place: Place<unknown>, { limit, batchSize, stopOnFailure }: RunOptions): boolean {
+  const head = headOf(place);
+  if (!head || stopOnFailure) return false;
+  return head.reason === "interrupted" || (head.attempts > 0 && (limit ?? batchSize) !== undefined);
+}
+
+/** Those that go last take turns. */
+export function inTurn<P extends Place<unknown>>(places: readonly P[]): P[] {
+  const difference = (a: P, b: P, part: "tried_at" | "attempts"): number => (headOf(a)?.[part] ?? 0) - (headOf(b)?.[part] ?? 0);
+  return places.toSorted((a, b) => difference(a, b, "tried_at") || difference(a, b, "attempts") || byOrder(a, b));
+}
+
+/** By when they were queued or, with `byDate` and if every one has one, by date. */
+export function oldestFirst<T>(places: readonly Place<T>[], byDate: boolean, dateOf: (owed: Owed<T>) => number) {
+  const dated = places.toSorted(byOrder).map((place) => ({ place, date: "head" in place ? place.head.date : dateOf(place) }));
+  if (byDate && dated.every(({ date }) => date)) dated.sort((a, b) => (a.date as number) - (b.date as number));
+  return dated.map(({ place }) => place);
+}

@@ -1,0 +1,166 @@
+import type { Owed } from "../outbox/queue.ts";
+import { isEdit, type Lines } from "./lines.ts";
+import { headOf } from "./order.ts";
+
+const LONG_LIST = 1000;
+const MAX_SCATTERS = 16;
+/** After this many failures, a version no longer blocks its correction. */
+const FAILURES_TO_OVERTAKE = 3;
+
+/** How versions are handed out: one at a time, or an item's together, and then perhaps in batches. */
+export type Grouping = "single" | "together" | "batches";
+
+/** `cleared` lets its successor go. `overtaken` does too, and is given up if that succeeds. */
+type Turn = "waiting" | "offered" | "cleared" | "overtaken" | "stuck";
+
+/** Hands out what a run owes, in order. A version waits until the one before it is out of the way. */
+export class Schedule<T> {
+  readonly #pages: AsyncIterator<readonly Owed<T>[]>;
+  readonly #lines: Lines;
+  readonly #grouping: Grouping;
+  /** The next is last. */
+  #ready: Owed<T>[] = [];
+  #isClosed = false;
+  #scatters = 0;
+  /** Only of versions that have an earlier or a later one. */
+  readonly #turns = new WeakMap<Owed, Turn>();
+  /** Those that this run has tried and offers again, each with the batch that it is to be in. */
+  readonly #repeats = new WeakMap<Owed, object>();
+  #batch: unknown;
+
+  constructor(pages: AsyncIterator<readonly Owed<T>[]>, lines: Lines, grouping: Grouping) {
+    this.#pages = pages;
+    this.#lines = lines;
+    this.#grouping = grouping;
+  }
+
+  /**
+   * Up to `count` items, each as the versions to claim together; none only if there are none now. With `joining`, they
+   * are to share a batch with the last ones. Those not used must be put back.
+   */
+  async next(count: number, joining = false): Promise<Owed<T>[][]> {
+    const due: Owed<T>[][] = [];
+    while (due.length < count && !this.#isClosed) {
+      const owed = this.#ready.pop();
+      if (!owed && (due.length > 0 || !(await this.#turnPage()))) break;
+      if (!owed || !this.#isDue(owed)) continue;
+      if (this.#grouping === "batches" && (joining || due.length > 0) && this.#batchOf(owed) !== this.#batch) {
+        this.#ready.push(owed);
+        break;
+      }
+      if (this.#grouping === "batches") this.#batch = this.#batchOf(owed);
+      due.push(this.#offer(owed));
+    }
+    return due;
+  }
+
+  async hasNext(): Promise<boolean> {
+    const next = await this.next(1);
+    this.putBack(next);
+    return next.length > 0;
+  }
+
+  putBack(unused: readonly (readonly Owed<T>[])[]): void {
+    for (const versions of unused.toReversed()) {
+      for (const owed of versions) this.#note(owed, "waiting");
+      this.#ready.push(versions[0] as Owed<T>);
+    }
+  }
+
+  /** Offers items that this run has tried once more, next and in a batch of their own. */
+  repeat(items: readonly (readonly Owed<T>[])[]): void {
+    const batch = {};
+    for (const owed of items.flat()) this.#repeats.set(owed, batch);
+    this.putBack(items);
+  }
+
+  isRepeat(owed: Owed): boolean {
+    return this.#repeats.has(owed);
+  }
+
+  /** It is delivered or given up, so its successor may go. */
+  clear(owed: Owed<T>): void {
+    this.#note(owed, "cleared");
+    const later = this.#laterOf(owed);
+    if (later && this.#turns.get(later) === "waiting") this.#ready.push(later);
+  }
+
+  /** Its `attempts`th attempt has failed. Gives whether its successor is offered all the same, and next. */
+  fail(owed: Owed<T>, attempts: number): boolean {
+    const later = attempts >= FAILURES_TO_OVERTAKE ? this.#laterOf(owed) : undefined;
+    const isOvertaken = later !== undefined && (this.#turns.get(later) ?? "waiting") === "waiting";
+    this.#note(owed, isOvertaken ? "overtaken" : "stuck");
+    if (isOvertaken) this.#ready.push(later);
+    return isOvertaken;
+  }
+
+  /** The earlier versions that this one has gone ahead of. */
+  overtakenBy(owed: Owed<T>): Owed<T>[] {
+    const overtaken: Owed<T>[] = [];
+    for (let one = this.#lines.earlier.get(owed); one; one = this.#lines.earlier.get(one)) {
+      if (this.#turns.get(one) !== "overtaken") break;
+      overtaken.push(one as Owed<T>);
+    }
+    return overtaken;
+  }
+
+  /** Hands out nothing more. */
+  close(): void {
+    this.#isClosed = true;
+  }
+
+  /**
+   * Goes on from a random place, and comes round to the rest later. Workers with one long list would otherwise all
+   * fight over its head. A short list keeps its order.
+   */
+  scatter(): void {
+    // Each costs a pass over the list, so a few must do.
+    if (this.#ready.length < LONG_LIST || this.#scatters++ >= MAX_SCATTERS) return;
+    const cut = Math.floor(Math.random() * this.#ready.length);
+    this.#ready = [...this.#ready.slice(cut), ...this.#ready.slice(0, cut)];
+  }
+
+  #isDue(owed: Owed<T>): boolean {
+    if ((this.#turns.get(owed) ?? "waiting") !== "waiting") return false;
+    const earlier = this.#lines.earlier.get(owed);
+    const turn = earlier && this.#turns.get(earlier);
+    if (earlier && turn !== "cleared" && turn !== "overtaken") {
+      this.#turns.set(owed, "waiting");
+      return false;
+    }
+    // A version that keeps killing the run never fails in one, so its successor goes in its place.
+    const head = owed.row?.head;
+    const hasKilled = head?.reason === "interrupted" && head.lease !== undefined && this.#grouping === "single";
+    return !(hasKilled && head.attempts >= FAILURES_TO_OVERTAKE && this.#laterOf(owed) && this.fail(owed, head.attempts));
+  }
+
+  #offer(first: Owed<T>): Owed<T>[] {
+    const versions = [first];
+    for (let last = first, later = this.#laterOf(last); later && this.#grouping !== "single"; ) {
+      if (this.#grouping === "batches" && !isEdit(last, later) && this.#batchOf(later) !== this.#batch) break;
+      versions.push(later);
+      [last, later] = [later, this.#laterOf(later)];
+    }
+    for (const owed of versions) this.#note(owed, "offered");
+    return versions;
+  }
+
+  /** Items that have failed never share a batch with untried ones. */
+  #batchOf(owed: Owed<T>): unknown {
+    return this.#repeats.get(owed) ?? (headOf(owed)?.attempts ?? 0) > 0;
+  }
+
+  #laterOf(owed: Owed<T>): Owed<T> | undefined {
+    return this.#lines.later.get(owed) as Owed<T> | undefined;
+  }
+
+  #note(owed: Owed, turn: Turn): void {
+    if (this.#lines.earlier.has(owed) || this.#lines.later.has(owed)) this.#turns.set(owed, turn);
+  }
+
+  async #turnPage(): Promise<boolean> {
+    const page = await this.#pages.next();
+    if (!page.done) this.#ready = [...page.value.toReversed(), ...this.#ready];
+    return !page.done;
+  }
+}

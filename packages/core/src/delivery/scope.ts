@@ -1,0 +1,62 @@
+import type { Checked } from "../batch/checked.ts";
+import { DAY } from "../duration.ts";
+import { slotsOf, unpack } from "../identity/fingerprint.ts";
+import { sourceHash } from "../identity/scheme.ts";
+import { timeOf } from "../identity/time.ts";
+import type { PendingRow } from "../rows/head.ts";
+import type { Setup } from "../store/guarded-store.ts";
+import type { RunOptions } from "./terms.ts";
+
+/** Which pending items a call is handed. Each handler is meant for its own sources, and must get no other's. */
+export class Scope {
+  /** It takes items that it has not listed. */
+  readonly takesBacklog: boolean;
+  /** Undefined for a call that polls nothing, and so takes all. */
+  readonly #sources: ReadonlySet<string> | undefined;
+  readonly #takesEnqueued: boolean;
+  readonly #isGuard: boolean;
+  #hasWarned: boolean;
+
+  constructor(checked: readonly Checked[], { inputs, lone, queue, listedOnly }: RunOptions) {
+    const sources = new Set<string>();
+    for (const { listing } of checked) sources.add(listing.hashes.source);
+    for (const { source } of inputs ?? []) if (source !== undefined) sources.add(sourceHash(source));
+    // An empty poll of no source. Its leavings are not among what it listed.
+    this.#takesEnqueued = checked.every(({ status }) => status === "gone") && [...sources].every((one) => one === "");
+    if (sources.size === 0) sources.add("");
+    this.#sources = inputs && sources;
+    // The handler of one item without a source may be guarding that event, and ignoring its argument.
+    this.#isGuard = lone === true && sources.has("") && queue !== true;
+    this.takesBacklog = queue !== false && !this.#isGuard && !listedOnly;
+    this.#hasWarned = listedOnly === true;
+  }
+
+  /** For a version of an item that the call has listed. */
+  allows({ name, head }: PendingRow): boolean {
+    return head.enqueued === true || (this.#sources?.has(unpack(name).source) ?? true);
+  }
+
+  takes({ name, head }: PendingRow): boolean {
+    if (!this.takesBacklog) return false;
+    return (this.#takesEnqueued && head.enqueued === true) || (this.#sources?.has(unpack(name).source) ?? true);
+  }
+
+  /** `left` are rows that the call does not take. */
+  warnOfWaiting(left: readonly PendingRow[], { now, warn }: Setup): void {
+    if (this.#hasWarned || left.length === 0) return;
+    const isRecent = ({ head }: PendingRow): boolean => (head.tried_at ?? timeOf(head.since)) > now() - DAY;
+    // A version that waits behind one that is being tried has not been forgotten.
+    const tried = new Set(left.filter((row) => row.head.tried_at && isRecent(row)).map(({ name }) => slotsOf(name)[0]));
+    const count = left.filter((row) => !isRecent(row) && !tried.has(slotsOf(row.name)[0])).length;
+    if (count === 0) return;
+    this.#hasWarned = true;
+    const [why, cure] = this.#isGuard
+      ? ["a call with one item takes no other", "set `queue: true`"]
+      : ["this call takes only its own sources' items", "poll their source"];
+    warn(
+      "items_waiting",
+      `At least ${count} pending items have not been tried for a day, and ${why}. ` +
+        `See them with \`pending\`. To deliver them, use \`processPending\`, or ${cure}.`,
+    );
+  }
+}

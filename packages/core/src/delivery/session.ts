@@ -1,0 +1,178 @@
+import { type Desk, upkeep } from "../batch/desk.ts";
+import type { Listing } from "../identity/listing.ts";
+import { askFor, giveUp, type Refusal } from "../outbox/moves.ts";
+import type { Owed } from "../outbox/queue.ts";
+import type { Ask } from "../store/ask.ts";
+import type { Draft } from "../store/draft.ts";
+import { type Claimed, type Ending, end, type Held, heldOf, needsStoring, reportsOf, take } from "./held.ts";
+import type { Leases } from "./leases.ts";
+import { isEdit } from "./lines.ts";
+import type { Schedule } from "./schedule.ts";
+import type { RunOptions } from "./terms.ts";
+
+export type Fate = Ending<unknown>["how"] | Refusal;
+
+export interface SessionOptions<T> {
+  readonly terms: RunOptions;
+  readonly schedule: Schedule<T>;
+  /** An edit is shown in place of the version before it. */
+  readonly isDigest: boolean;
+  /** Called once what became of a version is stored. A last failure is followed by `given_up`. */
+  readonly onFate: (owed: Owed<T>, fate: Fate, error?: unknown) => void;
+}
+
+/** What became of an offer. */
+interface Claims<T> {
+  readonly taken: Claimed<T>[][];
+  readonly refused: (readonly [Owed<T>, Refusal])[];
+  readonly unused: (readonly Owed<T>[])[];
+}
+
+const MAX_LOOK_AHEAD = 512;
+
+const sizeOf = ({ row }: Owed): number => row?.head.size ?? 0;
+
+/** Takes a run's items in turn, and stores how each has ended. `claim`, `process` and `filter` all use it. */
+export class Session<T> {
+  readonly leases: Leases<T>;
+  readonly #desk: Desk;
+  readonly #options: SessionOptions<T>;
+  /** How far to look past what is wanted, as other workers may have taken the next items. */
+  #lookAhead = 0;
+  /** Recorded for the first time since the last upkeep; undefined if nothing was recorded. */
+  #added: Listing[] | undefined;
+
+  constructor(desk: Desk, leases: Leases<T>, options: SessionOptions<T>) {
+    this.#desk = desk;
+    this.leases = leases;
+    this.#options = options;
+  }
+
+  /**
+   * Stores these endings and then claims up to `wanted` items, in one update where they fit. With `eager` it returns
+   * as soon as it has any. After a failure, the endings that were not stored are still held.
+   */
+  async turn(endings: readonly Ending<T>[], wanted = 0, eager = false): Promise<Held<T>[]> {
+    const { ledger } = this.#desk;
+    const { schedule, terms } = this.#options;
+    const chunks = [...ledger.chunks(endings, ({ held }) => sizeOf(held.versions[0] as Owed))];
+    while (chunks.length > 1) await this.#step(chunks.shift() as Ending<T>[], [], 0);
+    const taken: Held<T>[] = [];
+    for (let ending = chunks[0] ?? []; ; ending = []) {
+      const room = eager && taken.length > 0 ? 0 : wanted - taken.length;
+      const count = room && Math.min(room + (terms.fits ? 0 : this.#lookAhead), ledger.store.raw.batchSize);
+      const next = await schedule.next(count, taken.length > 0);
+      const [chunk = []] = ledger.chunks(next, (versions) => sizeOf(versions[0] as Owed));
+      const misfit = terms.fits ? chunk.findIndex((versions) => !terms.fits?.((versions.at(-1) as Owed).listing)) : -1;
+      const offer = misfit < 0 ? chunk : chunk.slice(0, misfit);
+      if (misfit >= 0) schedule.close();
+      schedule.putBack(next.slice(offer.length));
+      if (ending.length + offer.length === 0) return taken;
+      for (const held of await this.#step(ending, offer, room)) taken.push(held);
+    }
+  }
+
+  hold(claims: readonly Claimed<T>[]): Held<T> {
+    const held = heldOf(claims);
+    this.leases.held.add(held);
+    if (this.leases.holder.recordFirst) this.#noteRecorded(held.status === "new" ? [held.listing] : []);
+    return held;
+  }
+
+  async upkeep(): Promise<void> {
+    const added = this.#added;
+    this.#added = undefined;
+    if (added && !this.#options.terms.dryRun) await upkeep(this.#desk, added);
+  }
+
+  async #step(endings: readonly Ending<T>[], offer: readonly Owed<T>[][], wanted: number): Promise<Held<T>[]> {
+    const { schedule, terms, onFate } = this.#options;
+    const { holder, held } = this.leases;
+    const stored = endings.filter((ending) => needsStoring(ending, holder));
+    const overtaken = stored.flatMap(({ how, held }) => (how === "done" ? schedule.overtakenBy(held.versions[0] as Owed<T>) : []));
+    const decide = (draft: Draft) => ({
+      rows: stored.map((ending) => end(draft, ending, holder)),
+      givenUp: overtaken.filter((owed) => giveUp(draft, owed)),
+      claims: this.#claim(draft, offer, wanted),
+    });
+    for (const ending of endings) held.delete(ending.held);
+    const updating =
+      stored.length + offer.length > 0 && this.#desk.ledger.update(askOf(stored, [...overtaken, ...offer.flat()]), decide, terms.dryRun);
+    const decided = await (updating || Promise.resolve(undefined)).catch((error) => {
+      for (const ending of endings) held.add(ending.held);
+      throw error;
+    });
+
+    for (const [at, { held }] of stored.entries())
+      for (const [version, owed] of held.versions.entries()) owed.row = decided?.rows[at]?.[version] ?? owed.row;
+    for (const ending of endings) this.#report(ending);
+    for (const owed of decided?.givenUp ?? []) onFate(owed, "given_up");
+    return decided ? this.#accept(decided.claims, offer.length) : [];
+  }
+
+  #claim(draft: Draft, offer: readonly Owed<T>[][], wanted: number): Claims<T> {
+    const { schedule, terms, isDigest } = this.#options;
+    const claims: Claims<T> = { taken: [], refused: [], unused: [] };
+    let isBlocked = false;
+    for (const versions of offer) {
+      let shown: Claimed<T>[] | undefined;
+      for (const [at, owed] of versions.entries()) {
+        const joins = isDigest && shown !== undefined && isEdit((shown.at(-1) as Claimed<T>).owed, owed);
+        if (!joins && (isBlocked || claims.taken.length >= wanted)) {
+          claims.unused.push(versions.slice(at));
+          break;
+        }
+        const result = take(draft, owed, this.leases.holder, schedule.isRepeat(owed));
+        if (typeof result === "string") claims.refused.push([owed, result]);
+        else if (joins) shown?.push(result);
+        else {
+          shown = [result];
+          claims.taken.push(shown);
+        }
+        if (result !== "busy") continue;
+        isBlocked = terms.stopOnFailure === true;
+        break;
+      }
+    }
+    return claims;
+  }
+
+  #accept({ taken, refused, unused }: Claims<T>, offered: number): Held<T>[] {
+    const { schedule, terms, onFate } = this.#options;
+    schedule.putBack(unused);
+    for (const [owed, refusal] of refused) {
+      if (refusal !== "busy") schedule.clear(owed);
+      onFate(owed, refusal);
+    }
+    const isContended = refused.some(([, refusal]) => refusal === "busy");
+    if (isContended && terms.stopOnFailure) schedule.close();
+    // Under a limit or an order, which items come first matters.
+    else if (isContended && terms.limit === undefined && !terms.oldestFirst) schedule.scatter();
+    if (offered > 0) this.#lookAhead = Math.min(Math.max(2 * refused.length, this.#lookAhead >> 1), MAX_LOOK_AHEAD);
+    return taken.map((claims) => this.hold(claims));
+  }
+
+  #report(ending: Ending<T>): void {
+    const { onFate } = this.#options;
+    const { held, how } = ending;
+    const shown = held.versions.at(-1) as Owed<T>;
+    for (const owed of held.versions) if (owed !== shown && how === "done") onFate(owed, "already_seen");
+    onFate(shown, how, "error" in ending ? ending.error : undefined);
+    if (how !== "done" && shown.row?.head.reason === "given_up") onFate(shown, "given_up");
+    if (how !== "done" && ending.lingering) this.leases.keepUntil(held, ending.lingering);
+    if (how !== "done") return;
+    const isFirst = held.status === "new" && !this.leases.holder.recordFirst;
+    this.#noteRecorded(this.#desk.stories ? [...(isFirst ? [held.listing] : []), ...reportsOf(held)] : []);
+  }
+
+  #noteRecorded(listings: readonly Listing[]): void {
+    this.#added ??= [];
+    if (this.#desk.stories) this.#added.push(...listings);
+  }
+}
+
+function askOf(endings: readonly Ending<unknown>[], others: readonly Owed[]): Ask {
+  const ask = askFor([...endings.flatMap(({ held }) => held.versions), ...others]);
+  const reports = endings.flatMap(({ held, how }) => (how === "done" ? reportsOf(held) : []));
+  return reports.length === 0 ? ask : { pending: ask.pending, listings: [...(ask.listings ?? []), ...reports] };
+}

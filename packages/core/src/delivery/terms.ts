@@ -1,0 +1,44 @@
+import type { PollInput } from "../batch/checked.ts";
+import type { Desk } from "../batch/desk.ts";
+import { parseDuration } from "../duration.ts";
+import type { Listing } from "../identity/listing.ts";
+import type { Options } from "../options.ts";
+import type { Claimant } from "../outbox/moves.ts";
+import { mergeSettings } from "../settings.ts";
+
+/** What an interface knows about a call, beyond the user's options. */
+export interface Poll {
+  /** What was read. Absent if nothing was polled: the call then takes all that is pending. */
+  readonly inputs?: readonly PollInput[] | undefined;
+  /** One item, given as such, and not a list that happens to have one. */
+  readonly lone?: boolean | undefined;
+  readonly dryRun?: boolean | undefined;
+}
+
+export interface RunOptions extends Options<"process">, Poll {
+  /** The most items for one call of the handler. Without it, the handler takes one version at a time. */
+  readonly batchSize?: number | undefined;
+  /** After a timeout, wait for the handler to end. It must then heed its signal. */
+  readonly patient?: boolean | undefined;
+  /** It takes no item that it has not listed, as more of its input is to come. */
+  readonly listedOnly?: boolean | undefined;
+  /** Names the claim. A later claim of that name takes over what this one still holds. */
+  readonly owner?: string | undefined;
+  /** Is asked of each item in turn, just before it is claimed. The first that does not fit ends the claim. */
+  readonly fits?: ((listing: Listing) => boolean) | undefined;
+}
+
+const DEFAULT_LEASE = 60_000;
+
+/** A call's options over the consumer's settings. */
+export const termsOf = ({ ledger }: Desk, options: RunOptions): RunOptions =>
+  mergeSettings(ledger.setup.settings, options);
+
+export function claimantOf({ ledger }: Desk, { owner, lease, maxAttempts }: RunOptions): Claimant {
+  return {
+    reader: ledger.setup,
+    owner: owner ?? crypto.randomUUID().slice(-12),
+    length: lease === undefined ? DEFAULT_LEASE : parseDuration(lease),
+    maxAttempts: maxAttempts ?? Number.POSITIVE_INFINITY,
+  };
+}

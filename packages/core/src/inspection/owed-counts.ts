@@ -1,0 +1,22 @@
+import { timeOf } from "../identity/time.ts";
+import { clockOf, owedRows } from "../outbox/pending.ts";
+import { isHeld, RANKS } from "../rows/head.ts";
+import type { Ledger } from "../store/ledger.ts";
+
+/** Counts the outbox's rows from their heads. `old` are those that have waited since before `cutoff`. */
+export async function countOwed(ledger: Ledger, cutoff = 0) {
+  const clock = await clockOf(ledger);
+  const counts = { pending: 0, held: 0, stale: 0, givenUp: 0, old: 0 };
+  for (const rank of Object.values(RANKS)) {
+    for await (const rows of owedRows(ledger, rank)) {
+      for (const { head } of rows) {
+        if (head.lease) counts[isHeld(head, clock) ? "held" : "stale"]++;
+        if (rank === RANKS.unlisted) continue;
+        counts.pending++;
+        if (head.reason === "given_up") counts.givenUp++;
+        else if (timeOf(head.since) < cutoff) counts.old++;
+      }
+    }
+  }
+  return counts;
+}

@@ -1,0 +1,132 @@
+import type { Reader } from "../identity/identify.ts";
+import { mergedJson } from "../identity/json.ts";
+import type { Entry } from "../identity/record.ts";
+import { type Head, isHeld, type Lease, type PendingRow } from "../rows/head.ts";
+import { storableError } from "../rows/storable-error.ts";
+import type { Ask } from "../store/ask.ts";
+import type { Draft } from "../store/draft.ts";
+import { freshVersion, isFresh, pendingListed } from "../verdicts/judge.ts";
+import { addRow, isBusy, newHead, type Owed } from "./queue.ts";
+import { noteFacts, record } from "./record.ts";
+
+// waiting ──claim──▶ held ──deliver──▶ recorded
+//    ▲                │
+//    └───giveBack─────┴──▶ given up
+
+export interface Claimant {
+  readonly reader: Reader;
+  readonly owner: string;
+  /** Of its leases, in milliseconds. */
+  readonly length: number;
+  readonly maxAttempts: number;
+}
+
+export type Refusal = "already_seen" | "busy" | "given_up";
+
+/** What the moves on these have to read, and what they will find if no other run has been at them. */
+export function askFor(all: readonly Owed[]): Ask {
+  const rows = all.flatMap(({ row }) => row ?? []);
+  const pending = rows.map(({ name }) => name);
+  const unqueued = all.filter(({ verdict }) => verdict);
+  if (unqueued.length === 0) return { pending, expected: { rows } };
+  const claims = new Map<string, string>();
+  for (const { row, version } of unqueued)
+    for (const slot of new Set([version.key, version.id])) if (row) claims.set(slot, row.name);
+  const history = unqueued[0]?.verdict?.history;
+  const slot = (name: string): string => (history?.textOf(name) ?? "") + (claims.get(name) ?? "");
+  return { listings: unqueued.map(({ listing }) => listing), pending, expected: { rows, slot } };
+}
+
+const leaseOf = ({ owner, length }: Claimant, { clock }: Draft): Lease => ({ owner, until: clock + length, length });
+
+function claimed(draft: Draft, head: Head, claimant: Claimant, attempts = head.attempts + 1): Head {
+  return { ...head, attempts, reason: "interrupted", tried_at: draft.now, lease: leaseOf(claimant, draft) };
+}
+
+/** Gives the row as claimed. `again` goes on with an attempt that this run has made, and counts no other. */
+export function claim(draft: Draft, owed: Owed, claimant: Claimant, again = false): PendingRow | Refusal {
+  if (owed.verdict) return claimUnqueued(draft, owed, claimant);
+  const row = draft.row((owed.row as PendingRow).name, owed.row);
+  if (!row) return "already_seen";
+  const { name, head } = row;
+  if (head.lease?.owner !== claimant.owner && isBusy(draft, row)) return "busy";
+  if (again) return draft.setRow(name, claimed(draft, head, claimant, Math.max(head.attempts, 1)));
+  if (head.reason === "given_up") return "given_up";
+  if (head.attempts < claimant.maxAttempts) return draft.setRow(name, claimed(draft, head, claimant));
+  draft.setRow(name, { ...head, reason: "given_up", lease: undefined });
+  return "given_up";
+}
+
+/** It gets a row only now, and one that keeps no item: its source is to bring it again. */
+function claimUnqueued(draft: Draft, { listing, verdict: earlier }: Owed, claimant: Claimant): PendingRow | Refusal {
+  const verdict = earlier && draft.judge().confirm(listing, earlier);
+  if (!verdict || !isFresh(verdict)) return verdict && pendingListed(verdict) ? "busy" : "already_seen";
+  const version = freshVersion(listing, verdict);
+  const head = newHead(draft, claimant.reader, { listing, verdict, version }, claimant.owner);
+  return head ? addRow(draft, version, claimed(draft, head, claimant), "") : "busy";
+}
+
+/** The row, unless another run has taken it over or ended it. */
+export function rowHeld(draft: Draft, { row: last }: Owed, { owner }: Claimant): PendingRow | undefined {
+  const row = last && draft.row(last.name, last);
+  return row?.head.lease?.owner === owner ? row : undefined;
+}
+
+export function renew(draft: Draft, owed: Owed, claimant: Claimant): PendingRow | undefined {
+  const row = rowHeld(draft, owed, claimant);
+  return row && draft.setRow(row.name, { ...row.head, lease: leaseOf(claimant, draft) });
+}
+
+export function endLease(draft: Draft, owed: Owed, claimant: Claimant): void {
+  const row = rowHeld(draft, owed, claimant);
+  if (row) draft.setRow(row.name, { ...row.head, lease: undefined });
+}
+
+/**
+ * What is done is recorded even if its lease was lost meanwhile, since the action has happened. Gives nothing if
+ * another run has recorded it first. `metadata` is JSON.
+ */
+export function deliver(draft: Draft, owed: Owed, claimant: Claimant, metadata?: string): Entry | undefined {
+  const { identity } = owed.listing;
+  const listing = metadata === undefined ? owed.listing : owed.listing.with({}, mergedJson(identity.metadata, metadata));
+  const row = owed.row && draft.row(owed.row.name, owed.row);
+  if (!owed.verdict) return row && record(draft, listing, owed.version, row.name);
+
+  if (row) draft.dropRow(row.name);
+  const judge = draft.judge();
+  const verdict = judge.confirm(listing, owed.verdict);
+  if (!isFresh(verdict)) return undefined;
+  noteFacts(draft, claimant.reader, listing, verdict);
+  judge.assume(listing, verdict);
+  return record(draft, listing, freshVersion(listing, verdict));
+}
+
+export interface Setback {
+  /** `interrupted`: the run was stopped. `unstarted`: no handler had it. */
+  readonly how: "failed" | "interrupted" | "unstarted";
+  readonly error?: unknown;
+  /** The handler has timed out and still runs. It keeps the lease until this settles. */
+  readonly lingering?: Promise<unknown> | undefined;
+}
+
+export function giveBack(draft: Draft, owed: Owed, claimant: Claimant, setback: Setback): PendingRow | undefined {
+  const row = rowHeld(draft, owed, claimant);
+  if (!row) return undefined;
+  const { how, error, lingering } = setback;
+  const head = { ...row.head, lease: lingering && row.head.lease };
+  const attempts = head.attempts - 1;
+  if (how === "unstarted" && attempts === 0 && owed.verdict) return void draft.dropRow(row.name);
+  if (how === "unstarted") return draft.setRow(row.name, { ...head, attempts, reason: attempts ? "failed" : undefined });
+  // A row that keeps no item is for private data, of which an error may tell.
+  if (owed.verdict) return draft.setRow(row.name, { ...head, reason: how });
+  const isLast = how === "failed" && head.attempts >= claimant.maxAttempts;
+  return draft.setRow(row.name, { ...head, reason: isLast ? "given_up" : how, last_error: storableError(error) });
+}
+
+/** For a version that a later one has overtaken. Gives whether it was still waiting. */
+export function giveUp(draft: Draft, { row: last }: Owed): boolean {
+  const row = last && draft.row(last.name, last);
+  if (!row || row.head.reason === "given_up" || isHeld(row.head, draft.clock)) return false;
+  draft.setRow(row.name, { ...row.head, reason: "given_up", lease: undefined });
+  return true;
+}

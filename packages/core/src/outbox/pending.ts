@@ -1,0 +1,124 @@
+import { unpack } from "../identity/fingerprint.ts";
+import type { Listing } from "../identity/listing.ts";
+import { type Head, isHeld, type PendingRow, RANKS } from "../rows/head.ts";
+import type { Ledger } from "../store/ledger.ts";
+import { pendingIn, versionOf } from "../verdicts/judge.ts";
+import { isOwed, listingsOf, pagesOf, rowsNamed, rowsRanked, slotsOfRows } from "./read.ts";
+import { record } from "./record.ts";
+
+// What an operator does with the outbox: list it, and retry or skip rows.
+
+export interface Pending<T = unknown> {
+  /** On a shared URL, the id. */
+  readonly key: string;
+  readonly title: string | undefined;
+  readonly source_id: string | undefined;
+  readonly status: Head["status"];
+  readonly reason: NonNullable<Head["reason"]> | "waiting";
+  readonly attempts: number;
+  readonly last_error: string | undefined;
+  readonly since: string;
+  /** Undefined only if an earlier release did not keep it. It then comes when its source lists it again. */
+  readonly item: T | undefined;
+}
+
+export interface Chosen<T> {
+  /** How many pending versions were changed. */
+  readonly count: number;
+  /** Nothing pending matched these. */
+  readonly unknown: T[];
+}
+
+/** `clock` is the store's. */
+export function pendingOf({ head }: PendingRow, { identity, notes, item }: Listing, clock: number): Pending {
+  const { status, attempts, last_error, since } = head;
+  const reason = head.reason === "interrupted" && isHeld(head, clock) ? "waiting" : (head.reason ?? "waiting");
+  const key = (notes.shared && identity.id) || identity.key;
+  return { key, title: identity.title, source_id: identity.source, status, reason, attempts, last_error, since, item };
+}
+
+export const clockOf = async (ledger: Ledger): Promise<number> => (await ledger.look({ pending: [], backlog: true })).clock;
+
+/** Pages of the rows of these ranks that are still owed. Each rank comes oldest first. */
+export async function* owedRows(ledger: Ledger, ...ranks: string[]): AsyncGenerator<PendingRow[]> {
+  // That read also meets any rows of an earlier format.
+  await clockOf(ledger);
+  for (const rank of ranks) {
+    for await (const rows of rowsRanked(ledger, rank)) {
+      const { history } = await ledger.look({ slots: slotsOfRows(rows) });
+      yield rows.filter((row) => isOwed(row, history));
+    }
+  }
+}
+
+/** Oldest first. */
+async function oldestRows(ledger: Ledger, limit = Number.POSITIVE_INFINITY): Promise<PendingRow[]> {
+  const all: PendingRow[] = [];
+  for (const rank of [RANKS.offered, RANKS.setAside]) {
+    const enough = all.length + limit;
+    for await (const rows of owedRows(ledger, rank)) if (all.push(...rows) >= enough) break;
+  }
+  return all.sort((a, b) => (a.head.order < b.head.order ? -1 : 1)).slice(0, limit);
+}
+
+export async function describeRows(ledger: Ledger, rows: readonly PendingRow[]): Promise<Pending[]> {
+  const [listings, clock] = await Promise.all([listingsOf(ledger, rows), clockOf(ledger)]);
+  return rows.flatMap((row) => (listings.has(row.name) ? pendingOf(row, listings.get(row.name) as Listing, clock) : []));
+}
+
+export async function listPending(ledger: Ledger, limit?: number): Promise<Pending[]> {
+  return describeRows(ledger, await oldestRows(ledger, limit));
+}
+
+/** For each key, the rows of its item: those that `pending` lists, oldest first, and the claims that it does not. */
+export async function rowsOfKeys(ledger: Ledger, keys: readonly Listing[]) {
+  const judge = (await ledger.look({ listings: keys, backlog: true })).judge();
+  const names = keys.map((key) => {
+    const matches = judge.matches(key, true);
+    return [...pendingIn(matches), ...matches.claims].map(({ fingerprint }) => fingerprint);
+  });
+  const rows = await rowsNamed(ledger, names.flat());
+  const isListed = ({ head }: PendingRow): boolean => head.size !== undefined || head.identity_only === true;
+  return names.map((own) => {
+    const found = own.flatMap((name) => rows.get(name) ?? []);
+    return { listed: found.filter(isListed), claims: found.filter((row) => !isListed(row)) };
+  });
+}
+
+async function chosenBy<T>(ledger: Ledger, keys: readonly Listing<T>[] | undefined) {
+  if (!keys) return { rows: await oldestRows(ledger), unknown: [] };
+  const found = (await rowsOfKeys(ledger, keys)).map(({ listed }) => listed);
+  return { rows: [...new Set(found.flat())], unknown: keys.filter((_, at) => !found[at]?.length).map(({ item }) => item) };
+}
+
+/** Clears the attempts, so that items which were given up are offered again. */
+export async function retry<T>(ledger: Ledger, keys: readonly Listing<T>[] | undefined): Promise<Chosen<T>> {
+  const { rows, unknown } = await chosenBy(ledger, keys);
+  let count = 0;
+  for (const chunk of ledger.chunks(rows.filter(({ head }) => head.attempts > 0 || head.reason))) {
+    count += await ledger.update({ pending: chunk.map(({ name }) => name) }, (draft) => {
+      const idle = chunk.flatMap(({ name }) => draft.row(name) ?? []).filter(({ head }) => !isHeld(head, draft.clock));
+      for (const { name, head } of idle) draft.setRow(name, { ...head, attempts: 0, reason: undefined, lease: undefined });
+      return idle.length;
+    });
+  }
+  return { count, unknown };
+}
+
+/** Records pending versions without delivering them. */
+export async function skip<T>(ledger: Ledger, keys: readonly Listing<T>[]): Promise<Chosen<T>> {
+  const { rows, unknown } = await chosenBy(ledger, keys);
+  let count = 0;
+  for (const page of pagesOf(rows, (row) => row)) {
+    const listings = await listingsOf(ledger, page);
+    count += await ledger.update({ pending: [...listings.keys()] }, (draft) => {
+      const due = [...listings].filter(([name]) => draft.row(name));
+      for (const [name, kept] of due) {
+        const listing = kept.with({ skipped: "by_user" });
+        record(draft, listing, versionOf(listing, unpack(name)), name);
+      }
+      return due.length;
+    });
+  }
+  return { count, unknown };
+}

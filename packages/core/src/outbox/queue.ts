@@ -1,0 +1,92 @@
+import type { Version } from "../identity/fingerprint.ts";
+import type { Reader } from "../identity/identify.ts";
+import type { Listing } from "../identity/listing.ts";
+import { checksum } from "../identity/short-hash.ts";
+import { dateOf, instantOf } from "../identity/time.ts";
+import { bodyOf, bodyText } from "../rows/body.ts";
+import { type Head, isHeld, nextOrder, type PendingRow, rowName } from "../rows/head.ts";
+import { idempotencyKeyOf } from "../rows/idempotency-key.ts";
+import type { Kept } from "../rows/values.ts";
+import type { Draft } from "../store/draft.ts";
+import { type Fresh, freshVersion, type Verdict } from "../verdicts/judge.ts";
+import { noteFacts } from "./record.ts";
+
+/** A version that a run has been shown and has not delivered yet. */
+export interface Owed<T = unknown> {
+  /** What a handler gets. */
+  listing: Listing<T>;
+  readonly version: Version;
+  /** As last read or written. One that is not queued has none until it is claimed. */
+  row: PendingRow | undefined;
+  /** The call's own listing of this version, if it has one. */
+  readonly own?: Listing<T> | undefined;
+  /** Only for one that is not queued: its claim and its record have to confirm this. */
+  readonly verdict?: Verdict | undefined;
+  /** Only for one that is not queued: what an earlier attempt at its item has left. */
+  lastClaim?: Head | undefined;
+}
+
+/** A fresh listing, about to get a row. */
+export interface Shown {
+  readonly listing: Listing;
+  readonly verdict: Verdict;
+  readonly version: Version;
+}
+
+/**
+ * The head for a new row. It takes over from the item's rows that keep no item, with their attempts; if another run
+ * holds one of those, there is none. Those that `owner` holds are for other versions, and stay.
+ */
+export function newHead(draft: Draft, reader: Reader, shown: Shown, owner?: string): Head | undefined {
+  const { listing, verdict, version } = shown;
+  const id = idempotencyKeyOf(reader, listing, version, verdict.hasRivals);
+  const status = verdict.status as Fresh;
+  let head: Head = { id, status, since: dateOf(draft.now) ?? "", order: nextOrder(draft.now), attempts: 0 };
+  if (verdict.claims.length === 0) return head;
+
+  const claims = verdict.claims.flatMap((claim) => {
+    const row = draft.row(claim.fingerprint);
+    return row && (owner === undefined || row.head.lease?.owner !== owner) ? { claim, row } : [];
+  });
+  if (claims.filter(({ row }) => isBusy(draft, row)).length > 0) return undefined;
+  for (const { claim, row } of claims) {
+    const { lease, identity_only, ...progress } = row.head;
+    const isSameVersion = progress.id !== "" && claim.content === version.content;
+    if (progress.attempts >= head.attempts) head = { ...progress, status, id: isSameVersion ? progress.id : id };
+    draft.dropRow(row.name);
+  }
+  return head;
+}
+
+/** Whether a run holds it. A lease from a clock that ran ahead is cut to its length from now. */
+export function isBusy(draft: Draft, { name, head }: PendingRow): boolean {
+  if (!head.lease || !isHeld(head, draft.clock)) return false;
+  const latest = draft.clock + head.lease.length;
+  if (head.lease.until > latest) draft.setRow(name, { ...head, lease: { ...head.lease, until: latest } });
+  return true;
+}
+
+/** From now on, later decisions find the version in its slots. */
+export function addRow(draft: Draft, version: Version, head: Head, body: string): PendingRow {
+  const name = rowName(version, body !== "");
+  draft.history.add({ ...version, fingerprint: name });
+  return draft.setRow(name, head, body);
+}
+
+/** The move from shown to pending. While a run that queues nothing holds the item, it gets no row. */
+export function queue<T>(
+  draft: Draft,
+  reader: Reader,
+  listing: Listing<T>,
+  verdict: Verdict,
+  item: Kept,
+  enqueued: true | undefined,
+): Owed<T> {
+  const version = freshVersion(listing, verdict);
+  const head = newHead(draft, reader, { listing, verdict, version });
+  if (!head) return { listing, version, row: undefined, own: listing, verdict };
+  const kept = { date: instantOf(listing.identity.date) || undefined, size: item.text.length, sum: checksum(item.text) };
+  const row = addRow(draft, version, { ...head, ...kept, enqueued }, bodyText(bodyOf(listing, reader), item));
+  noteFacts(draft, reader, listing, verdict);
+  return { listing, version, row, own: listing };
+}

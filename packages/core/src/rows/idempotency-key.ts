@@ -1,0 +1,38 @@
+import type { Version } from "../identity/fingerprint.ts";
+import type { Reader } from "../identity/identify.ts";
+import { goesByText } from "../identity/identity.ts";
+import type { Listing } from "../identity/listing.ts";
+import { isRelative } from "../verdicts/same-item.ts";
+
+let crypto: typeof import("node:crypto") | undefined;
+
+export function digestOf(parts: readonly unknown[]): string {
+  crypto ??= process.getBuiltinModule("node:crypto");
+  return crypto.hash("sha256", JSON.stringify(parts)).slice(0, 32);
+}
+
+/**
+ * Made of nothing but the item and the version before it, so every machine gives the same key, and a deliberate resend
+ * another. Title and date may drift between two polls, so they count only where something has to be told apart.
+ */
+export function idempotencyKeyOf(
+  { name, settings, lens }: Reader,
+  { identity, hashes, notes }: Listing,
+  version: Version,
+  hasRivals: boolean,
+): string {
+  const { key, id, kind } = identity;
+  const parts = [
+    name,
+    kind === "title" ? hashes.id : lens.scheme.canonical(key),
+    hashes.id && id !== undefined ? lens.scheme.canonical(id) : "",
+    kind === "id" || (kind === "url" && isRelative(key)) ? hashes.source : "",
+    settings.updates === "ignore" ? "" : hashes.content,
+    version.follows || -1,
+  ];
+  if (notes.gone) parts.push("gone");
+  if (version.follows) parts.push(version.title);
+  const isAmbiguous = hasRivals || notes.shared || goesByText(hashes);
+  if (isAmbiguous) parts.push(version.id, version.source, version.title, version.date, version.media, version.content);
+  return digestOf(parts);
+}
