@@ -16,6 +16,7 @@ export { parseExact } from "./identity/json.ts";
 export { entryOf } from "./identity/record.ts";
 export { urlRulesOf } from "./identity/scheme.ts";
 export { isStamped } from "./identity/stamp.ts";
+export { instantOf } from "./identity/time.ts";
 export { createCanonicalizer, explainKey, isUrl } from "./identity/url/canonical-url.ts";
 export { keptJsonOf } from "./moves/pending-row.ts";
 export { optionsOf } from "./options.ts";

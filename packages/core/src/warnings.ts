@@ -6,6 +6,7 @@ export type WarningCode =
   | "upkeep_failed"
   | "empty_input"
   | "items_skipped"
+  | "unreadable_date"
   | "identity_only"
   | "slow_pattern"
   | "limit_exceeded";

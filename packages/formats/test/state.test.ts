@@ -180,3 +180,12 @@ it("keeps the first of a column of words, and drops a heading", async () => {
   expect(await keys("key\napples\n")).toEqual(["apples"]);
   expect(await keys("Tweets\n1001\n1002\n")).toEqual(["1001", "1002"]);
 });
+
+it.each(["4 Mar 2026 10:00", "March 4, 2026 10:00 AM", "Wed, 04 Mar 26 11:00:00 CET", "2026-03-04 19:00 JST"])(
+  "%s is the time at which an entry was seen",
+  async (time) => {
+    expect(await records(JSON.stringify({ "key-1": time }))).toEqual([
+      { key: "key-1", seen_at: "2026-03-04T10:00:00.000Z" },
+    ]);
+  },
+);

@@ -11,7 +11,18 @@ const COMMANDS = new Map([
   ...["pending", "migrate", "export", "import"].map((name) => [name, `seen ${name} CONSUMER`] as const),
 ]);
 
-const OPTIONS = ["backend", "format", "encoding", "items", "source", "since", "hash", "template", "limit"];
+const OPTIONS = [
+  "backend",
+  "format",
+  "encoding",
+  "items",
+  "source",
+  "since",
+  "hash",
+  "template",
+  "limit",
+  "oldestFirst",
+];
 
 /** One word for a shell. */
 export const quoted = (text: string): string =>

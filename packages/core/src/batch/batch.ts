@@ -6,6 +6,7 @@ import { isFresh, type Survey } from "../verdicts/judge.ts";
 import { noiseIn } from "../verdicts/noise.ts";
 import { annotate, type Checked, type PollInput, type Write } from "./checked.ts";
 import { describeCollision } from "./collisions.ts";
+import { dateWarnings } from "./date-warnings.ts";
 import type { Desk } from "./desk.ts";
 import { judgeAll } from "./judge-all.ts";
 import { type MarkOptions, recordAll } from "./mark.ts";
@@ -84,6 +85,7 @@ export class Batch {
     const retold = stories && (await stories.sort(checked.filter(isUnknown).map(({ listing }) => listing)));
     if (retold) checked = annotate(checked, (listing) => retold.annotated.get(listing));
     if (settings.maxNew !== undefined && inputs) await this.#refuseFlood(checked, settings.maxNew);
+    for (const text of dateWarnings(checked, settings, isOldestFirst)) ledger.setup.warn("unreadable_date", text);
     if (writes.length > 0 && !dryRun) await this.#learn(writes);
     return { checked, told: retold?.told ?? [], survey };
   }

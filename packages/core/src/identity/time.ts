@@ -1,3 +1,5 @@
+import { standardSpelling } from "./date-spelling.ts";
+
 const LATEST_TIME = Date.UTC(9999, 0);
 
 /** Milliseconds for a record's `seen_at`, the same in every time zone; 0 when it has none. */
@@ -14,9 +16,8 @@ export function timeOf(seenAt: unknown): number {
 const MONTH_AND_YEAR = /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\b[12]\d{3}\b(?<![+-]\d{4})/i;
 const ZONE = /(z|\b(gmt|utc?|[ecmp][sd]t)|:\d\d(\.\d+)?\s*(gmt)?[+-]\d\d:?(\d\d)?)\s*(\(.*\))?$/i;
 
-/** When an item's date is, or 0. Only spellings that cannot be mistaken count: 01/02/2026 has two readings. */
-export function instantOf(date: string | undefined): number {
-  if (date === undefined) return 0;
+/** Stored fingerprints hold what this gives, so it must never read more, less or otherwise. */
+function standardInstantOf(date: string): number {
   if (/^\d{4}-\d\d-\d\d/.test(date)) return timeOf(date);
   if (/^\d{9,14}(\.\d+)?$/.test(date)) return timeOf(Number(date));
   if (/^(19|20)\d{6}$/.test(date)) return timeOf(date.replace(/(....)(..)/, "$1-$2-"));
@@ -24,9 +25,23 @@ export function instantOf(date: string | undefined): number {
   return timeOf(ZONE.test(date) ? date : `${date} GMT`);
 }
 
-/** Equal for equal dates. One that gives no instant is compared as written, and "2 hours ago" not at all. */
+/** When an item's date is, or 0. Only spellings that cannot be mistaken count: 01/02/2026 has two readings. */
+export function instantOf(date: string | undefined): number {
+  if (date === undefined) return 0;
+  const { text, ahead } = standardSpelling(date);
+  const instant = standardInstantOf(text);
+  return instant && Math.max(instant - ahead, 0);
+}
+
+/**
+ * Equal for equal dates, and "" for "2 hours ago". Fingerprints hold it and cannot all be made anew, so a date with a
+ * zone name such as CET is compared as written, like one that gives no instant.
+ */
 export function comparableDate(date: string | undefined): string {
-  return String(instantOf(date) || (date !== undefined && /\d{4}|\d[./-]\d\d?[./-]\d/.test(date) ? date : ""));
+  if (date === undefined) return "";
+  const standard = standardInstantOf(date);
+  if (standard > 0) return String(standard);
+  return /\d{4}|\d[./-]\d\d?[./-]\d/.test(date) ? date : String(instantOf(date) || "");
 }
 
 let lastDate = { time: 0, text: "" };

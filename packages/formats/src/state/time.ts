@@ -1,16 +1,21 @@
+import { instantOf } from "@seen/core/app";
+
 const YEAR_FIRST =
   /^(\d{4})([-/.])(\d\d?)\2(\d\d?)(?:[T ](\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s*(?:Z|UTC|GMT|([+-]\d\d):?(\d\d)?)?)?$/i;
-const RFC_2822 =
-  /^(?:[a-z]{3},?\s+)?\d\d?\s+[a-z]{3}\s+\d{4}\s+\d\d:\d\d(?::\d\d)?\s+(?:[+-]\d{4}|GMT|UTC?|Z|[ECMP][SD]T)$/i;
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}";
-const NAMED_MONTH = new RegExp(String.raw`^(?:\d\d?[ -]${MONTH}[ -]|${MONTH} \d\d?,? )\d{4}$`, "i");
+const TIME_OF_DAY = String.raw`\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?(?:\s+(?:[+-]\d{4}|[a-z]{1,4}))?`;
+/** The whole text must be the date, as a key or a title may hold one. */
+const NAMED_MONTH = new RegExp(
+  String.raw`^(?:[a-z]{3},?\s+)?(?:\d\d?[\s-]+${MONTH}[\s-]+|${MONTH} \d\d?,? )(?:\d{4}|(?:\d\d){1,2},?\s+${TIME_OF_DAY})$`,
+  "i",
+);
+const NAMED_ZONE = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d)? (?!UTC|GMT)[A-Z]{3,4}$/;
 
 /** The ISO form of a written date. Dates such as 01/02/2024 have two readings, and so none. No zone means UTC. */
 export function writtenTime(value: unknown): string | undefined {
   if (typeof value !== "string") return undefined;
   const text = value.trim();
-  if (RFC_2822.test(text)) return iso(Date.parse(text));
-  if (NAMED_MONTH.test(text)) return iso(Date.parse(`${text} UTC`));
+  if (NAMED_MONTH.test(text) || NAMED_ZONE.test(text)) return iso(instantOf(text) || Number.NaN);
   const match = YEAR_FIRST.exec(text);
   if (!match) return undefined;
   const [, year, , month, day, hour, minute, second, fraction = "", zoneHours = "+00", zoneMinutes] = match;
