@@ -21,5 +21,9 @@ export { createCanonicalizer, explainKey, isUrl } from "./identity/url/canonical
 export { keptJsonOf } from "./moves/pending-row.ts";
 export { optionsOf } from "./options.ts";
 export { CONSUMER_NAME, checkConsumerName, fieldsSchema, mergeSettings, settingsSchema, validate } from "./settings.ts";
+export { foldName, isIdName, isVolatileName } from "./suggest/field-names.ts";
+export { keyHint, roleFor } from "./suggest/key-hint.ts";
+export { countsRows } from "./suggest/row-numbers.ts";
+export { keyChoices, uniquePaths } from "./suggest/unique-fields.ts";
 export { isFresh } from "./verdicts/judge.ts";
 export { printable } from "./warnings.ts";

@@ -46,24 +46,3 @@ export function pathsOf(value: unknown, depth = 3): string[] {
     return nested.length > 0 ? nested.map((path) => `${name}.${path}`) : [name];
   });
 }
-
-/** Suggests fields that tell these items apart, those named like ids if there are any. */
-export function keyHint(items: readonly unknown[]): string {
-  const sample = items.slice(0, 1000);
-  const paths = pathsOf(sample[0]).slice(0, 200);
-  const areUnique = (...chosen: string[]): boolean => {
-    const rows = sample.map((item) => chosen.map((path) => valueAt(item, path)));
-    const isUsable = (value: unknown): boolean => value !== "" && ["string", "number", "bigint"].includes(typeof value);
-    return new Set(rows.filter((row) => row.every(isUsable)).map(String)).size === sample.length;
-  };
-  const isIdLike = (path: string): boolean => /(id|key|url|link|number)$/i.test(path);
-  const anchor = paths.find(isIdLike);
-  const choices = [
-    paths.filter((path) => isIdLike(path) && areUnique(path)),
-    anchor === undefined ? [] : paths.filter((path) => areUnique(path, anchor)).map((path) => [path, anchor]),
-    paths.filter((path) => areUnique(path)),
-  ].find((found) => found.length > 0);
-  if (!choices) return "Name the field that identifies an item with `fields.key`";
-  const options = choices.slice(0, 3).map((choice) => `\`fields.key: ${JSON.stringify(choice)}\``);
-  return `Name what is unique here: ${options.join(" or ")}`;
-}

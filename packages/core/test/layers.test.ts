@@ -19,6 +19,7 @@ const LAYERS = [
   ["store"],
   ["verdicts"],
   ["identity"],
+  ["suggest"],
   ["options.ts"],
   ["settings.ts"],
   ["duration.ts"],

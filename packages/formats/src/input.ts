@@ -15,6 +15,8 @@ export interface ReadOptions {
   /** The dotted path of the list in an API reply; `.` is the whole value. */
   readonly items?: string | undefined;
   readonly fields?: Fields | undefined;
+  /** The `source_id` that the items will be given, which hints go by. */
+  readonly source?: string | undefined;
   /** Take the output of `seen filter` as it stands, whatever the other options say. */
   readonly trustSeen?: boolean | undefined;
 }
@@ -50,6 +52,8 @@ export interface InputChunk extends Partial<Origin> {
   plain: boolean;
   /** The mapping to use instead of the one given, such as CSV headers in another case. */
   fields?: Fields;
+  /** The column that counts the rows, if they have no other identity. */
+  rowNumber?: string;
   /** The dotted path at which a JSON wrapper held the items. */
   list?: string;
   /** A feed's site link: the default `source_id`. */

@@ -1,6 +1,8 @@
 import type { Fields } from "@seen/core";
 import { DEFAULT_FIELDS, pathsIn, valueAt } from "@seen/core/app";
 
+export { foldName } from "@seen/core/app";
+
 export type Role = keyof Fields;
 export type JsonObject = Record<string, unknown>;
 
@@ -20,16 +22,6 @@ export function isUrl(value: unknown): value is string {
 
 export function isPresent(value: unknown): boolean {
   return value !== undefined && value !== null && value !== "";
-}
-
-/** Names are compared without regard to case or word separators: "Item URL", "itemUrl" and "item_url" are one. */
-export function foldName(name: string): string {
-  if (/^[a-z_]*$/.test(name)) return name;
-  return name
-    .trim()
-    .replace(/([a-z])([A-Z])/g, "$1_$2")
-    .toLowerCase()
-    .replace(/[\s_-]+/g, "_");
 }
 
 export function pathsFor(role: Role, fields: Fields | undefined): readonly string[] {

@@ -60,6 +60,11 @@ describe("a key is suggested", () => {
     });
   });
 
+  it("by its name, although a coordinate or a title finds more", async () => {
+    const poll = (ids: string) => [...ids].map((UUID, n) => ({ lat: 50.5 + n, title: `Site ${n}`, UUID }));
+    expect((await inspect(poll("abc"), poll("abd"))).suggestions).toMatchObject([{ role: "key", paths: ["UUID"] }]);
+  });
+
   it.each([
     ["there is none", four((n) => ({ name: `n${n}`, cveID: `CVE-${n}` })), "cveID"],
     ["`key` means something else", four((n) => ({ key: "C", id: n })), "id"],

@@ -1,7 +1,7 @@
 import { printable } from "@seen/core/app";
-import { inspectInput } from "@seen/formats";
+import { inspectInput, sourceOf } from "@seen/formats";
 import { type Command, EXIT, JSON_FLAG } from "../command.ts";
-import { bytesOf, FORMAT_FLAGS, formatOptions, nameOf, sizeOf } from "../input.ts";
+import { bytesOf, formatOptions, INPUT_FLAGS, nameOf, sizeOf } from "../input.ts";
 import { counted, print, printJson } from "../terminal/output.ts";
 import { printTable } from "../terminal/table.ts";
 import { inFlags } from "../terminal/wording.ts";
@@ -9,7 +9,7 @@ import { inFlags } from "../terminal/wording.ts";
 export const command: Command = {
   takes: [{ name: "FILE" }, { name: "LATER_FILE", optional: true }],
   summary: "Show how input is read, and suggest flags; a later poll of the source shows what is stable",
-  flags: { ...JSON_FLAG, ...FORMAT_FLAGS },
+  flags: { ...JSON_FLAG, ...INPUT_FLAGS },
   examples: ["seen inspect feed.xml", "seen inspect monday.json tuesday.json"],
   async run(call) {
     const [file = "", laterFile] = call.args;
@@ -17,6 +17,7 @@ export const command: Command = {
     const options = { ...formatOptions(call), ...about(file), fields: call.projectOptions.settings?.fields };
     const found = await inspectInput(bytesOf(file), laterFile ? bytesOf(laterFile) : undefined, {
       ...options,
+      source: sourceOf(nameOf(file), call.flags.text("source")),
       later: laterFile ? about(laterFile) : undefined,
     });
     if (call.flags.on("json")) {

@@ -1,6 +1,7 @@
-import { keyHint, pathsOf, valueAt } from "../fields.ts";
+import { pathsOf, valueAt } from "../fields.ts";
 import type { Listing } from "../identity/listing.ts";
 import { textOf } from "../identity/values.ts";
+import { keyHint } from "../suggest/key-hint.ts";
 import { differ } from "../verdicts/same-item.ts";
 import { tellApart } from "./shared-urls.ts";
 
@@ -32,7 +33,10 @@ export function describeCollision(listings: readonly Listing[], repeats: readonl
       const areTwo = a.kind === "id" && differ(a.title, b.title) && differ(a.date, b.date);
       const path = isUpdate || areTwo || other.notes.checked ? undefined : visibleDifference(first, other);
       if (path === undefined) continue;
-      const hint = keyHint(listings.map(({ item }) => item));
+      const hint = keyHint(
+        listings.map(({ item }) => item),
+        first.identity.source !== undefined,
+      );
       return `Items that differ in ${path} have the same ${a.kind === "url" ? "URL" : a.kind}, so they count as one. ${hint}.`;
     }
   }

@@ -1,6 +1,7 @@
 import { SeenError } from "../errors.ts";
-import { type Fields, keyHint, pathsIn, pathsOf, type Role, valueAt } from "../fields.ts";
+import { type Fields, pathsIn, pathsOf, type Role, valueAt } from "../fields.ts";
 import type { Settings } from "../settings.ts";
+import { keyHint } from "../suggest/key-hint.ts";
 import { hashOf, type Lens } from "./hashes.ts";
 import { identityOf, type Mapping, NO_IDENTITY } from "./identity.ts";
 import { Listing, type Notes } from "./listing.ts";
@@ -82,7 +83,7 @@ export function identify<T>(
     } catch (error) {
       if (!(error instanceof InvalidItem)) throw error;
       const needsHint = error.message === NO_IDENTITY || error.message.endsWith("`fields.key`");
-      if (needsHint) hint ??= keyHint(items);
+      if (needsHint) hint ??= keyHint(items, (source ?? defaultSource) !== undefined);
       result.invalid.push({ index, reason: needsHint ? `${error.message}. ${hint}` : error.message });
     }
   }

@@ -31,10 +31,9 @@ const SAMPLE_ITEMS = 10_000;
 const FIELD_DEPTH = 5;
 
 export async function readPoll(bytes: Bytes, options: ReadOptions): Promise<Poll> {
-  let { fields } = options;
+  let { fields, source } = options;
   let format: Format | undefined;
   let list: string | undefined;
-  let source: string | undefined;
   let items = 0;
   let invalid = 0;
   const sample: object[] = [];

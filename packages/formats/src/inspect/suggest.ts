@@ -1,36 +1,16 @@
-import { valueAt } from "@seen/core/app";
-import { foldName, isUrl } from "../roles.ts";
+import { isIdName, isVolatileName, keyChoices, roleFor, uniquePaths } from "@seen/core/app";
+import { isUrl } from "../roles.ts";
 import { changedIn, identityPaths, type Pair, pairsBy } from "./pairs.ts";
 import { commonPaths, type Poll, textAt } from "./poll.ts";
 
 export interface Suggestion {
   /** The flag to pass, as in `--key properties.number`. */
-  readonly role: "key" | "content";
+  readonly role: "key" | "id" | "content";
   readonly paths: string[];
   readonly reason: string;
 }
 
-/** Last words of names that identify, the likeliest first. */
-const KEY_WORDS = [
-  "id",
-  "uuid",
-  "guid",
-  "key",
-  "number",
-  "identifier",
-  "sku",
-  "slug",
-  "code",
-  "ref",
-  "permalink",
-  "url",
-  "link",
-];
-/** Words in the names of clocks, counters and what belongs to a request. */
-const NOISE_WORD =
-  /(?:^|_)(?:fetched|scraped|crawled|retrieved|generated|polled|checked|updated|modified|timestamp|age|ago|ttl|etag|token|nonce|signature|count|views|points|score|likes|votes|ups|downs|upvote|comments|replies|reactions|shares|stars|watchers|forks|downloads|rank|position|index|children|kids|descendants)(?:_|$)/;
 const INSTANT = /^(?:\d{4}-\d\d-\d\d[T ]\d\d:\d\d|1\d{9}(?:\d{3})?(?:\.\d+)?$|\w{3}, \d+ \w{3} \d{4} )|\bago$/;
-const MAX_KEY_LENGTH = 500;
 /** Fewer items than this may all change by chance. */
 const WHOLE_POLL = 3;
 
@@ -46,24 +26,28 @@ export function suggestionsFor(earlier: Poll, later: Poll | undefined): Suggesti
 function steadierKey(earlier: Poll, later: Poll): Suggestion | undefined {
   const current = identityPaths(earlier);
   const recognised = pairsBy(current, earlier, later).length;
-  const unique = uniquePaths(earlier, later);
-  const candidates = unique
+  const unique = uniquePaths([earlier.sample, later.sample]);
+  const steady = unique
     .map((path) => ({ path, pairs: pairsBy([path], earlier, later) }))
     .filter(({ pairs }) => pairs.length >= 2 && pairs.length > 2 * recognised)
     .filter(({ path, pairs }) => areSameItems(pairs, path, unique, earlier));
+  const named = steady.filter(({ path }) => isIdName(path));
+  const candidates = named.length > 0 ? named : steady;
   // A field that is edited now and then pairs fewer items than the true key.
   const most = candidates.reduce((count, { pairs }) => Math.max(count, pairs.length), 0);
   const best = candidates.find(({ pairs }) => pairs.length === most);
   if (!best) return undefined;
   const instead = current.length > 0 ? `, where ${current.join(" and ")} finds ${recognised}` : "";
-  return { role: "key", paths: [best.path], reason: `it is unique and finds ${most} items in both files${instead}` };
+  // Beside a URL that changes, an id would not be enough.
+  const role = earlier.roles.url.items > 0 ? "key" : roleIn(earlier, [best.path]);
+  return { role, paths: [best.path], reason: `it is unique and finds ${most} items in both files${instead}` };
 }
 
 /** A value may recur for other items, as a row number does. */
 function areSameItems(pairs: readonly Pair[], path: string, unique: readonly string[], { roles }: Poll): boolean {
   const mostlyKept = (other: string): boolean => 2 * changedIn(pairs, other).length < pairs.length;
   if (!roles.title.paths.slice(0, 1).every(mostlyKept)) return false;
-  return keyRank(path) < KEY_WORDS.length || unique.some((other) => other !== path && mostlyKept(other));
+  return isIdName(path) || unique.some((other) => other !== path && mostlyKept(other));
 }
 
 /** For items that have no identity, or a `key` field that means something else. */
@@ -75,32 +59,14 @@ function missingKey(earlier: Poll, later: Poll | undefined): Suggestion | undefi
   const collides = roles.key.paths.length > 0 && keys.size < sample.length;
   const sharedByAll = keys.size === 1 && titles.size > 1;
   if (current.length > 0 && !collides && !sharedByAll) return undefined;
-  const path = uniquePaths(earlier, later).find((each) => keyRank(each) < KEY_WORDS.length);
-  if (path === undefined) return undefined;
+  const [paths] = keyChoices(later ? [sample, later.sample] : [sample]);
+  if (paths === undefined) return undefined;
   const problem = current.length > 0 ? `items share their ${current.join(" and ")}` : "no item has a key, URL or id";
-  return { role: "key", paths: [path], reason: `${problem}, and this is unique` };
+  return { role: roleIn(earlier, paths), paths, reason: `${problem}, and this is unique` };
 }
 
-/** The fields in which every item has a short value of its own, the likeliest key first. */
-function uniquePaths(earlier: Poll, later: Poll | undefined): string[] {
-  const isUnique = ({ sample }: Poll, path: string): boolean => {
-    if (sample.some((item) => typeof valueAt(item, path) === "object")) return false;
-    const texts = sample.map((item) => textAt(item, path));
-    return texts.every((text) => text !== "" && text.length <= MAX_KEY_LENGTH) && new Set(texts).size === texts.length;
-  };
-  const depthOf = (path: string): number => path.split(".").length;
-  return commonPaths(earlier)
-    .filter((path) => !NOISE_WORD.test(wordsOf(path)) && isUnique(earlier, path) && (!later || isUnique(later, path)))
-    .sort((a, b) => keyRank(a) - keyRank(b) || depthOf(a) - depthOf(b));
-}
-
-function keyRank(path: string): number {
-  const rank = KEY_WORDS.indexOf(wordsOf(path).split("_").at(-1) ?? "");
-  return rank < 0 ? KEY_WORDS.length : rank;
-}
-
-function wordsOf(path: string): string {
-  return foldName(path.replaceAll(".", "_"));
+function roleIn({ sample, source }: Poll, paths: readonly string[]): "key" | "id" {
+  return roleFor(paths, sample, source !== undefined);
 }
 
 /** For a source whose changes are in other fields than those that are hashed. */
@@ -121,7 +87,7 @@ function changingContent(earlier: Poll, later: Poll, identity: readonly string[]
 }
 
 function isNews(path: string, pairs: readonly Pair[]): boolean {
-  if (path.startsWith("_") || NOISE_WORD.test(wordsOf(path))) return false;
+  if (path.startsWith("_") || isVolatileName(path)) return false;
   const changed = changedIn(pairs, path);
   if (changed.length === 0 || (changed.length === pairs.length && pairs.length >= WHOLE_POLL)) return false;
   // Signed links and clocks change by themselves.
