@@ -77,6 +77,19 @@ describe("a table", () => {
     expect(Object.keys(row as object).length).toBeLessThan(200);
   });
 
+  it.each([
+    ["Total;;30", "10", "20", 2],
+    ["Grand total:;;$1,230.30", "$1,210.10", "$20.20", 2],
+    [";Summe;1.230,30 €", "1.210,10 €", "20,20 €", 2],
+    ["Total;;31", "10", "20", 3],
+    ["Total;France;30", "10", "20", 3],
+    ["Total;;10", "10", "", 3],
+    ["Total;;", "10", "20", 3],
+    ["Eni;;30", "10", "20", 3],
+  ])("leaves out a last row only if it is proved to hold totals: %s", async (last, first, second, count) => {
+    expect(await values(`id;country;sales\nShell;UK;${first}\nBP;UK;${second}\n${last}\n`, csv)).toHaveLength(count);
+  });
+
   it("is not mistaken for lines", async () => {
     await expect(values(table)).rejects.toThrow('`format: "csv"`');
   });
