@@ -1,3 +1,4 @@
+import { refuseForeignFormat } from "./foreign-formats.ts";
 import type { Bytes, Format, ReadOptions } from "./input.ts";
 import { mayBePrintedLines } from "./printed-lines.ts";
 import { documentTooLarge, htmlPage, invalidInput, MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, overLimit } from "./refusals.ts";
@@ -73,6 +74,7 @@ async function startOf(text: Lookahead<string>, least: number): Promise<string> 
 }
 
 function formatOf(start: string, first: string, second: string, options: ReadOptions): Format {
+  if (options.format !== "lines") refuseForeignFormat(start);
   const byName = EXTENSIONS.get(/\.(\w+)$/.exec(options.name ?? "")?.[1]?.toLowerCase() ?? "");
   const asLines = (options.format ?? byName ?? "lines") === "lines";
   const printed =

@@ -99,7 +99,7 @@ export class BatchReader {
   }
 
   #open(input: BatchInput): Opened {
-    const { format, encoding, items, trustSeen } = this.#options;
+    const { format, encoding, items, source, trustSeen } = this.#options;
     const fields = this.#fields;
     const rest = (async function* (): AsyncGenerator<ReadChunk> {
       if ("items" in input) {
@@ -107,7 +107,7 @@ export class BatchReader {
         return yield { ...emptyChunk("json", "item"), items: numbered, single: numbered.length === 1 };
       }
       const { bytes, size } = input.open();
-      yield* readItems(bytes, { name: input.name, size, format, encoding, items, trustSeen, fields });
+      yield* readItems(bytes, { name: input.name, size, format, encoding, items, source, trustSeen, fields });
     })();
     const first = rest.next().then(({ value }) => {
       const ending = extname(input.name ?? "");

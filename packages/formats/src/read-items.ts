@@ -3,6 +3,7 @@ import type { Bytes, ReadChunk, ReadOptions } from "./input.ts";
 import { readJson, readJsonLines } from "./json/read-json.ts";
 import { hasRowBelow } from "./printed-lines.ts";
 import { excerpt, invalidInput, naming } from "./refusals.ts";
+import { knownOnlyByRowNumber, withoutRowNumberAsId } from "./row-numbers.ts";
 import { readLines } from "./text/lines.ts";
 import { withPauses } from "./text/pauses.ts";
 import { wholeText } from "./text/split.ts";
@@ -11,13 +12,25 @@ import { wholeText } from "./text/split.ts";
 export function readItems(bytes: Bytes, options: ReadOptions = {}): AsyncGenerator<ReadChunk> {
   return naming(
     options.name,
-    withInput(withPauses(bytes), options, (input) => checkedChunks(input, options)),
+    withInput(withPauses(bytes), options, (input) => identifiableChunks(input, options)),
   );
+}
+
+async function* identifiableChunks(input: OpenInput, options: ReadOptions): AsyncGenerator<ReadChunk> {
+  for await (const chunk of checkedChunks(input, options)) {
+    if (chunk.rowNumber !== undefined) {
+      const rows = chunk.items.map(({ value }) => value);
+      throw knownOnlyByRowNumber(chunk.rowNumber, rows, options.source !== undefined);
+    }
+    yield chunk;
+  }
 }
 
 export async function* checkedChunks(input: OpenInput, options: ReadOptions): AsyncGenerator<ReadChunk> {
   if (input.format === "lines" && options.format === undefined) refuseMisreadLines(input.head, options);
-  for await (const chunk of chunksOf(input, options)) yield { ...chunk, guessed: options.format === undefined };
+  for await (const chunk of chunksOf(input, options)) {
+    yield { ...withoutRowNumberAsId(chunk, options), guessed: options.format === undefined };
+  }
 }
 
 async function* chunksOf({ format, text }: OpenInput, options: ReadOptions): AsyncGenerator<ReadChunk> {

@@ -1,9 +1,11 @@
+import { countsRows, valueAt } from "@seen/core/app";
 import { type OpenInput, startsWithHeader, withInput } from "../detect.ts";
 import type { Bytes, InvalidEntry } from "../input.ts";
 import { exactJson } from "../json/exact.ts";
 import { parseDocuments, parseLines } from "../json/values.ts";
 import { invalidInput, naming } from "../refusals.ts";
 import { isObject } from "../roles.ts";
+import { isPortalId, knownOnlyByRowNumber } from "../row-numbers.ts";
 import { LINE_BREAK, lineBatches, wholeText } from "../text/split.ts";
 import { checkHashOptions, digestIn, recipeFor, wantsHash } from "./hashes.ts";
 import { entriesOfDocument } from "./json-shapes.ts";
@@ -32,6 +34,7 @@ async function* chunksOf(input: OpenInput, options: StateOptions): AsyncGenerato
   checkHashOptions(options);
   let recipe: HashRecipe | undefined;
   for await (const { own, entries, invalid, bareArray = false } of batchesOf(input, options)) {
+    refuseRowNumbers(entries, options);
     const records: ImportedRecord[] = [];
     for (const entry of entries) {
       const record = recordOf(entry, options);
@@ -51,6 +54,22 @@ async function* chunksOf(input: OpenInput, options: StateOptions): AsyncGenerato
     if (hashed.length === 0 || own.length > 0) yield { lines: own, invalid: invalid.splice(0) };
     if (recipe && hashed.length > 0) yield { lines: hashed, invalid, recipe };
   }
+}
+
+/** As keys, they would hide every item with such an id. */
+function refuseRowNumbers(entries: readonly Entry[], options: StateOptions): void {
+  if ((options.fields?.key ?? options.fields?.id) !== undefined) return;
+  const listed = entries.filter(({ key }) => key === undefined);
+  const rows = listed.map(({ value }) => value).filter(isObject);
+  const column = Object.keys(rows[0] ?? {}).find(isPortalId);
+  if (column === undefined || !countsRows(rows.map((row) => row[column]))) return;
+  const isKnownByNumber = (entry: Entry): boolean => {
+    const record = recordOf(entry, options);
+    return (
+      typeof record !== "string" && record.key === String(valueAt(entry.value, column)) && !(column in record.metadata)
+    );
+  };
+  if (listed.some(isKnownByNumber)) throw knownOnlyByRowNumber(column, rows, options.source !== undefined);
 }
 
 async function* batchesOf({ format, head, text }: OpenInput, options: StateOptions): AsyncGenerator<Batch> {
