@@ -15,6 +15,7 @@ import { checkNotTooNew } from "../store/header.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { History } from "../verdicts/history.ts";
 import { isSameItem } from "../verdicts/same-item.ts";
+import { learnFirstValues } from "./first-values.ts";
 
 export interface ImportChunk {
   /** Records, or lines of an export. */
@@ -103,6 +104,7 @@ class Import {
   async add({ lines, recipe }: ImportChunk): Promise<void> {
     if (recipe) await this.#inherit({ hashed: [recipe] });
     const entries: Entry[] = [];
+    const foreign: string[] = [];
     const rows: Record<Table, Row[]> = { pending: [], facts: [] };
     for (const line of lines) {
       const record = line.trim();
@@ -110,6 +112,7 @@ class Import {
       const exported = (fingerprint === undefined && parseLine<ExportLine>(record)) || {};
       const { _seen_export: kind, value } = exported;
       const [book, table] = [BOOKS.find((name) => name === kind), TABLES.find((name) => name === kind)];
+      if (fingerprint !== undefined && this.unclosed === 0) foreign.push(record);
       if (fingerprint !== undefined) entries.push({ fingerprint, record });
       else if (isHeader(exported)) await this.#inherit(exported).then(() => this.unclosed++);
       else if (kind === "end") this.unclosed--;
@@ -120,6 +123,7 @@ class Import {
     }
     for (const table of TABLES) await this.#addRows(table, rows[table]);
     for (const chunk of this.#ledger.chunks(entries)) await this.#addEntries(chunk);
+    await learnFirstValues(this.#ledger, foreign);
   }
 
   async finish(): Promise<void> {
