@@ -2,7 +2,7 @@ import { createTracker, type ImportChunk, memory, SeenError, type Tracker } from
 import { inspectInput, readState } from "@seen/formats";
 import type { Call } from "../command.ts";
 import { bytesOf, formatOptions, nameOf, readerOf, reportInvalid, sizeOf } from "../input.ts";
-import { say } from "../terminal/output.ts";
+import { counted, say } from "../terminal/output.ts";
 import type { StateFile } from "./state-files.ts";
 
 export interface Loaded {
@@ -48,7 +48,14 @@ export async function loadState(tracker: Tracker, files: StateFile[], call: Call
 /** An empty store in memory, with the consumer's idea of identity and none of what would bring an item back. */
 export function trialTracker({ project, consumer }: Call): Tracker {
   const off = { sameStory: false, requireState: false, resurfaceAfter: undefined, publishedWithin: undefined };
-  return createTracker({ ...project.tracker.settingsOf(consumer), ...off, backend: memory(), onWarning: () => {} });
+  const noPoll = { snapshot: false, gone: false, firstPoll: undefined, maxNew: undefined };
+  return createTracker({
+    ...project.tracker.settingsOf(consumer),
+    ...off,
+    ...noPoll,
+    backend: memory(),
+    onWarning: () => {},
+  });
 }
 
 export async function verify(tracker: Tracker, feed: string, call: Call): Promise<Verified> {
@@ -65,9 +72,12 @@ export async function verify(tracker: Tracker, feed: string, call: Call): Promis
   const absent = Object.entries(roles).flatMap(([role, { items }]) => (items === 0 ? [[role, undefined]] : []));
   const options = { source: call.flags.text("source"), fields: Object.fromEntries(absent) };
   const listings = await readerOf(consumer, [{ name, open: () => ({ bytes: blocks }) }], options).all();
-  let recognised = 0;
+  let [recognised, changed] = [0, 0];
   for (const listing of listings) {
-    if (!(await tracker.isNew(call.consumer, listing.with({ checked: true }), { dryRun: true }))) recognised++;
+    const buckets = await tracker.bulkFilter(call.consumer, [listing.with({ checked: true })], { dryRun: true });
+    recognised += buckets.updated.length + buckets.already_seen.length;
+    changed += buckets.updated.length;
   }
+  if (changed > 0) say(`${counted(changed, "item")} would be updated, as the content is not what was imported.`);
   return { recognised, of: listings.length };
 }

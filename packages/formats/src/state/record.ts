@@ -34,7 +34,7 @@ export function recordOf(entry: Entry, options: StateOptions): ImportedRecord | 
   if (isObject(value)) record = fromObject(value, key, options);
   else if (Array.isArray(value)) record = fromCells(value, key);
   else if (key === undefined) record = { key: textOf(value) ?? "", metadata: {} };
-  else record = fromMapValue(key, value);
+  else record = fromMapValue(key, value, options);
   if (typeof record === "string") return record;
   if (record.key.trim() === "") return "it has no key";
   record.source_id = options.source ?? record.source_id ?? entry.source;
@@ -58,9 +58,13 @@ function textOf(value: unknown): string | undefined {
   return typeof value === "number" || typeof value === "bigint" || isLosslessNumber(value) ? String(value) : undefined;
 }
 
-function fromMapValue(key: string, value: unknown): ImportedRecord {
+/** A value that is no time, flag or digest is that of the content field, if just one is named. */
+function fromMapValue(key: string, value: unknown, { fields }: StateOptions): ImportedRecord {
   const seen_at = timeOf(textOf(value));
-  return { key, seen_at, metadata: seen_at || value === true || value === null ? {} : { value } };
+  if (seen_at || value === true || value === null) return { key, seen_at, metadata: {} };
+  const [content, ...others] = pathsIn(fields?.content);
+  const isContent = content !== undefined && others.length === 0 && !isDigest(String(value));
+  return { key, metadata: { [isContent ? content : "value"]: value } };
 }
 
 /** Cells without headings: the key is the URL, else the first cell that is neither a date nor a line number. */
@@ -137,6 +141,13 @@ function fromObject(object: JsonObject, given: string | undefined, options: Stat
   otherTimes.sort((a, b) => Number(a === "date") - Number(b === "date"));
   const seen_at = take([...STATE_FIELDS.time, ...otherTimes], (value) => timeOf(textOf(value)));
   const source_id = options.source === undefined ? take(STATE_FIELDS.source) : undefined;
+  // Core takes these as the first values, so they stay even if they are empty or have another role.
+  for (const path of pathsIn(fields.content)) {
+    const name = Object.hasOwn(object, path) ? path : names.get(foldName(path));
+    if (name === undefined) continue;
+    rest.delete(name);
+    rest.set(path, object[name]);
+  }
   return { ...identity, seen_at, source_id, title, metadata: Object.fromEntries(rest) };
 }
 
