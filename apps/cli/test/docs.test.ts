@@ -42,6 +42,8 @@ it.each(["tutorial.md", "cli.md", "inputs.md"])("the examples of %s run, and pri
 it("the examples of import.md run", () => {
   const box = reader();
   box.write(".state/feed-watcher/blog.jsonl", toJsonl([{ item_url: "https://blog.example/hello", item_id: "101" }]));
+  box.write("cars.json", { 4417: { price: 28000 } });
+  box.write("listings.json", [{ id: 4417, price: 26000 }]);
   runExamples(box, "import.md");
 });
 
