@@ -251,7 +251,8 @@ export class Tracker implements AsyncDisposable {
 
   async *export(consumer: string, options?: Options<"export">): AsyncGenerator<string[]> {
     const { backup } = optionsOf("export", options);
-    yield* exportLines(consumer, (await this.service(consumer)).ledger.store.raw, backup);
+    const { ledger } = await this.service(consumer);
+    yield* exportLines(ledger.setup, ledger.store.raw, backup);
   }
 
   async import(

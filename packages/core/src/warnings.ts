@@ -8,6 +8,7 @@ export type WarningCode =
   | "empty_input"
   | "items_skipped"
   | "items_waiting"
+  | "unreadable_date"
   | "slow_pattern"
   | "limit_exceeded";
 

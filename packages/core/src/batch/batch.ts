@@ -6,6 +6,7 @@ import type { Snapshot } from "../store/backend.ts";
 import { isFresh } from "../verdicts/judge.ts";
 import { annotate, type Checked, type PollInput, type Write } from "./checked.ts";
 import { describeCollision } from "./collisions.ts";
+import { dateWarnings } from "./date-warnings.ts";
 import type { Desk } from "./desk.ts";
 import { judgeAll } from "./judge-all.ts";
 import { lookalikeWarnings } from "./lookalikes.ts";
@@ -88,6 +89,7 @@ export class Batch {
     const retold = stories && (await stories.sort(checked.filter(isUntold).map(({ listing }) => listing)));
     if (retold) checked = annotate(checked, (listing) => retold.annotated.get(listing));
     if (settings.maxNew !== undefined && inputs) this.#refuseFlood(checked, settings.maxNew);
+    for (const text of dateWarnings(checked, settings, isOldestFirst)) ledger.setup.warn("unreadable_date", text);
     if (writes.length > 0 && !dryRun) await this.#learn(writes);
     return { checked, told: retold?.told ?? [], streamStart, backlog: draft.snapshot.page };
   }

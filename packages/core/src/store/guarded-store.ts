@@ -28,6 +28,17 @@ export function openStore({ name, lens, warn }: Setup, backend: Backend): Promis
   return backend.open(name, context);
 }
 
+export function heritageOf({ urls, hashed }: Header, { lens }: Setup): Heritage {
+  const others = urls.filter((rules) => JSON.stringify(rules) !== lens.scheme.name);
+  return { schemes: others.map((rules) => new Scheme(rules)), recipes: hashed };
+}
+
+export function termsUnder({ settings, now }: Setup, { imported = 0 }: Header, heritage: Heritage): Terms {
+  const { updates = "any", resurfaceAfter } = settings;
+  const cooldown = resurfaceAfter ? parseDuration(resurfaceAfter) : Number.POSITIVE_INFINITY;
+  return { heritage, policy: { updates, cooldown, undatedAt: imported }, now: now() };
+}
+
 /** Work that concurrent callers share. Its result is kept; after a failure the next caller tries again. */
 function shared<T>(work: () => Promise<T>): () => Promise<T> {
   let result: Promise<T> | undefined;
@@ -60,14 +71,11 @@ export class GuardedStore {
   /** Stands in for an outbox of an earlier format until the next write. A merge can bring such rows back at any time. */
   #preview: Promise<Store | undefined> | undefined;
   #preparing: Promise<void> | undefined;
-  readonly #cooldown: number;
 
   constructor(setup: Setup, backend: Backend, store: Store) {
     this.#setup = setup;
     this.backend = backend;
     this.raw = store;
-    const { resurfaceAfter } = setup.settings;
-    this.#cooldown = resurfaceAfter ? parseDuration(resurfaceAfter) : Number.POSITIVE_INFINITY;
   }
 
   get isPrepared(): boolean {
@@ -85,13 +93,7 @@ export class GuardedStore {
 
   /** What verdicts on this store go by, now. */
   terms(): Terms {
-    const { settings, now } = this.#setup;
-    const policy = { updates: settings.updates ?? "any", cooldown: this.#cooldown, undatedAt: this.header.imported ?? 0 };
-    return { heritage: this.heritage, policy, now: now() };
-  }
-
-  conversions(format = this.header.format): Promise<Conversion[]> {
-    return conversionsOf(this.raw, this.#setup, this.terms(), format);
+    return termsUnder(this.#setup, this.header, this.heritage);
   }
 
   /** Indexed under an earlier version of the URL rules, so that each check must read every record until a write. */
@@ -167,9 +169,13 @@ export class GuardedStore {
     return last !== undefined && last.name === JSON.stringify(this.header.urls.at(-1));
   }
 
+  #conversions(): Promise<Conversion[]> {
+    return conversionsOf(this.raw, this.#setup, this.terms(), this.header.format);
+  }
+
   #startPreview(): void {
     const build = async (): Promise<Store | undefined> => {
-      const conversions = await this.conversions();
+      const conversions = await this.#conversions();
       return conversions.some(({ rows, replaces }) => replaces ?? rows[0]) ? previewOf(this.raw, conversions) : undefined;
     };
     this.#preview = build().catch((error) => {
@@ -181,7 +187,7 @@ export class GuardedStore {
   async #prepare(): Promise<void> {
     if (this.#headerText === undefined) await this.read({});
     if (this.#preview || this.header.format < FORMAT_VERSION) {
-      await applyConversions(await this.conversions(), this.write.bind(this), this.raw.batchSize);
+      await applyConversions(await this.#conversions(), this.write.bind(this), this.raw.batchSize);
       this.#preview = undefined;
     }
     if (this.#overlay === undefined) return;
@@ -214,7 +220,7 @@ export class GuardedStore {
   }
 
   #accept(text: string | undefined, hadState: boolean): void {
-    const { name, lens } = this.#setup;
+    const { name } = this.#setup;
     if (text === undefined && hadState) {
       const message = `The state of "${name}" has disappeared from ${this.raw.location} while in use. Restore it.`;
       throw new SeenError("store_damaged", message);
@@ -222,11 +228,9 @@ export class GuardedStore {
     if (text === undefined || text === this.#headerText) return;
     const header = parseHeader(text, this.raw.location);
     if (header.move) throw movedError(name, header.move);
-    const others = header.urls.filter((rules) => JSON.stringify(rules) !== lens.scheme.name);
-    const { schemes, recipes } = this.heritage;
-    if (JSON.stringify([others, header.hashed]) !== JSON.stringify([schemes.map(({ rules }) => rules), recipes])) {
-      this.heritage = { schemes: others.map((rules) => new Scheme(rules)), recipes: header.hashed };
-    }
+    const heritage = heritageOf(header, this.#setup);
+    const textOf = ({ schemes, recipes }: Heritage): string => JSON.stringify([schemes.map(({ name }) => name), recipes]);
+    if (textOf(heritage) !== textOf(this.heritage)) this.heritage = heritage;
     if (header.format !== this.header.format) this.#preview = undefined;
     this.header = header;
     this.#headerText = text;

@@ -16,7 +16,7 @@ export async function carryOver(desk: Desk, retired: Store): Promise<void> {
   const { header = "" } = await retired.read({});
   if (parseHeader(header, retired.location).move?.stage !== "left") return;
   async function* chunks(): AsyncGenerator<{ lines: string[] }> {
-    for await (const lines of exportLines(desk.ledger.setup.name, retired, true)) yield { lines };
+    for await (const lines of exportLines(desk.ledger.setup, retired, true)) yield { lines };
   }
   // What was forgotten since the move stays forgotten.
   await importLines(desk, chunks(), false);

@@ -7,14 +7,16 @@ import { checkRecipe, type HashRecipe } from "../identity/hash-recipe.ts";
 import { parseLine } from "../identity/json.ts";
 import { type Entry, FORMAT_VERSION, fingerprintOf } from "../identity/record.ts";
 import type { UrlRules } from "../identity/url/canonical-url.ts";
-import { parseRow, revive, rowNames } from "../moves/pending-row.ts";
 import { settingsSchema } from "../settings.ts";
-import { BOOKS, type Book, type Row, TABLES, type Table } from "../store/backend.ts";
+import { BOOKS, type Book, type Row } from "../store/backend.ts";
+import { isEarlierRow } from "../store/earlier-formats.ts";
 import { missingFrom, readBook } from "../store/entries.ts";
 import { checkNotTooNew } from "../store/header.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { History } from "../verdicts/history.ts";
 import { isSameItem } from "../verdicts/same-item.ts";
+import { addEarlierPending, addFacts, addPending, type ExportedRow, isFact, isPendingRow } from "./import-rows.ts";
+import { learnFirstValues } from "./first-values.ts";
 
 export interface ImportChunk {
   /** Records, or lines of an export. */
@@ -31,7 +33,7 @@ export interface ImportResult {
   readonly invalid: string[];
 }
 
-interface ExportLine extends Partial<Row> {
+interface ExportLine extends Partial<ExportedRow> {
   readonly _seen_export?: string;
   readonly value?: unknown;
   readonly format?: number;
@@ -52,19 +54,6 @@ function isHeader(line: ExportLine): boolean {
     imported: z.optional(z.number()),
   });
   return (line.format ?? 0) > FORMAT_VERSION || shape.safeParse(line).success;
-}
-
-function isRow(line: ExportLine, { setup }: Ledger): line is ExportLine & Row {
-  const isLabel = (label: unknown): boolean => typeof label === "string" && /^[!-~]{1,200}$/.test(label);
-  if (!isLabel(line.name) || !isLabel(line.rank) || typeof line.text !== "string" || line.text.includes("\n"))
-    return false;
-  if (line._seen_export !== "pending") return parseLine(line.text) !== undefined;
-  try {
-    const row = parseRow(line.text);
-    return row !== undefined && rowNames(revive(row.kept, setup.lens)).length > 0;
-  } catch {
-    return false;
-  }
 }
 
 /** The tombstones of `forget` that hide this entry. */
@@ -91,6 +80,7 @@ class Import {
   readonly #notes: Record<Book, Set<string>> = { clusters: new Set(), sources: new Set() };
   /** The tombstones that the import itself brings, and those of the store that hide what it brings. */
   readonly #stones = { brought: new Set<Fingerprint>(), hiding: new Set<Fingerprint>() };
+  readonly #earlierRows: ExportedRow[] = [];
   #hasUndated = false;
   unclosed = 0;
 
@@ -102,27 +92,35 @@ class Import {
   async add({ lines, recipe }: ImportChunk): Promise<void> {
     if (recipe) await this.#inherit({ hashed: [recipe] });
     const entries: Entry[] = [];
-    const rows: Record<Table, Row[]> = { pending: [], facts: [] };
+    const foreign: string[] = [];
+    const [pending, facts]: [ExportedRow[], Row[]] = [[], []];
     for (const line of lines) {
       const record = line.trim();
       const fingerprint = record.includes("\n") ? undefined : fingerprintOf(record, this.#ledger.setup.lens);
       const exported = (fingerprint === undefined && parseLine<ExportLine>(record)) || {};
       const { _seen_export: kind, value } = exported;
-      const [book, table] = [BOOKS.find((name) => name === kind), TABLES.find((name) => name === kind)];
+      const book = BOOKS.find((name) => name === kind);
+      if (fingerprint !== undefined && this.unclosed === 0) foreign.push(record);
       if (fingerprint !== undefined) entries.push({ fingerprint, record });
       else if (isHeader(exported)) await this.#inherit(exported).then(() => this.unclosed++);
       else if (kind === "end") this.unclosed--;
       else if (kind === "fingerprint" && isFingerprint(value)) entries.push({ fingerprint: value });
       else if (book && typeof value === "string" && !value.includes("\n")) this.#notes[book].add(value);
-      else if (table && isRow(exported, this.#ledger)) rows[table].push(exported);
+      else if (kind === "facts" && isFact(exported)) facts.push(exported);
+      else if (kind === "pending" && isPendingRow(exported, this.#ledger))
+        (isEarlierRow(exported) ? this.#earlierRows : pending).push(exported);
       else this.result.invalid.push(line);
     }
-    for (const table of TABLES) await this.#addRows(table, rows[table]);
+    this.#count(await addPending(this.#ledger, pending), pending.length);
+    await addFacts(this.#ledger, facts);
     for (const chunk of this.#ledger.chunks(entries)) await this.#addEntries(chunk);
+    await learnFirstValues(this.#ledger, foreign);
   }
 
   async finish(): Promise<void> {
     const { store, setup } = this.#ledger;
+    const converted = await addEarlierPending(this.#ledger, this.#earlierRows);
+    this.#count(converted, Math.max(converted, this.#earlierRows.length));
     for (const book of BOOKS.filter((name) => this.#notes[name].size > 0)) {
       for (const line of await readBook(store.raw, book)) this.#notes[book].delete(line);
       await store.addNotes(book, [...this.#notes[book]]);
@@ -166,29 +164,6 @@ class Import {
     this.#count(add.length, entries.length);
   }
 
-  /** A row that is there already stays as it is. If it holds another pending item, ours takes another of its names. */
-  async #addRows(table: Table, rows: readonly Row[]): Promise<void> {
-    const ledger = this.#ledger;
-    const namesOf = ({ name, text }: Row): string[] => {
-      const kept = table === "pending" && parseRow(text)?.kept;
-      return kept ? [name, ...rowNames(revive(kept, ledger.setup.lens))] : [name];
-    };
-    for (const chunk of ledger.chunks(rows, ({ text }) => text.length)) {
-      const added = await ledger.update({ [table]: chunk.flatMap(namesOf) }, (draft) =>
-        chunk.filter((row) => {
-          const names = namesOf(row);
-          const isThere = (name: string): boolean =>
-            parseRow(draft.row(table, name))?.idempotency_key === parseRow(row.text)?.idempotency_key;
-          const free =
-            table === "pending" && names.some(isThere) ? undefined : names.find((name) => !draft.row(table, name));
-          if (free !== undefined) draft.setRow(table, free, { rank: row.rank, text: row.text });
-          return free !== undefined;
-        }),
-      );
-      if (table === "pending") this.#count(added.length, chunk.length);
-    }
-  }
-
   #count(added: number, all: number): void {
     this.result.imported += added;
     this.result.already_present += all - added;
@@ -202,6 +177,7 @@ export async function importLines(
   restores = true,
 ): Promise<ImportResult> {
   await desk.ledger.store.expectFirstRun();
+  await desk.ledger.look({ backlog: true });
   await desk.ledger.store.prepare();
   const running = new Import(desk.ledger, restores);
   for await (const chunk of chunks) await running.add(chunk);

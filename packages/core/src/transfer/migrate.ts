@@ -6,6 +6,7 @@ import { openStore } from "../store/guarded-store.ts";
 import { EMPTY_HEADER, formatHeader, type Header, type Move, movedError, parseHeader } from "../store/header.ts";
 import { carryOver } from "./carry-over.ts";
 import { type Counts, copyVerified } from "./copy.ts";
+import { type RowPage, rowsOf } from "./outbox-rows.ts";
 
 export interface MigrateResult extends Counts {
   readonly from: string;
@@ -59,11 +60,11 @@ export async function migrate(
     if (to && !from.move) await carryOver(desk, target);
     await handover.claimTarget();
     await handover.freezeSource(earlier?.token);
-    copied = await handover.copy(options.onProgress);
+    copied = await handover.copy(rowsOf(source, setup, from), options.onProgress);
     await handover.retireSource();
   }
   const { urls, hashed, imported } = (await headerOf(source)) ?? from;
-  await handover.openTarget({ urls: [setup.lens.scheme.rules, ...urls], hashed, imported });
+  await handover.openTarget({ ...EMPTY_HEADER, urls: [setup.lens.scheme.rules, ...urls], hashed, imported });
   return { ...places, ...(copied ?? (await countsOf(target))), copied: copied !== undefined };
 }
 
@@ -121,7 +122,7 @@ class Handover {
   }
 
   /** If it fails, the source goes back into use. */
-  async copy(onProgress: OnProgress | undefined): Promise<Counts> {
+  async copy(rows: AsyncIterable<RowPage>, onProgress: OnProgress | undefined): Promise<Counts> {
     const { store } = this.#target;
     const write: Store["update"] = (query, decide) =>
       store.update(query, (snapshot) => {
@@ -129,7 +130,7 @@ class Handover {
         return decide(snapshot);
       });
     try {
-      return await copyVerified(this.#source.store, store, write, onProgress);
+      return await copyVerified(this.#source.store, rows, store, write, onProgress);
     } catch (error) {
       await this.#rewriteHeader(this.#source, (header) => ({ ...header, move: undefined })).catch(() => {});
       throw error;
