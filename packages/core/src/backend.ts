@@ -13,5 +13,6 @@ export {
 export type { Entry } from "./identity/record.ts";
 export { CONSUMER_NAME } from "./settings.ts";
 export * from "./store/backend.ts";
+export * from "./store/by-comparing.ts";
 export { FingerprintIndex } from "./store/fingerprint-index.ts";
 export { BUSY, whenFree } from "./store/when-free.ts";

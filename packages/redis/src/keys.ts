@@ -1,11 +1,21 @@
 /** The keys that a query reads. docs/formats.md says what each holds. */
-const QUERIED_KEYS = ["index", "versions", "records", "order", "leases", "pending", "facts", "clock"] as const;
+const QUERIED_KEYS = [
+  "index",
+  "versions",
+  "records",
+  "order",
+  "pending",
+  "pending_order",
+  "facts",
+  "facts_order",
+  "clock",
+] as const;
 /** All of a consumer's keys, in the order that scripts take them. */
-export const KEY_NAMES = [...QUERIED_KEYS, "pending_order", "facts_order", "clusters", "sources"] as const;
+export const KEY_NAMES = [...QUERIED_KEYS, "clusters", "sources", "leases"] as const;
 export type KeyName = (typeof KEY_NAMES)[number];
 
-/** A field with a long value. Redis keeps a small hash of short values as a list, and would search it for each lease. */
-export const PADDING = "~";
+/** Follows a row's name in the field of its body. Head and body share a key, so that neither is evicted alone. */
+export const BODY = " body";
 
 export class Keys {
   readonly prefix: string;

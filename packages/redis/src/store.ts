@@ -1,10 +1,11 @@
-import type { Store } from "@seen/core/backend";
-import type { Connection } from "./connection.ts";
+import { byComparing, type Store } from "@seen/core/backend";
+import { type Connection, DEADLINE } from "./connection.ts";
 import { diagnose } from "./diagnose.ts";
+import { earlierLeasesIn } from "./earlier-formats.ts";
 import { Keys } from "./keys.ts";
-import { leasesIn, membersOf, prunedIn, recordsOf, rowsOf } from "./listing.ts";
-import { CHUNK } from "./place.ts";
-import { read } from "./query.ts";
+import { membersOf, prunedIn, recordsOf } from "./listing.ts";
+import { CHUNK, lost } from "./place.ts";
+import { proofOf, read, readProven } from "./query.ts";
 import { Writer } from "./writer.ts";
 
 export function redisStore(connection: Connection, consumer: string): Store {
@@ -15,32 +16,40 @@ export function redisStore(connection: Connection, consumer: string): Store {
   return {
     location: place.location,
     batchSize: CHUNK,
-    read: (query) => read(place, query),
-    async update(query, decide) {
-      const writer = idleWriters.pop() ?? new Writer(place);
-      await writer.update(query, decide);
-      idleWriters.push(writer);
-    },
+    ...byComparing({
+      location: place.location,
+      writeWithin: DEADLINE - 1000,
+      read: (query) => read(place, query),
+      readProven: (query) => readProven(place, query),
+      proofOf,
+      async write(write) {
+        const writer = idleWriters.pop() ?? new Writer(place);
+        const outcome = await writer.write(write);
+        idleWriters.push(writer);
+        return outcome;
+      },
+    }),
     async *records(only) {
       if (only) yield* recordsOf(place, only);
       else for await (const { lines } of membersOf(place, "order", "0")) yield* recordsOf(place, lines);
     },
     pruned: () => prunedIn(place),
     notes: (book, cursor = "0") => membersOf(place, book, cursor),
-    rows: (table, prefix) => rowsOf(place, table, prefix),
-    leases: () => leasesIn(place),
     async totals() {
       const { client } = connection;
-      const [records, fingerprints, [first], pending] = await connection.send(
+      const [records, fingerprints, [first], pending, pendingKeys] = await connection.send(
         Promise.all([
           client.zcard(keys.of("order")),
           client.hget(keys.of("index"), "count"),
           client.zrange(keys.of("order"), "0", "0"),
-          client.hlen(keys.of("pending")),
+          client.zcard(keys.of("pending_order")),
+          client.exists(keys.of("pending"), keys.of("pending_order")),
         ]),
       );
+      if (Number(pendingKeys) === 1) lost(place, "pending or pending_order");
       return { records: Number(records), fingerprints: Number(fingerprints), first, pending: Number(pending) };
     },
     diagnose: () => diagnose(connection),
+    earlierLeases: () => earlierLeasesIn(place),
   };
 }

@@ -1,22 +1,21 @@
-import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
-import { SeenError } from "@seen/core";
-import type { Change, Query, Snapshot } from "@seen/core/backend";
-import { type Argument, DEADLINE } from "./connection.ts";
+import { hash, randomUUID } from "node:crypto";
+import type { SeenError } from "@seen/core";
+import type { ConditionalWrite, WriteOutcome } from "@seen/core/backend";
+import type { Argument } from "./connection.ts";
 import type { Place } from "./place.ts";
-import { digestOf, encodeQuery, find, snapshotOf } from "./query.ts";
+import { readProven, stateIn } from "./query.ts";
+import { encodeQuery, type Found } from "./scripts/read.ts";
 import { encodeChange, SEND_PART, WRITE } from "./scripts/write.ts";
 
 /** Leaves room below 1 MB, the smallest limit on a request among hosted servers, for keys and the script's text. */
 const REQUEST_BYTES = 900_000;
-const CONFLICT_PATIENCE = 8000;
 
 function fitsOneRequest(texts: readonly string[]): boolean {
   const sum = (sizeOf: (text: string) => number): number => texts.reduce((size, text) => size + sizeOf(text), 0);
   return sum((text) => text.length) * 3 <= REQUEST_BYTES || sum((text) => Buffer.byteLength(text)) <= REQUEST_BYTES;
 }
 
-/** Makes one update at a time. Its receipt on the server lets a write that is sent twice apply once. */
+/** Makes one write at a time. Its receipt on the server lets a write that is sent twice apply once. */
 export class Writer {
   readonly #place: Place;
   readonly #receipt: string;
@@ -29,37 +28,24 @@ export class Writer {
     this.#keys = [...place.keys.all, this.#receipt];
   }
 
-  async update(query: Query, decide: (snapshot: Snapshot) => Change | undefined): Promise<void> {
-    const queried = encodeQuery(query);
-    for (let conflicts = 0, deadline = 0; ; conflicts++) {
-      const found = await find(this.#place, queried);
-      const snapshot = snapshotOf(query, found);
-      const change = decide(snapshot);
-      if (!change || (await this.#write(digestOf(found), snapshot.now, [...queried, ...encodeChange(change)]))) return;
-      // Counted from the first conflict, which may be no more than a pause of this process.
-      deadline ||= Date.now() + CONFLICT_PATIENCE;
-      if (Date.now() > deadline) {
-        const message = `Other writers keep changing the same items in ${this.#place.location}. Try again.`;
-        throw new SeenError("store_unavailable", message);
-      }
-      if (conflicts > 1) await sleep(Math.random() * Math.min(conflicts, 20));
-    }
-  }
-
-  /** False if what was read is no longer so. */
-  async #write(expected: string, readAt: number | undefined, texts: readonly string[]): Promise<boolean> {
+  async write({ query, proof, change, period }: ConditionalWrite): Promise<WriteOutcome> {
+    const place = this.#place;
     const token = ++this.#writes;
+    const texts = [...encodeQuery(query), ...encodeChange(change)];
     let keys = this.#keys;
     let rest: readonly Argument[] = texts;
-    let allowed = DEADLINE - 1000;
+    let timeSending = 0;
     if (!fitsOneRequest(texts)) {
       const [key, started] = [`${this.#receipt}:${token}`, performance.now()];
       rest = await this.#sendAhead(key, texts);
       keys = [...keys, key];
-      allowed += Math.floor(performance.now() - started);
+      timeSending = Math.floor(performance.now() - started);
     }
-    const args = [token, readAt === undefined ? "" : readAt + allowed, expected, ...rest];
-    return Number(await this.#place.connection.script(WRITE, keys, args, true)) === 1;
+    const args = [token, period?.from ?? "", period ? period.until + timeSending : "", hash("sha1", proof), ...rest];
+    const reply = await place.connection.script<[time: string] | Found | string | null>(WRITE, keys, args, true);
+    if (!reply) return { refused: await readProven(place, query) };
+    if (typeof reply === "string" || reply.length !== 1) return { refused: await stateIn(place, query, reply) };
+    return { appliedAt: reply[0] ? Number(reply[0]) : undefined };
   }
 
   /** A large change travels in parts, and is still applied by one script. Gives the size of each text. */

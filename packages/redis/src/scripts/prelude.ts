@@ -3,6 +3,9 @@ import { KEY_NAMES } from "../keys.ts";
 /** Lists travel as lines of one argument, which costs the client far less than an argument each. */
 export const asLines = (texts: readonly string[] = []): string => (texts.length > 0 ? `${texts.join("\n")}\n` : "");
 
+/** A page ends with the entry that takes it to this size, as hosted servers limit replies too. */
+export const PAGE_BYTES = 512 * 1024;
+
 /** In the year 2255, and exact as a Lua number. */
 const CLOCK_END = "9000000000000";
 
@@ -42,6 +45,24 @@ local function values_of(key, fields)
   local values = call("HMGET", key, fields)
   for at = 1, #values do values[at] = values[at] or "" end
   return values
+end
+
+-- The values of the fields from first to last, or of as many as fill a page. Their sizes are not known beforehand,
+-- so it asks for more at a time while they prove small.
+local function page_of_values(key, fields, first, last)
+  local page, count, room, step, largest = {}, 0, ${PAGE_BYTES}, 1, 1
+  while first + count <= last do
+    local values = redis.call("HMGET", key, unpack(fields, first + count, math.min(first + count + step - 1, last)))
+    for at = 1, #values do
+      local value = values[at] or ""
+      count, room = count + 1, room - #value
+      page[count] = value
+      if room <= 0 then return page end
+      if #value > largest then largest = #value end
+    end
+    step = math.min(step * 32, math.ceil(room / largest), 2000)
+  end
+  return page
 end
 
 local function joined(list, between) return #list == 0 and "" or #list == 1 and list[1] or concat(list, between) end

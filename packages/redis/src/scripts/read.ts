@@ -1,84 +1,130 @@
-import { LISTS, PRELUDE } from "./prelude.ts";
-
-/** A page ends with the entry that takes it to this size, as hosted servers limit replies too. */
-const PAGE_BYTES = 512 * 1024;
-
-/**
- * Keys: the consumer's queried ones. Arguments: slots, and names of leases, pending rows and facts.
- * Result: the header; the slots' values joined; the leases, a line each; each table's rows; the pages of crowded
- * slots; and the time. Nil if a part of the index is lost.
- */
-export const READ = `${PRELUDE}
-local header = redis.call("HGET", index, "header")
-if not header and redis.call("EXISTS", records, order, pending) > 0 then return false end
-local values, pages = joined(values_of(index, lines(ARGV[1]))), NONE
-if find(values, "*", 1, true) then
-  pages = call("HMGET", versions, pages_of(values))
-  for at = 1, #pages do if not pages[at] then return false end end
-end
-return {
-  header or "",
-  values,
-  joined(values_of(leases, lines(ARGV[2])), "\\n"),
-  values_of(pending, lines(ARGV[3])),
-  values_of(facts, lines(ARGV[4])),
-  pages,
-  ARGV[2] ~= "" and format("%.0f", now(true)) or "",
-}
-`;
-
-/** Keys: records. Arguments: fingerprints. Result: the records of the first of them, a line each, "" for none. */
-export const READ_RECORDS = `${LISTS}
-local room, page = ${PAGE_BYTES}, {}
-for at, fingerprint in ipairs(lines(ARGV[1])) do
-  page[at] = redis.call("HGET", KEYS[1], fingerprint) or ""
-  room = room - #page[at]
-  if room <= 0 then break end
-end
-return concat(page, "\\n")
-`;
-
-/** Keys: records. Arguments: fingerprints. Result: those without a record, joined. */
-export const READ_PRUNED = `${LISTS}
-local pruned = {}
-for _, fingerprint in ipairs(lines(ARGV[1])) do
-  if redis.call("HEXISTS", KEYS[1], fingerprint) == 0 then pruned[#pruned + 1] = fingerprint end
-end
-return concat(pruned)
-`;
+import type { Page, Query } from "@seen/core/backend";
+import { BODY } from "../keys.ts";
+import { asLines, PRELUDE } from "./prelude.ts";
 
 /**
- * Keys: a sorted set. Arguments: a position and the most members.
- * Result: the last position, "" if there are no more, and the members after the given position, a line each.
+ * Defines held_state, the part of a query's answer that an update holds steady: the header, the slots' values joined,
+ * and the texts of each table's rows, a line each. What it reads stays in `known`, by key and field.
  */
-export const READ_PAGE = `
-local found = redis.call("ZRANGEBYSCORE", KEYS[1], "(" .. ARGV[1], "+inf", "WITHSCORES", "LIMIT", 0, ARGV[2])
-local room, page = ${PAGE_BYTES}, {}
-for at = 1, #found / 2 do
-  page[at], room = found[2 * at - 1], room - #found[2 * at - 1]
-  if room <= 0 then break end
+export const HELD_STATE = `
+local known = { [index] = {}, [pending] = {}, [facts] = {} }
+local function read(key, fields)
+  local values, kept = values_of(key, fields), known[key]
+  for at = 1, #fields do kept[fields[at]] = values[at] end
+  return values
 end
-local more = room <= 0 or #page == tonumber(ARGV[2])
-return { found[2 * #page] or ARGV[1], more and "more" or "", table.concat(page, "\\n") }
-`;
 
-/**
- * Keys: a table and its order. Arguments: where to start and to end, and the most rows.
- * Result: where the next page starts or "", and "name rank text" a line each. Nil if one of the keys is lost.
- */
-export const READ_ROWS = `
-if redis.call("EXISTS", KEYS[1], KEYS[2]) == 1 then return false end
-local places = redis.call("ZRANGEBYLEX", KEYS[2], ARGV[1], ARGV[2], "LIMIT", 0, ARGV[3])
-local most, room, page = tonumber(ARGV[3]), ${PAGE_BYTES}, {}
-for at, place in ipairs(places) do
-  local space = string.find(place, " ", 1, true)
-  local name = string.sub(place, space + 1)
-  local row = redis.call("HGET", KEYS[1], name)
-  -- A write that was cut short can leave a row's old place behind.
-  if row and string.sub(row, 1, space) == string.sub(place, 1, space) then
-    page[#page + 1], room = name .. " " .. row, room - #row
+-- A row is "rank text" under its name, and its place in the order is "rank name".
+local function texts_of(key, names)
+  if names == "" then return "" end
+  local rows = read(key, lines(names))
+  for at = 1, #rows do
+    local row = rows[at]
+    if row ~= "" then rows[at] = sub(row, find(row, " ", 1, true) + 1) end
   end
-  if room <= 0 or at == most then return { "(" .. place, table.concat(page, "\\n") } end
+  return joined(rows, "\\n")
 end
-return { "", table.concat(page, "\\n") }
+
+local function held_state(query)
+  local header = redis.call("HGET", index, "header")
+  if not header and redis.call("EXISTS", records, order, pending) > 0 then return nil end
+  return { header or "", joined(read(index, lines(query[1]))), texts_of(pending, query[2]), texts_of(facts, query[3]) }
+end
 `;
+
+/** Defines answer, which adds the rest to a held state. It gives a `Found`, or the name of what is lost. */
+export const ANSWER = `
+-- "name rank text" a line each, and whether there are more.
+local function page_of_rows(table_name, from, to, limit)
+  local key, order_key = pending, pending_order
+  if table_name == "facts" then key, order_key = facts, facts_order end
+  local keys = redis.call("EXISTS", key, order_key)
+  if keys == 1 then return nil end
+  local page, more = {}, keys == 2
+  while more and #page == 0 do
+    local places, names = redis.call("ZRANGEBYLEX", order_key, from, to, "LIMIT", 0, limit + 1), {}
+    for at = 1, math.min(#places, limit) do names[at] = sub(places[at], find(places[at], " ", 1, true) + 1) end
+    local rows = page_of_values(key, names, 1, #names)
+    for at, row in ipairs(rows) do
+      -- A write that was cut short can leave a row's old place behind.
+      local rank = sub(places[at], 1, #places[at] - #names[at])
+      if sub(row, 1, #rank) == rank then page[#page + 1] = names[at] .. " " .. row end
+    end
+    more = #rows < #places
+    if #rows == 0 then break end
+    from = "(" .. places[#rows]
+  end
+  return { concat(page, "\\n"), more and "more" or "" }
+end
+
+-- One for each fingerprint, a line each, unless they are too large. docs/formats.md says where a fingerprint ends.
+local function records_of(text)
+  local DIGITS = "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
+  local function digit(at) return find(DIGITS, sub(text, at, at), 1, true) - 1 end
+  local fingerprints, start = {}, 1
+  while start <= #text do
+    local length = digit(start + 51) % 32 < 16 and 56 or 57 + digit(start + 56)
+    fingerprints[#fingerprints + 1], start = sub(text, start, start + length - 1), start + length
+  end
+  local page = page_of_values(records, fingerprints, 1, #fingerprints)
+  return #page == #fingerprints and concat(page, "\\n")
+end
+
+local function answer(query, state)
+  if not state then return "its index" end
+  local bodies, page, wanted = lines(query[4]), lines(query[5]), query[6]
+  local slot_pages = NONE
+  if find(state[2], "*", 1, true) then
+    slot_pages = call("HMGET", versions, pages_of(state[2]))
+    for at = 1, #slot_pages do if not slot_pages[at] then return "its index" end end
+  end
+  local rows = #page == 0 and NONE or page_of_rows(page[1], page[2], page[3], tonumber(page[4]))
+  if not rows then return page[1] .. " or " .. page[1] .. "_order" end
+  return {
+    state,
+    slot_pages,
+    page_of_values(pending, bodies, 1, #bodies),
+    rows,
+    find(wanted, "records", 1, true) and #slot_pages == 0 and records_of(state[2]) or false,
+    find(wanted, "time", 1, true) and format("%.0f", now(true)) or "",
+  }
+end
+`;
+
+export type HeldState = [header: string, slots: string, pending: string, facts: string];
+
+export type Found = [
+  held: HeldState,
+  pagesOfCrowdedSlots: string[],
+  /** As many as fit in a reply. */
+  firstBodies: string[],
+  page: [rows?: string, more?: string],
+  records: string | null | false,
+  now: string,
+];
+
+/** Keys: the consumer's queried ones. Arguments: a query. Result: its answer. */
+export const READ = `${PRELUDE}${HELD_STATE}${ANSWER}
+return answer(ARGV, held_state(ARGV))
+`;
+
+/** A script blocks the server, so a page stops short of a larger limit. */
+const MOST_ROWS = 1000;
+
+/** A page starts after a rank and name, so rows that leave meanwhile shift nothing. */
+function encodePage({ table, prefix, after, limit }: Page): string {
+  const last = after && `${after.rank} ${after.name}`;
+  const from = last !== undefined && last >= prefix ? `(${last}` : `[${prefix}`;
+  return asLines([table, from, `(${prefix}\x7f`, String(Math.min(limit, MOST_ROWS))]);
+}
+
+export function encodeQuery({ slots, pending, facts, bodies, page, records }: Query): string[] {
+  return [
+    asLines([...new Set(slots)]),
+    asLines(pending),
+    asLines(facts),
+    asLines(bodies?.map((name) => name + BODY)),
+    page ? encodePage(page) : "",
+    `${records ? "records" : ""} ${pending ? "time" : ""}`,
+  ];
+}

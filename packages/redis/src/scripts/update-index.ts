@@ -1,57 +1,50 @@
-import { SLOT_LENGTH } from "@seen/core/backend";
-
 /** A slot that would outgrow this is kept in pages of about this size, so that no write costs more as it grows. */
-const PAGE_BYTES = 4096;
+const SLOT_BYTES = 4096;
 
 /**
- * Defines update_index, which gives the number of fingerprints that it removed.
- * A link is a slot followed by a fingerprint. In versions, a link gives the page that its fingerprint is on;
- * a fingerprint without one is on the first page, which is what the slot held when it became crowded.
+ * Defines update_index, which gives the number of entries that it removed. It takes three lists of one length: slots,
+ * and the fingerprints that each loses and gains, with spaces between.
+ * In versions, a slot followed by a fingerprint gives the page that the fingerprint is on. One that is not there is
+ * on the first page, which is what the slot held when it became crowded.
  */
 export const UPDATE_INDEX = `
-local function update_index(unlinked, linked, values)
-  local crowded, texts = {}, {}
+local function update_index(slots, losses, gains)
+  local gone, removed, paged, unused = {}, 0, {}, {}
   local function next_number() return format("%d", redis.call("HINCRBY", index, "next", 1)) end
-  local function text_of(page) return texts[page] or redis.call("HGET", versions, page) or "" end
-  local function look_up(slot)
-    local value = values[slot] or redis.call("HGET", index, slot) or ""
-    if value ~= "" and not crowded[slot] and sub(value, 1, 1) == "*" then crowded[slot] = pages_of(value) end
-    return value, crowded[slot]
-  end
 
-  local shortened, gone, removed, unused = {}, {}, 0, {}
-  for _, link in ipairs(unlinked) do
-    local slot, fingerprint = sub(link, 1, ${SLOT_LENGTH}), sub(link, ${SLOT_LENGTH + 1})
-    local text, pages = look_up(slot)
-    local page = pages and (redis.call("HGET", versions, link) or pages[1])
-    if page then text, unused[#unused + 1] = text_of(page), link end
+  local function without(text, fingerprint)
     local from, to = find(text, fingerprint, 1, true)
-    if from then
-      text = sub(text, 1, from - 1) .. sub(text, to + 1)
-      if page then texts[page] = text else values[slot], shortened[slot] = text, true end
-      if not gone[fingerprint] then gone[fingerprint], removed = true, removed + 1 end
-    end
+    if not from then return text end
+    -- The name of a row has a dot where an entry has its checksum.
+    if string.byte(fingerprint, 54) ~= 46 and not gone[fingerprint] then gone[fingerprint], removed = true, removed + 1 end
+    return #text == #fingerprint and "" or sub(text, 1, from - 1) .. sub(text, to + 1)
   end
 
-  -- Each slot is followed by all the fingerprints that it gains, with spaces between.
-  local set, count, paged = {}, 0, {}
-  for at = 1, #linked, 2 do
-    local slot, gains = linked[at], linked[at + 1]
-    local value, pages = look_up(slot)
-    shortened[slot] = nil
-    if not pages and #value + #gains <= ${PAGE_BYTES} then
-      if find(gains, " ", 1, true) then gains = string.gsub(gains, " ", "") end
-      set[count + 1], set[count + 2], count = slot, value == "" and gains or value .. gains, count + 2
-    else
-      if not pages then
-        pages = { next_number() }
-        crowded[slot], texts[pages[1]] = pages, value
-      end
+  local function changed_plain(value, lost, gained)
+    if find(lost, " ", 1, true) then
+      for fingerprint in string.gmatch(lost, "[^ ]+") do value = without(value, fingerprint) end
+    elseif lost ~= "" then value = without(value, lost) end
+    if find(gained, " ", 1, true) then gained = string.gsub(gained, " ", "") end
+    return value == "" and gained or value .. gained
+  end
+
+  local function changed_crowded(slot, value, lost, gained)
+    local pages, texts = pages_of(value), {}
+    if #pages == 0 then
+      pages[1] = next_number()
+      texts[pages[1]] = value
+    end
+    local function text_of(page) return texts[page] or redis.call("HGET", versions, page) or "" end
+    for fingerprint in string.gmatch(lost, "[^ ]+") do
+      local page = redis.call("HGET", versions, slot .. fingerprint) or pages[1]
+      texts[page], unused[#unused + 1] = without(text_of(page), fingerprint), slot .. fingerprint
+    end
+    if gained ~= "" then
       local page = pages[#pages]
       local list = { text_of(page) }
       local size = #list[1]
-      for fingerprint in string.gmatch(gains, "[^ ]+") do
-        if size >= ${PAGE_BYTES} then
+      for fingerprint in string.gmatch(gained, "[^ ]+") do
+        if size >= ${SLOT_BYTES} then
           if #list > 1 then texts[page] = concat(list) end
           page, list, size = next_number(), {}, 0
           pages[#pages + 1] = page
@@ -62,24 +55,26 @@ local function update_index(unlinked, linked, values)
       end
       texts[page] = concat(list)
     end
+    local kept = {}
+    for _, page in ipairs(pages) do
+      if texts[page] == "" then unused[#unused + 1] = page else kept[#kept + 1] = page end
+      if texts[page] and texts[page] ~= "" then
+        paged[#paged + 1] = page
+        paged[#paged + 1] = texts[page]
+      end
+    end
+    return #kept > 0 and "*" .. next_number() .. " " .. concat(kept, " ") .. "*" or ""
   end
 
-  local emptied = {}
-  for slot, pages in pairs(crowded) do
-    local kept = {}
-    for _, page in ipairs(pages) do if texts[page] ~= "" then kept[#kept + 1] = page end end
-    values[slot], shortened[slot] = #kept > 0 and "*" .. next_number() .. " " .. concat(kept, " ") .. "*" or "", true
-  end
-  for slot in pairs(shortened) do
-    if values[slot] == "" then emptied[#emptied + 1] = slot
-    else set[count + 1], set[count + 2], count = slot, values[slot], count + 2 end
-  end
-  for page, text in pairs(texts) do
-    if text == "" then unused[#unused + 1] = page
-    else
-      paged[#paged + 1] = page
-      paged[#paged + 1] = text
-    end
+  local values, set, count, emptied = known_values(index, slots, 1), {}, 0, {}
+  for at = 1, #slots do
+    local slot, gained = slots[at], gains[at]
+    local value = values[slot]
+    if string.byte(value) == 42 or (gained ~= "" and #value + #gained > ${SLOT_BYTES}) then
+      value = changed_crowded(slot, value, losses[at], gained)
+    else value = changed_plain(value, losses[at], gained) end
+    if value == "" then emptied[#emptied + 1] = slot
+    else set[count + 1], set[count + 2], count = slot, value, count + 2 end
   end
   -- In this order, a slot never names a page that is not there.
   call("HSET", versions, paged)
