@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { failure, keys, newAmong } from "../../../test/support/trackers.ts";
-import { allOf, exercise, open, proxyTo, refusingProxyTo, server, storeOn, until, write } from "./servers.ts";
+import { exercise, open, proxyTo, refusingProxyTo, rowName, rowsIn, server, storeOn, until, write } from "./servers.ts";
 
 describe.concurrent("a server that refuses TIME", () => {
   const withoutTime = () => server(["user default on nopass ~* +@all -time"]);
@@ -9,7 +9,7 @@ describe.concurrent("a server that refuses TIME", () => {
     const db = await withoutTime();
     const store = await storeOn(db);
     const before = Date.now();
-    const { now } = await store.read({ leases: ["a"] });
+    const { now } = await store.read({ pending: [] });
     expect(now).toBeGreaterThanOrEqual(before);
     expect(now).toBeLessThanOrEqual(Date.now());
     expect(await db.call("DBSIZE")).toBe(0);
@@ -30,7 +30,7 @@ describe.concurrent("a server that refuses TIME", () => {
     const store = await storeOn(db);
     await write(store, {});
     await db.call("CONFIG", "SET", "maxmemory-policy", "volatile-lru", "maxmemory", "1");
-    expect((await store.read({ leases: ["a"] })).now).toBeGreaterThan(0);
+    expect((await store.read({ pending: [] })).now).toBeGreaterThan(0);
   });
 });
 
@@ -56,10 +56,23 @@ describe.concurrent("a server that takes no request over 1 MB", () => {
     await store.update({ pending: ["a"] }, ({ pending }) => ({
       pending: new Map([["a", { rank: "2", text: pending[0] }]]),
     }));
-    expect(await allOf(store.rows("pending", ""))).toEqual([{ name: "a", rank: "2", text }]);
+    expect(await rowsIn(store, "pending")).toEqual([{ name: "a", rank: "2", text }]);
     const pages = [];
     for await (const { lines } of store.notes("clusters")) pages.push(lines);
     expect([pages.length, pages.flat()]).toEqual([5, notes]);
+  });
+
+  test("gives bodies that do not fit in one reply, in a read and after a wrong guess", async () => {
+    const store = await storeOn(await server(LIMITS));
+    const bodies = [10, 400_000, 3 << 20, 0, 600_000, 10].map((size) => (size ? `"${"é".repeat(size)}"` : undefined));
+    const names = bodies.map((_, at) => rowName(at));
+    const rows = names.map((name, at) => [name, { rank: "", text: "{}", body: bodies[at] ?? "" }]);
+    await write(store, { pending: new Map(rows) });
+    const sizesIn = (snapshot) => snapshot.bodies?.map((body) => body?.length);
+    const seen = [await store.read({ bodies: names })];
+    const decide = (snapshot) => seen.push(snapshot) && {};
+    await store.update({ bodies: names }, decide, () => ({ header: undefined, fingerprints: "" }));
+    expect(seen.map(sizesIn)).toEqual([sizesIn({ bodies }), undefined, sizesIn({ bodies })]);
   });
 
   test("answers a read of any size", async () => {
@@ -67,10 +80,10 @@ describe.concurrent("a server that takes no request over 1 MB", () => {
     const names = keys(9000, "n".repeat(190));
     await write(store, {
       facts: new Map([[names[8500], { rank: "", text: "1" }]]),
-      leases: new Map([[names[5], "2"]]),
+      pending: new Map([[names[5], { rank: "", text: "2" }]]),
     });
-    const { header, facts, leases, now } = await store.read({ facts: names, leases: names });
-    expect([header, facts.length, facts.indexOf("1"), leases.indexOf("2"), now > 0]).toEqual([
+    const { header, facts, pending, now } = await store.read({ facts: names, pending: names });
+    expect([header, facts.length, facts.indexOf("1"), pending.indexOf("2"), now > 0]).toEqual([
       "{}",
       9000,
       8500,

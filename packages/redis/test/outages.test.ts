@@ -175,7 +175,7 @@ describe.concurrent("a store that cannot be used", () => {
   test("because its format is newer is left untouched", async () => {
     const db = await server();
     const seen = await inUse(db.url);
-    await db.call("HSET", "seen:{job}:index", "header", '{"format":3}\n');
+    await db.call("HSET", "seen:{job}:index", "header", '{"format":99}\n');
     const changes = async () => /rdb_changes_since_last_save:\d+/.exec(await db.call("INFO"))[0];
     const before = await changes();
     await failure(seen.markSurfaced("job", "a"), "store_too_new");

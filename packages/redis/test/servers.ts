@@ -72,6 +72,25 @@ export async function allOf(pages) {
   return all;
 }
 
+export async function* pagesIn(store, table, prefix = "") {
+  for (let page = { rows: [], more: true }; page.more; yield page.rows) {
+    ({ page } = await store.read({ page: { table, prefix, after: page.rows.at(-1), limit: 250 } }));
+  }
+}
+
+export const rowsIn = (store, table, prefix) => allOf(pagesIn(store, table, prefix));
+
+export const SLOT = "keyAAAAAA";
+export const rowName = (number, slots = `${SLOT}.........`) => `${slots}${`${number}`.padStart(33, "0")}--.q.`;
+
+/** How often the server has run these commands, those of scripts included. */
+export async function callsOf(db, commands = "\\w+") {
+  const counts = (await db.call("INFO", "commandstats")).matchAll(
+    new RegExp(`cmdstat_(?:${commands}):calls=(\\d+)`, "g"),
+  );
+  return [...counts].reduce((sum, [, calls]) => sum + Number(calls), 0);
+}
+
 /** Uses every command that the backend sends. */
 export async function exercise(seen) {
   await seen.markSurfaced("job", ["a", "b"]);
