@@ -1,4 +1,4 @@
-import { type Change, type Fingerprint, isRowName, slotsOf, TABLES, type Table } from "@seen/core/backend";
+import { type Change, TABLES, type Table } from "@seen/core/backend";
 import { BODY, KEY_NAMES } from "../keys.ts";
 import { asLines, PRELUDE } from "./prelude.ts";
 import { ANSWER, HELD_STATE } from "./read.ts";
@@ -28,8 +28,8 @@ if parts then
   -- They have expired or been evicted.
   if start ~= #whole + 1 then return false end
 end
-local header, clear, pruned, slots, losses, gains, added, recorded, set_pending, dropped_pending, set_facts,
-  dropped_facts, bodies, book, dropped_notes, added_notes = unpack(rest, 7)
+local header, clear, pruned, removed, added, added_rows, set_pending, dropped_pending, set_facts, dropped_facts, book,
+  dropped_notes, added_notes = unpack(rest, 7)
 
 local state, time = held_state(rest), nil
 local holds = state and redis.sha1hex(state[1] .. "\\0" .. state[2] .. "\\0" .. state[3] .. "\\0" .. state[4]) == expected
@@ -44,7 +44,9 @@ if not holds then
 end
 
 -- Deleting rows frees memory, but may begin by rewriting a slot. After any write, a full server allows that.
-if dropped_pending ~= "" and set_pending == "" and added == "0" then redis.call("HDEL", pending, "") end
+if dropped_pending ~= "" and added == "" and added_rows == "" and set_pending == "" then
+  redis.call("HDEL", pending, "")
+end
 if header ~= "" then redis.call("HSET", index, "header", header) end
 if clear == "1" then
   local kept = redis.call("HMGET", index, "header", "next")
@@ -52,19 +54,36 @@ if clear == "1" then
   redis.call("HSET", index, "header", kept[1], "next", kept[2] or 0)
   known = { [index] = {}, [pending] = {}, [facts] = {} }
 end
-pruned = lines(pruned)
-call("HDEL", records, pruned)
-call("ZREM", order, pruned)
+local unlinked, linked = lines(removed), {}
+for _, fingerprints in ipairs({ lines(pruned), unlinked }) do
+  call("HDEL", records, fingerprints)
+  call("ZREM", order, fingerprints)
+end
 
 -- By field, with every step-th of this list among them.
 local function known_values(key, list, step)
-  local values, unread = known[key], {}
-  for at = 1, #list, step do if not values[list[at]] then unread[#unread + 1] = list[at] end end
+  local values, unread, count = known[key], {}, 0
+  for at = 1, #list, step do
+    local field = list[at]
+    if not values[field] then values[field], unread[count + 1], count = "", field, count + 1 end
+  end
   read(key, unread)
   return values
 end
 
 local function rank_of(row) return row ~= "" and sub(row, 1, (find(row, " ", 1, true))) end
+local function is_row_name(name) return find(name, "^%.[qc]%.", 54) end
+local function add_rows(list)
+  local fields, count, places = {}, 0, {}
+  for at = 1, #list / 3 do
+    local name, row, body = list[3 * at - 2], list[3 * at - 1], list[3 * at]
+    linked[#linked + 1], places[2 * at - 1], places[2 * at] = name, "0", rank_of(row) .. name
+    fields[count + 1], fields[count + 2], count = name, row, count + 2
+    if body ~= "" then fields[count + 1], fields[count + 2], count = name .. "${BODY}", body, count + 2 end
+  end
+  call("ZADD", pending_order, places)
+  call("HSET", pending, fields)
+end
 local function set_rows(key, order_key, set)
   if set == "" then return end
   set = lines(set)
@@ -83,8 +102,7 @@ local function set_rows(key, order_key, set)
   call("ZREM", order_key, left)
 end
 local function drop_rows(key, order_key, names)
-  if names == "" then return end
-  names = lines(names)
+  if #names == 0 then return end
   local rows, fields, left = known_values(key, names, 1), {}, {}
   for at = 1, #names do
     local name = names[at]
@@ -107,18 +125,26 @@ local function append(key, list, step)
   call("ZADD", key, scored)
 end
 
+added, dropped_pending = lines(added), lines(dropped_pending)
+local recorded, count = {}, 0
+for at = 1, #added, 2 do
+  linked[#linked + 1] = added[at]
+  if added[at + 1] ~= "" then recorded[count + 1], recorded[count + 2], count = added[at], added[at + 1], count + 2 end
+end
+if added_rows ~= "" then add_rows(lines(added_rows)) end
 set_rows(pending, pending_order, set_pending)
-call("HSET", pending, lines(bodies))
-recorded = lines(recorded)
 call("HSET", records, recorded)
 append(order, recorded, 2)
-if slots ~= "" then
+
+unlinked = unlinked == NONE and {} or unlinked
+for _, name in ipairs(dropped_pending) do if is_row_name(name) then unlinked[#unlinked + 1] = name end end
+if #unlinked + #linked > 0 then
   ${UPDATE_INDEX}
-  local growth = added - update_index(lines(slots), lines(losses), lines(gains))
+  local growth = #added / 2 - update_index(unlinked, linked)
   if growth ~= 0 then redis.call("HINCRBY", index, "count", growth) end
 end
 set_rows(facts, facts_order, set_facts)
-drop_rows(facts, facts_order, dropped_facts)
+drop_rows(facts, facts_order, lines(dropped_facts))
 drop_rows(pending, pending_order, dropped_pending)
 
 book = book == "clusters" and clusters or sources
@@ -134,56 +160,33 @@ redis.call("HSET", KEYS[1], ARGV[1], ARGV[2])
 return redis.call("EXPIRE", KEYS[1], 120)
 `;
 
-function encodeSlots({ remove = [], add = [], pending }: Change): [slots: string, losses: string, gains: string] {
-  const changes = new Map<string, { lost: string; gained: string }>();
-  const note = (fingerprint: Fingerprint, side: "lost" | "gained"): void => {
-    for (const slot of slotsOf(fingerprint)) {
-      const change = changes.get(slot) ?? { lost: "", gained: "" };
-      change[side] = change[side] ? `${change[side]} ${fingerprint}` : fingerprint;
-      changes.set(slot, change);
-    }
-  };
-  for (const fingerprint of remove) note(fingerprint, "lost");
-  for (const { fingerprint } of add) note(fingerprint, "gained");
-  for (const [name, row] of pending ?? []) {
-    if (row === undefined && isRowName(name)) note(name, "lost");
-    if (row?.body !== undefined) note(name, "gained");
-  }
-  let [slots, losses, gains] = ["", "", ""];
-  for (const [slot, { lost, gained }] of changes) {
-    slots += `${slot}\n`;
-    losses += `${lost}\n`;
-    gains += `${gained}\n`;
-  }
-  return [slots, losses, gains];
-}
-
 function encodeRows(rows: Change[Table]): [set: string, dropped: string] {
   let set = "";
   let dropped = "";
   for (const [name, row] of rows ?? []) {
     if (row === undefined) dropped += `${name}\n`;
-    else set += `${name}\n${row.rank} ${row.text}\n`;
+    else if (row.body === undefined) set += `${name}\n${row.rank} ${row.text}\n`;
   }
   return [set, dropped];
 }
 
-/** The arguments of WRITE from `header` on. */
+/** The arguments of WRITE from `header` on. Lua hashes each byte of each text, so a fingerprint is sent only once. */
 export function encodeChange(change: Change): string[] {
   const { header = "", clear, prune = [], remove = [], add = [], pending, notes } = change;
-  let recorded = "";
-  for (const { fingerprint, record } of add) if (record !== undefined) recorded += `${fingerprint}\n${record}\n`;
-  let bodies = "";
-  for (const [name, row] of pending ?? []) if (row?.body) bodies += `${name}${BODY}\n${row.body}\n`;
+  let added = "";
+  for (const { fingerprint, record = "" } of add) added += `${fingerprint}\n${record}\n`;
+  let addedRows = "";
+  for (const [name, row] of pending ?? []) {
+    if (row?.body !== undefined) addedRows += `${name}\n${row.rank} ${row.text}\n${row.body}\n`;
+  }
   return [
     header,
     clear ? "1" : "",
-    asLines([...prune, ...remove]),
-    ...encodeSlots(change),
-    String(add.length),
-    recorded,
+    asLines(prune),
+    asLines(remove),
+    added,
+    addedRows,
     ...TABLES.flatMap((table) => encodeRows(change[table])),
-    bodies,
     notes?.book ?? "",
     asLines(notes?.drop),
     asLines(notes?.add),
