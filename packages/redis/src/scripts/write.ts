@@ -1,8 +1,9 @@
 import { type Change, TABLES, type Table } from "@seen/core/backend";
-import { BODY, KEY_NAMES } from "../keys.ts";
+import { KEY_NAMES } from "../keys.ts";
 import { asLines, PRELUDE } from "./prelude.ts";
 import { ANSWER, HELD_STATE } from "./read.ts";
 import { UPDATE_INDEX } from "./update-index.ts";
+import { UPDATE_ROWS } from "./update-rows.ts";
 
 /**
  * Applies a change if the state that it was decided on is the real one. A script that fails is not rolled back, so it
@@ -60,7 +61,10 @@ for _, fingerprints in ipairs({ lines(pruned), unlinked }) do
   call("ZREM", order, fingerprints)
 end
 
--- By field, with every step-th of this list among them.
+-- A row's name has a mark where an entry has its checksum. The rows of format 2 have none, and are in no slot.
+local function is_row_name(name) return find(name, "^%.[qc]%.", 54) end
+
+-- What was in this key before the change, by field. Every step-th of the list is among the fields.
 local function known_values(key, list, step)
   local values, unread, count = known[key], {}, 0
   for at = 1, #list, step do
@@ -71,51 +75,7 @@ local function known_values(key, list, step)
   return values
 end
 
-local function rank_of(row) return row ~= "" and sub(row, 1, (find(row, " ", 1, true))) end
-local function is_row_name(name) return find(name, "^%.[qc]%.", 54) end
-local function add_rows(list)
-  local fields, count, places = {}, 0, {}
-  for at = 1, #list / 3 do
-    local name, row, body = list[3 * at - 2], list[3 * at - 1], list[3 * at]
-    linked[#linked + 1], places[2 * at - 1], places[2 * at] = name, "0", rank_of(row) .. name
-    fields[count + 1], fields[count + 2], count = name, row, count + 2
-    if body ~= "" then fields[count + 1], fields[count + 2], count = name .. "${BODY}", body, count + 2 end
-  end
-  call("ZADD", pending_order, places)
-  call("HSET", pending, fields)
-end
-local function set_rows(key, order_key, set)
-  if set == "" then return end
-  set = lines(set)
-  local rows, taken, left = known_values(key, set, 2), {}, {}
-  for at = 1, #set, 2 do
-    local name = set[at]
-    local new, old = rank_of(set[at + 1]), rank_of(rows[name])
-    if new ~= old then
-      taken[#taken + 1] = "0"
-      taken[#taken + 1] = new .. name
-      if old then left[#left + 1] = old .. name end
-    end
-  end
-  call("ZADD", order_key, taken)
-  call("HSET", key, set)
-  call("ZREM", order_key, left)
-end
-local function drop_rows(key, order_key, names)
-  if #names == 0 then return end
-  local rows, fields, left = known_values(key, names, 1), {}, {}
-  for at = 1, #names do
-    local name = names[at]
-    local rank = rank_of(rows[name])
-    if rank then
-      local count = #left + 1
-      left[count], fields[2 * count - 1], fields[2 * count] = rank .. name, name, name .. "${BODY}"
-    end
-  end
-  call("HDEL", key, fields)
-  call("ZREM", order_key, left)
-end
-
+${UPDATE_ROWS}
 -- Equal scores would order by member, so each gets the next number.
 local function append(key, list, step)
   if #list == 0 then return end
@@ -131,7 +91,7 @@ for at = 1, #added, 2 do
   linked[#linked + 1] = added[at]
   if added[at + 1] ~= "" then recorded[count + 1], recorded[count + 2], count = added[at], added[at + 1], count + 2 end
 end
-if added_rows ~= "" then add_rows(lines(added_rows)) end
+if added_rows ~= "" then add_rows(lines(added_rows), linked) end
 set_rows(pending, pending_order, set_pending)
 call("HSET", records, recorded)
 append(order, recorded, 2)
