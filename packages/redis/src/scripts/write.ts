@@ -1,23 +1,25 @@
-import { type Change, slotsOf, TABLES, type Table } from "@seen/core/backend";
-import { KEY_NAMES, PADDING } from "../keys.ts";
+import { type Change, TABLES, type Table } from "@seen/core/backend";
+import { KEY_NAMES } from "../keys.ts";
 import { asLines, PRELUDE } from "./prelude.ts";
+import { ANSWER, HELD_STATE } from "./read.ts";
 import { UPDATE_INDEX } from "./update-index.ts";
+import { UPDATE_ROWS } from "./update-rows.ts";
 
 /**
- * Applies a change if what the caller read is still so. A script that fails is not rolled back, so it gives before
- * it takes: records, then the index, then rows, and leases last.
+ * Applies a change if the state that it was decided on is the real one. A script that fails is not rolled back, so it
+ * gives before it takes: it sets rows and records, then changes the index, and then deletes rows.
  * Keys: the consumer's, the writer's receipt, and the parts if any were sent ahead.
- * Arguments: as named below; after parts, the sizes of the rest in their place.
- * Result: 1 if applied, 0 after a conflict or when late.
+ * Arguments: as named below, then a query and a change; after parts, the sizes of those in their place.
+ * Result: the time in a list if applied; nil if parts are missing; otherwise the query's answer.
  */
-export const WRITE = `${PRELUDE}
+export const WRITE = `${PRELUDE}${HELD_STATE}
 local receipt, parts = unpack(KEYS, ${KEY_NAMES.length + 1})
-local token, latest, expected = unpack(ARGV, 1, 3)
+local token, earliest, latest, expected = unpack(ARGV, 1, 4)
 
 -- The client sends a script again when its reply is lost.
-if tonumber(redis.call("GET", receipt) or 0) >= tonumber(token) then return 1 end
+if tonumber(redis.call("GET", receipt) or 0) >= tonumber(token) then return { "" } end
 
-local rest = { unpack(ARGV, 4) }
+local rest = { unpack(ARGV, 5) }
 if parts then
   local whole, start = {}, 1
   for at = 1, redis.call("HLEN", parts) do whole[at] = redis.call("HGET", parts, at) or "" end
@@ -25,33 +27,27 @@ if parts then
   whole = concat(whole)
   for at, size in ipairs(rest) do rest[at], start = sub(whole, start, start + size - 1), start + size end
   -- They have expired or been evicted.
-  if start ~= #whole + 1 then return 0 end
+  if start ~= #whole + 1 then return false end
 end
-local read_slots, read_leases, read_pending, read_facts, header, clear, pruned, unlinked, linked, added, recorded,
-  set_pending, dropped_pending, set_facts, dropped_facts, dropped_leases, set_leases, book, dropped_notes,
-  added_notes = unpack(rest)
+local header, clear, pruned, removed, added, added_rows, set_pending, dropped_pending, set_facts, dropped_facts, book,
+  dropped_notes, added_notes = unpack(rest, 7)
 
--- A claim that was held up on its way must not take effect after its caller has given up.
-if latest ~= "" and now() > tonumber(latest) then return 0 end
-
-local known = { [index] = {}, [pending] = {}, [facts] = {} }
-local function read(key, fields)
-  fields = lines(fields)
-  local values, kept = values_of(key, fields), known[key]
-  for at = 1, #fields do kept[fields[at]] = values[at] end
-  return values
+local state, time = held_state(rest), nil
+local holds = state and redis.sha1hex(state[1] .. "\\0" .. state[2] .. "\\0" .. state[3] .. "\\0" .. state[4]) == expected
+-- A claim must not take effect on a wrong estimate of the time, or after its caller has given up.
+if holds and latest ~= "" then
+  time = now()
+  holds = time >= tonumber(earliest) and time <= tonumber(latest)
 end
-local function value_of(key, field) return known[key][field] or redis.call("HGET", key, field) or "" end
--- Lua takes three times as long to join long texts as to hash them.
-local function digests(rows)
-  for at = 1, #rows do rows[at] = rows[at] ~= "" and redis.sha1hex(rows[at]) or "" end
-  return joined(rows, "\\n")
+if not holds then
+  ${ANSWER}
+  return answer(rest, state)
 end
-local state = (redis.call("HGET", index, "header") or "") .. joined(read(index, read_slots))
-  .. "\\n" .. joined(values_of(leases, lines(read_leases)), "\\n")
-  .. "\\n" .. digests(read(pending, read_pending)) .. "\\n" .. digests(read(facts, read_facts))
-if redis.sha1hex(state) ~= expected then return 0 end
 
+-- Deleting rows frees memory, but may begin by rewriting a slot. After any write, a full server allows that.
+if dropped_pending ~= "" and added == "" and added_rows == "" and set_pending == "" then
+  redis.call("HDEL", pending, "")
+end
 if header ~= "" then redis.call("HSET", index, "header", header) end
 if clear == "1" then
   local kept = redis.call("HMGET", index, "header", "next")
@@ -59,10 +55,27 @@ if clear == "1" then
   redis.call("HSET", index, "header", kept[1], "next", kept[2] or 0)
   known = { [index] = {}, [pending] = {}, [facts] = {} }
 end
-pruned = lines(pruned)
-call("HDEL", records, pruned)
-call("ZREM", order, pruned)
+local unlinked, linked = lines(removed), {}
+for _, fingerprints in ipairs({ lines(pruned), unlinked }) do
+  call("HDEL", records, fingerprints)
+  call("ZREM", order, fingerprints)
+end
 
+-- A row's name has a mark where an entry has its checksum. The rows of format 2 have none, and are in no slot.
+local function is_row_name(name) return find(name, "^%.[qc]%.", 54) end
+
+-- What was in this key before the change, by field. Every step-th of the list is among the fields.
+local function known_values(key, list, step)
+  local values, unread, count = known[key], {}, 0
+  for at = 1, #list, step do
+    local field = list[at]
+    if not values[field] then values[field], unread[count + 1], count = "", field, count + 1 end
+  end
+  read(key, unread)
+  return values
+end
+
+${UPDATE_ROWS}
 -- Equal scores would order by member, so each gets the next number.
 local function append(key, list, step)
   if #list == 0 then return end
@@ -71,46 +84,34 @@ local function append(key, list, step)
   for at = 1, count do scored[2 * at - 1], scored[2 * at] = format("%d", before + at), list[(at - 1) * step + 1] end
   call("ZADD", key, scored)
 end
-recorded = lines(recorded)
+
+added, dropped_pending = lines(added), lines(dropped_pending)
+local recorded, count = {}, 0
+for at = 1, #added, 2 do
+  linked[#linked + 1] = added[at]
+  if added[at + 1] ~= "" then recorded[count + 1], recorded[count + 2], count = added[at], added[at + 1], count + 2 end
+end
+if added_rows ~= "" then add_rows(lines(added_rows), linked) end
+set_rows(pending, pending_order, set_pending)
 call("HSET", records, recorded)
 append(order, recorded, 2)
 
-if linked ~= "" or unlinked ~= "" then
+unlinked = unlinked == NONE and {} or unlinked
+for _, name in ipairs(dropped_pending) do if is_row_name(name) then unlinked[#unlinked + 1] = name end end
+if #unlinked + #linked > 0 then
   ${UPDATE_INDEX}
-  redis.call("HINCRBY", index, "count", added - update_index(lines(unlinked), lines(linked), known[index]))
+  local growth = #added / 2 - update_index(unlinked, linked)
+  if growth ~= 0 then redis.call("HINCRBY", index, "count", growth) end
 end
+set_rows(facts, facts_order, set_facts)
+drop_rows(facts, facts_order, lines(dropped_facts))
+drop_rows(pending, pending_order, dropped_pending)
 
--- A row is "rank text" under its name, and its place in the order is "rank name".
-local function place_of(name, row) return row ~= "" and sub(row, 1, (find(row, " ", 1, true))) .. name end
-local function write_rows(key, order_key, set, dropped)
-  if set == "" and dropped == "" then return end
-  set, dropped = lines(set), lines(dropped)
-  local taken, left = {}, {}
-  for at = 1, #set, 2 do
-    local new, old = place_of(set[at], set[at + 1]), place_of(set[at], value_of(key, set[at]))
-    if new ~= old then
-      taken[#taken + 1] = "0"
-      taken[#taken + 1] = new
-      left[#left + 1] = old or nil
-    end
-  end
-  for at = 1, #dropped do left[#left + 1] = place_of(dropped[at], value_of(key, dropped[at])) or nil end
-  call("ZADD", order_key, taken)
-  call("HSET", key, set)
-  call("HDEL", key, dropped)
-  call("ZREM", order_key, left)
-end
-write_rows(facts, facts_order, set_facts, dropped_facts)
-write_rows(pending, pending_order, set_pending, dropped_pending)
-
-call("HDEL", leases, lines(dropped_leases))
-if set_leases ~= "" then redis.call("HSETNX", leases, "${PADDING}", string.rep("-", 65)) end
-call("HSET", leases, lines(set_leases))
 book = book == "clusters" and clusters or sources
 call("ZREM", book, lines(dropped_notes))
 append(book, lines(added_notes), 1)
 redis.call("SET", receipt, token, "EX", 120)
-return 1
+return { time and format("%.0f", time) or "" }
 `;
 
 /** Keys: the parts. Arguments: a part's number and its bytes. */
@@ -124,40 +125,28 @@ function encodeRows(rows: Change[Table]): [set: string, dropped: string] {
   let dropped = "";
   for (const [name, row] of rows ?? []) {
     if (row === undefined) dropped += `${name}\n`;
-    else set += `${name}\n${row.rank} ${row.text}\n`;
+    else if (row.body === undefined) set += `${name}\n${row.rank} ${row.text}\n`;
   }
   return [set, dropped];
 }
 
-/** The arguments of WRITE from `header` on. */
+/** The arguments of WRITE from `header` on. Lua hashes each byte of each text, so a fingerprint is sent only once. */
 export function encodeChange(change: Change): string[] {
-  const { header = "", clear, prune = [], remove = [], add = [], leases = [], notes } = change;
-  const gains = new Map<string, string>();
-  let recorded = "";
-  for (const { fingerprint, record } of add) {
-    for (const slot of slotsOf(fingerprint)) {
-      const earlier = gains.get(slot);
-      gains.set(slot, earlier ? `${earlier} ${fingerprint}` : `${slot}\n${fingerprint}`);
-    }
-    if (record !== undefined) recorded += `${fingerprint}\n${record}\n`;
-  }
-  let droppedLeases = "";
-  let setLeases = "";
-  for (const [name, lease] of leases) {
-    if (lease === undefined) droppedLeases += `${name}\n`;
-    else setLeases += `${name}\n${lease}\n`;
+  const { header = "", clear, prune = [], remove = [], add = [], pending, notes } = change;
+  let added = "";
+  for (const { fingerprint, record = "" } of add) added += `${fingerprint}\n${record}\n`;
+  let addedRows = "";
+  for (const [name, row] of pending ?? []) {
+    if (row?.body !== undefined) addedRows += `${name}\n${row.rank} ${row.text}\n${row.body}\n`;
   }
   return [
     header,
     clear ? "1" : "",
-    asLines([...prune, ...remove]),
-    asLines(remove.flatMap((fingerprint) => slotsOf(fingerprint).map((slot) => slot + fingerprint))),
-    asLines([...gains.values()]),
-    String(add.length),
-    recorded,
+    asLines(prune),
+    asLines(remove),
+    added,
+    addedRows,
     ...TABLES.flatMap((table) => encodeRows(change[table])),
-    droppedLeases,
-    setLeases,
     notes?.book ?? "",
     asLines(notes?.drop),
     asLines(notes?.add),
