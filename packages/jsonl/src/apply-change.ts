@@ -17,7 +17,7 @@ export function applyChange(layout: Layout, context: StoreContext, indexes: Inde
     if (!isBlank(path)) replaceFile(path, layout.local, without(path, isDropped));
   };
   const writeRows = (table: Table, rows: readonly RowChange[], durable = true): void => {
-    if (rows.length > 0) indexes[table].change((file) => file.write(rows, { durable }));
+    if (rows.length > 0) indexes[table].write(rows, { durable });
   };
   const pending = [...(change.pending ?? [])];
 
@@ -31,7 +31,7 @@ export function applyChange(layout: Layout, context: StoreContext, indexes: Inde
   if (clear) {
     rewrite(layout.records, (line) => context.fingerprintOf(line) !== undefined);
     for (const file of ["pruned", ...BOOKS, ...TABLES] as const) rewrite(layout[file], () => true);
-    rmSync(layout.claims, { force: true });
+    rmSync(layout.earlierLeases, { force: true });
   }
   writeRows(
     "pending",

@@ -4,7 +4,17 @@ import type { Book, Table } from "@seen/core/backend";
 
 export type Layout = Readonly<
   Record<
-    "folder" | "records" | "pruned" | "header" | "attributes" | "local" | "lock" | "claims" | "cache" | Book | Table,
+    | "folder"
+    | "records"
+    | "pruned"
+    | "header"
+    | "attributes"
+    | "local"
+    | "lock"
+    | "earlierLeases"
+    | "cache"
+    | Book
+    | Table,
     string
   >
 >;
@@ -39,7 +49,7 @@ export function layoutOf(dir: string, consumer: string): Layout {
     attributes: join(folder, ".gitattributes"),
     local,
     lock: join(local, "lock"),
-    claims: join(local, "claims.jsonl"),
+    earlierLeases: join(local, "claims.jsonl"),
     cache: join(local, "index"),
   };
 }

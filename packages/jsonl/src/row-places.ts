@@ -1,77 +1,112 @@
-import { SortedSet } from "./sorted-set.ts";
+import { isRowName, type Page, slotsOf } from "@seen/core/backend";
+import type { Span } from "./read-files.ts";
 
 /** Where a version of a row lies in its table's file. */
-export interface Place {
+export interface Place extends Span {
   readonly name: string;
   readonly version: string;
   readonly rank: string;
-  readonly start: number;
-  readonly length: number;
+  /** In characters. */
+  readonly textLength: number;
+  readonly bodyBytes: number;
 }
 
-/** Past this many, writing them down costs about as much as writing everything. */
-const MAX_CHANGES = 20_000;
+type Position = Pick<Place, "rank" | "name">;
 
-// A space sorts before any character of a name or rank.
-const byName = ({ name, version, rank, start, length }: Place): string =>
-  `n${name} ${version} ${rank} ${start} ${length}`;
-const byRank = ({ rank, name }: Pick<Place, "rank" | "name">): string => `r${rank} ${name}`;
+/** After this many changes without a page being read, sorting anew is quicker than keeping the order. */
+const MAX_MOVES = 2000;
 
-/** The places of a table's rows, by name and by rank. After a merge a row can have several; the newest counts. */
+function compare(a: Position, b: Position): number {
+  if (a.rank !== b.rank) return a.rank < b.rank ? -1 : 1;
+  return a.name < b.name ? -1 : Number(a.name > b.name);
+}
+
+/** How many of these sorted places come no later than `position`. */
+function countUpTo(places: readonly Place[], position: Position): number {
+  let low = 0;
+  for (let high = places.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (compare(places[middle] as Place, position) <= 0) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The places of a table's rows, by name, slot and rank. After a merge a row can have several; the newest counts. */
 export class RowPlaces {
-  readonly #lines: SortedSet;
-  /** Since the last dump. Undefined when only a whole one will do. */
-  #changes: string[] | undefined;
+  readonly #byName = new Map<string, readonly Place[]>();
+  /** Most slots have one name, and a set for each would double the memory. */
+  readonly #bySlot = new Map<string, string | Set<string>>();
+  #byRank: Place[] | undefined;
+  #moves = 0;
 
-  /** From a whole dump. */
-  constructor(body?: Buffer) {
-    this.#lines = new SortedSet(body);
-    this.#changes = body && [];
+  get size(): number {
+    return this.#byName.size;
   }
 
   /** Newest first. */
-  of(name: string): Place[] {
-    const places: Place[] = [];
-    for (const line of this.#lines.range(`n${name} `)) {
-      const [, version = "", rank = "", start, length] = line.split(" ");
-      places.unshift({ name, version, rank, start: Number(start), length: Number(length) });
+  of(name: string): readonly Place[] {
+    return this.#byName.get(name) ?? [];
+  }
+
+  all(): Place[] {
+    return [...this.#byName.values()].flat();
+  }
+
+  /** The names under these slots, joined. */
+  under(slots: readonly string[]): string {
+    if (this.size === 0) return "";
+    let joined = "";
+    for (const slot of slots) {
+      const names = this.#bySlot.get(slot) ?? "";
+      joined += typeof names === "string" ? names : [...names].join("");
     }
-    return places;
+    return joined;
   }
 
-  *ranked(prefix: string, after?: Pick<Place, "rank" | "name">): Generator<Place> {
-    for (const line of this.#lines.range(`r${prefix}`, after && `${byRank(after)} `)) {
-      yield this.of(line.slice(line.indexOf(" ") + 1))[0] as Place;
+  *ranked({ prefix, after }: Page): Generator<Place> {
+    this.#byRank ??= Array.from(this.#byName.values(), ([newest]) => newest as Place).sort(compare);
+    this.#moves = 0;
+    const places = this.#byRank;
+    const first = Math.max(countUpTo(places, { rank: prefix, name: "" }), after ? countUpTo(places, after) : 0);
+    for (let at = first; places[at]?.rank.startsWith(prefix); at++) yield places[at] as Place;
+  }
+
+  /** Newest first; none deletes the row. */
+  set(name: string, places: readonly Place[]): void {
+    const [before, after] = [this.of(name)[0], places[0]];
+    if (after) this.#byName.set(name, places);
+    else this.#byName.delete(name);
+    if (after && !before) this.#link(name);
+    if (before && !after) this.#unlink(name);
+    this.#move(before, after);
+  }
+
+  #link(name: string): void {
+    for (const slot of isRowName(name) ? slotsOf(name) : []) {
+      const names = this.#bySlot.get(slot);
+      if (typeof names === "object") names.add(name);
+      else this.#bySlot.set(slot, names ? new Set([names, name]) : name);
     }
   }
 
-  /** Changes one row's places. Both lists have the newest first. */
-  replace(before: readonly Place[], after: readonly Place[]): void {
-    const linesFor = (places: readonly Place[]): string[] => [...places.map(byName), ...places.slice(0, 1).map(byRank)];
-    const [old, wanted] = [linesFor(before), linesFor(after)];
-    const changes = [
-      ...old.filter((line) => !wanted.includes(line)).map((line) => `-${line}`),
-      ...wanted.filter((line) => !old.includes(line)).map((line) => `+${line}`),
-    ];
-    this.#apply(changes);
-    if (this.#changes && this.#changes.push(...changes) > MAX_CHANGES) this.#changes = undefined;
-  }
-
-  #apply(changes: readonly string[]): void {
-    for (const change of changes) {
-      if (change.startsWith("+")) this.#lines.add(change.slice(1));
-      else if (change.startsWith("-")) this.#lines.delete(change.slice(1));
+  #unlink(name: string): void {
+    for (const slot of isRowName(name) ? slotsOf(name) : []) {
+      const names = this.#bySlot.get(slot);
+      if (typeof names === "object" && names.size > 1) names.delete(name);
+      else this.#bySlot.delete(slot);
     }
   }
 
-  dump(whole: boolean): { whole: boolean; body: Buffer[] } {
-    const changes = whole ? undefined : this.#changes;
-    this.#changes = [];
-    return { whole: !changes, body: changes ? [Buffer.from(changes.join("\n"), "latin1")] : this.#lines.toBuffers() };
-  }
-
-  /** From a dump that was not whole. */
-  follow(body: Buffer): void {
-    this.#apply(body.toString("latin1").split("\n"));
+  #move(from: Place | undefined, to: Place | undefined): void {
+    if (++this.#moves > MAX_MOVES) this.#byRank = undefined;
+    const places = this.#byRank;
+    if (!places) return;
+    if (from && to?.rank === from.rank) {
+      places[countUpTo(places, from) - 1] = to;
+      return;
+    }
+    if (from) places.splice(countUpTo(places, from) - 1, 1);
+    if (to) places.splice(countUpTo(places, to), 0, to);
   }
 }

@@ -4,7 +4,6 @@ import {
   type Change,
   messageOf,
   type Query,
-  type Row,
   type Snapshot,
   type Store,
   type StoreContext,
@@ -12,9 +11,8 @@ import {
   type Table,
 } from "@seen/core/backend";
 import { applyChange } from "./apply-change.ts";
-import type { Cached, Index } from "./cached.ts";
-import { ClaimsFile } from "./claims-file.ts";
 import { Distinct } from "./distinct.ts";
+import { earlierLeasesIn } from "./earlier-leases.ts";
 import { indexesOf } from "./indexes.ts";
 import type { Layout } from "./layout.ts";
 import { loadLock, withReadLock, withWriteLock } from "./lock.ts";
@@ -22,21 +20,40 @@ import { malformedFindings, malformedWarner } from "./malformed.ts";
 import { isBlank, pagesOf, signatureOf, tailOf } from "./read-files.ts";
 import type { RecordFiles } from "./record-files.ts";
 import { type Malformed, scan } from "./scan.ts";
-import type { TableFile } from "./table-file.ts";
+import { TableFile } from "./table-file.ts";
 
 const FILES = ["records", "pruned"] as const;
 /** Above this many records, a fresh checkout spends about half a second reading them. */
 const COMFORTABLE_SIZE = 100_000;
 
+/** Stands in for a table whose file is missing or empty. It is never refreshed. */
+const NO_ROWS = new TableFile("", "");
+
+type Rows = { -readonly [Part in keyof Snapshot]?: Snapshot[Part] };
+
+function tablesFor(query: Query): Table[] {
+  const needsPending = query.slots?.length || query.bodies;
+  return TABLES.filter((table) => query[table] || query.page?.table === table || (table === "pending" && needsPending));
+}
+
+/** One table's part of the answer. */
+function rowsIn(table: Table, file: TableFile, query: Query): Rows {
+  const rows: Rows = {};
+  if (query[table]) rows[table] = file.texts(query[table]);
+  if (query.page?.table === table) rows.page = file.page(query.page);
+  if (table === "pending" && query.slots) rows.fingerprints = file.under(query.slots);
+  if (table === "pending" && query.bodies) rows.bodies = query.bodies.map((name) => file.body(name));
+  return rows;
+}
+
 export interface JsonlStore extends Store {
-  /** Takes dead lines out of the small tables that this store has changed. */
+  /** Takes dead lines out of the tables that this store has changed. */
   tidy(): Promise<void>;
 }
 
 export function jsonlStore(layout: Layout, context: StoreContext): JsonlStore {
   const location = layout.records;
   const indexes = indexesOf(layout, context);
-  const claims = new ClaimsFile(layout);
   const warnOf = malformedWarner(context);
   const changed = new Set<Table>();
   let header = { signature: "", text: "" };
@@ -81,28 +98,36 @@ export function jsonlStore(layout: Layout, context: StoreContext): JsonlStore {
   };
 
   /** Takes the lock only if the index must be read from the tracked files, or they change during `work`. */
-  const viewing = <T extends Index, R>(cached: Cached<T>, work: (index: T) => R, isEmpty = false): Promise<R> =>
+  const viewingRecords = <R>(work: (files: RecordFiles) => R): Promise<R> =>
     reading(() => {
-      const index = isEmpty ? cached.load() : cached.current();
-      if (index) {
-        const result = work(index);
-        if (cached.isFresh()) return result;
+      const files = indexes.records.current();
+      if (files) {
+        const result = work(files);
+        if (indexes.records.isFresh()) return result;
       }
-      return withReadLock(layout, () => work(cached.load()));
+      return withReadLock(layout, () => work(indexes.records.load()));
     });
 
-  const checked = (name: Table, file: TableFile): TableFile => {
-    warnOf(layout[name], file.summary.malformed);
-    return file;
+  /** Under a lock. */
+  const refreshed = (table: Table): TableFile => {
+    indexes[table].refresh();
+    warnOf(layout[table], indexes[table].malformed);
+    return indexes[table];
   };
-  const viewingTable = <R>(name: Table, work: (file: TableFile) => R): Promise<R> =>
-    viewing(indexes[name], (file) => work(checked(name, file)), isBlank(layout[name]));
 
-  /** All but the tables. */
-  const snapshot = ({ slots = [], leases = [] }: Query, files: RecordFiles | undefined): Snapshot => {
-    const held = leases.length > 0 ? claims.current() : undefined;
-    const fingerprints = files?.index.find(slots) ?? "";
-    const result = { header: readHeader(), fingerprints, leases: leases.map((name) => held?.get(name)) };
+  /** Takes the lock only if the file has changed, before `work` or during it. */
+  const viewingTable = <R>(table: Table, work: (file: TableFile) => R): R | Promise<R> => {
+    if (isBlank(layout[table])) return work(NO_ROWS);
+    if (indexes[table].isFresh()) {
+      const result = work(indexes[table]);
+      if (indexes[table].isFresh()) return result;
+    }
+    return withReadLock(layout, () => work(refreshed(table)));
+  };
+
+  const snapshot = (query: Query, rows: Rows, files: RecordFiles | undefined): Snapshot => {
+    const fingerprints = (files?.index.find(query.slots ?? []) ?? "") + (rows.fingerprints ?? "");
+    const result = { ...rows, header: readHeader(), fingerprints };
     if (files) for (const file of FILES) warnOf(layout[file], files.summary.malformed[file]);
     return result;
   };
@@ -135,27 +160,24 @@ export function jsonlStore(layout: Layout, context: StoreContext): JsonlStore {
 
     read: (query) =>
       reading(async () => {
-        const rows: Partial<Record<Table, Snapshot[Table]>> = {};
-        // Before the fingerprints, so that an item which is being recorded shows as one or the other.
-        for (const table of TABLES) {
-          const names = query[table];
-          rows[table] = names?.length ? await viewingTable(table, (file) => file.texts(names)) : names;
+        const rows: Rows = {};
+        // Before the records, so that an item which is being recorded shows as one or the other.
+        for (const table of tablesFor(query)) {
+          Object.assign(rows, await viewingTable(table, (file) => rowsIn(table, file, query)));
         }
-        return { ...snapshot(query, query.slots?.length ? await load() : undefined), ...rows };
+        return snapshot(query, rows, query.slots?.length ? await load() : undefined);
       }),
 
     async update(query, decide) {
       try {
         await withWriteLock(layout, () => {
-          const [pending, facts] = TABLES.map((table) =>
-            query[table]?.length ? checked(table, indexes[table].load()).texts(query[table]) : query[table],
-          );
+          const rows: Rows = {};
+          for (const table of tablesFor(query)) Object.assign(rows, rowsIn(table, refreshed(table), query));
           const files = query.slots?.length ? indexes.records.load() : undefined;
-          const change = decide({ ...snapshot(query, files), pending, facts });
+          const change = decide(snapshot(query, rows, files));
           if (change) applyChange(layout, context, indexes, files ? change : reindexed(change));
-          if (change?.leases?.size) claims.write(change.leases);
           for (const table of TABLES) if (change?.[table]?.size) changed.add(table);
-          for (const index of Object.values(indexes)) index.save();
+          indexes.records.save();
         });
       } catch (error) {
         throw failure(error, true);
@@ -163,35 +185,24 @@ export function jsonlStore(layout: Layout, context: StoreContext): JsonlStore {
     },
 
     async *records(only) {
-      if (only) yield await viewing(indexes.records, (files) => files.records(only));
+      if (only) yield await viewingRecords((files) => files.records(only));
       else yield* paging(scanAll("records"));
     },
     async *pruned() {
       for await (const page of paging(scanAll("pruned"))) yield page.map(({ fingerprint }) => fingerprint);
     },
     notes: (book, cursor) => paging(tailOf(layout[book], cursor)),
-    async *rows(table, prefix) {
-      for (let last: Row | undefined; ; ) {
-        const page = await viewingTable(table, (file) => file.page(prefix, last));
-        last = page.at(-1);
-        if (!last) return;
-        yield page;
-      }
-    },
-    leases: () => reading(() => new Map(claims.current())),
+    earlierLeases: () => reading(() => earlierLeasesIn(layout.earlierLeases)),
     async totals() {
-      const pending = await viewingTable("pending", ({ summary }) => summary.rows);
+      const pending = await reading(() => viewingTable("pending", ({ size }) => size));
       const { summary, index } = await reading(load);
       return { records: summary.records, fingerprints: index.size, first: summary.first, pending };
     },
 
     async tidy() {
       for (const table of changed) {
-        if (!indexes[table].current()?.isUntidy) continue;
-        await withWriteLock(layout, () => {
-          indexes[table].change((file) => file.tidy());
-          indexes[table].save();
-        });
+        if (!indexes[table].hasDeadLines || isBlank(layout[table])) continue;
+        await withWriteLock(layout, () => indexes[table].compact());
       }
     },
 
@@ -202,7 +213,7 @@ export function jsonlStore(layout: Layout, context: StoreContext): JsonlStore {
         malformedFindings(layout[file], malformed[file], "their items count as new"),
       );
       for (const table of TABLES) {
-        const numbers = await viewing(indexes[table], ({ summary }) => summary.malformed);
+        const numbers = await reading(() => viewingTable(table, (file) => file.malformed));
         findings.push(...malformedFindings(layout[table], numbers, "what they hold is not used"));
       }
       if (records < COMFORTABLE_SIZE) return findings;

@@ -1,175 +1,198 @@
-import type { Row } from "@seen/core/backend";
-import type { Index } from "./cached.ts";
-import { eachLine, linesAt } from "./read-files.ts";
-import { formatRowLine, parseRowLine, type RowLine, textOf } from "./row-line.ts";
-import { type Place, RowPlaces } from "./row-places.ts";
+import { statSync, writeSync } from "node:fs";
+import type { Page, RowValue, Snapshot } from "@seen/core/backend";
+import { linesAt, readRange, type Span, signatureOf, withFile } from "./read-files.ts";
+import { bodyOf, eraseRow, formatRowLine, textOf } from "./row-line.ts";
+import type { Place } from "./row-places.ts";
+import { type End, START, TableLines, type VersionLine } from "./table-lines.ts";
 import { appendLines, replaceFile, truncateFile, without } from "./write-files.ts";
 
-const PAGE_ROWS = 1000;
 const PAGE_BYTES = 1 << 20;
 /** Dead lines may take this much more room than the others before the file is rewritten. */
 const SLACK_BYTES = 1 << 18;
-/** Up to this size, rewriting the file once a run costs nothing to speak of. */
+/** Whoever else has read a file must read it again when it is cut short. Up to this size that costs little. */
 const SMALL_BYTES = 1 << 20;
+/** Enough of a line to hold its version, which no other line has. */
+const LABEL_BYTES = 512;
 
-export type RowChange = readonly [name: string, row: Omit<Row, "name"> | undefined];
+export type RowChange = readonly [name: string, row: RowValue | undefined];
 
-interface Summary {
-  rows: number;
-  bytes: number;
-  /** In lines that must stay: the rows' present versions, and what cannot be read. */
-  liveBytes: number;
-  /** Line numbers. */
-  malformed: number[];
-}
-
-const empty = (): Summary => ({ rows: 0, bytes: 0, liveBytes: 0, malformed: [] });
-
-/** One table, as a journal of lines. Only their places are kept in memory. */
-export class TableFile implements Index<Summary> {
+/** One table, as a journal of lines. Refresh it under a lock before use, unless it is fresh. */
+export class TableFile {
   readonly #path: string;
   readonly #scratch: string;
-  #summary = empty();
-  #places = new RowPlaces();
-  #isNew = true;
+  #lines = new TableLines();
+  /** The file as it was read. Undefined while `#lines` cannot be trusted. */
+  #known: { readonly signature: string; readonly mark: string } | undefined;
+  /** Whether a kill, a merge or an earlier release has left dead lines that are not erased. */
+  #hasLeftovers = false;
   /**
    * The end of the file, as far as we appended it, in stretches whose lines replace none before their start. When
    * the last has no live line it can be cut off, so rows that come and go leave the file as it was.
    */
-  #stretches: { readonly start: number; live: number }[] = [];
+  #stretches: { readonly after: End; live: number }[] = [];
 
   constructor(path: string, scratch: string) {
     this.#path = path;
     this.#scratch = scratch;
   }
 
-  get summary(): Readonly<Summary> {
-    return this.#summary;
+  get size(): number {
+    return this.#lines.places.size;
   }
 
-  scan(): void {
-    this.#summary = empty();
-    this.#places = new RowPlaces();
-    this.#isNew = false;
+  /** Line numbers. */
+  get malformed(): number[] {
+    return this.#lines.malformedNumbers;
+  }
+
+  get hasDeadLines(): boolean {
+    return this.#lines.liveBytes < this.#lines.end.bytes;
+  }
+
+  /** Whether nobody else has written since. The mark shows a change within one tick of the files' clock. */
+  isFresh(): boolean {
+    return this.#known?.signature === signatureOf(this.#path) && this.#known.mark === this.#mark();
+  }
+
+  /** Reads what others have appended, or the whole file if anything else has happened to it. */
+  refresh(): void {
+    if (this.isFresh()) return;
+    const { bytes } = this.#lines.end;
+    const size = statSync(this.#path, { throwIfNoEntry: false })?.size ?? 0;
+    const hasGrown = bytes > 0 && size > bytes && this.#known?.mark === this.#mark();
+    const signature = signatureOf(this.#path);
+    this.#known = undefined;
     this.#stretches = [];
-    this.#readOn();
+    if (!hasGrown) this.#lines = new TableLines();
+    const { died } = this.#lines.readOn(this.#path);
+    if (!hasGrown) this.#hasLeftovers = died.length > 0;
+    this.#known = { signature, mark: this.#mark() };
   }
 
-  dump(whole: boolean): ReturnType<Index<Summary>["dump"]> {
-    return { summary: this.#summary, ...this.#places.dump(whole) };
+  /** Stays the same while the file is only appended to. */
+  #mark(): string {
+    const { bytes, lastLineStart } = this.#lines.end;
+    if (bytes === 0) return "";
+    const { ino, birthtimeMs } = statSync(this.#path);
+    const [label] = linesAt(this.#path, [
+      { start: lastLineStart, length: Math.min(bytes - lastLineStart, LABEL_BYTES) },
+    ]);
+    return `${ino}:${birthtimeMs}:${label}`;
   }
 
-  restore(summary: Summary, body: Buffer): void {
-    if (this.#isNew) this.#places = new RowPlaces(body);
-    else this.#places.follow(body);
-    this.#summary = summary;
-    this.#isNew = false;
-    this.#stretches = [];
+  /** The names of the rows under these slots, joined. */
+  under(slots: readonly string[]): string {
+    return this.#lines.places.under(slots);
   }
 
   texts(names: readonly string[]): (string | undefined)[] {
-    const places = names.map((name) => this.#places.of(name)[0]);
-    const lines = linesAt(
-      this.#path,
-      places.filter((place) => place !== undefined),
-    ).values();
-    return places.map((place) => place && textOf(lines.next().value as string));
+    const places = names.map((name) => this.#lines.places.of(name)[0]);
+    const texts = this.#textsAt(places.filter((place) => place !== undefined)).values();
+    return places.map((place) => place && texts.next().value);
   }
 
-  /** The next rows whose rank starts with `prefix`. */
-  page(prefix: string, after?: Row): Row[] {
+  body(name: string): string | undefined {
+    const [place] = this.#lines.places.of(name);
+    return place?.bodyBytes ? bodyOf(linesAt(this.#path, [place])[0] as string, place.textLength) : undefined;
+  }
+
+  page(page: Page): Snapshot["page"] {
     const places: Place[] = [];
-    let bytes = 0;
-    for (const place of this.#places.ranked(prefix, after)) {
-      bytes += place.length;
-      if (places.push(place) === PAGE_ROWS || bytes >= PAGE_BYTES) break;
+    let characters = 0;
+    let more = false;
+    for (const place of this.#lines.places.ranked(page)) {
+      more = places.length >= page.limit || characters >= PAGE_BYTES;
+      if (more) break;
+      places.push(place);
+      characters += place.textLength;
     }
-    const lines = linesAt(this.#path, places);
-    return places.map(({ name, rank }, at) => ({ name, rank, text: textOf(lines[at] as string) }));
+    const texts = this.#textsAt(places);
+    return { rows: places.map(({ name, rank }, at) => ({ name, rank, text: texts[at] as string })), more };
   }
 
+  #textsAt(places: readonly Place[]): string[] {
+    const heads = places.map(({ start, length, bodyBytes }) => ({ start, length: length - bodyBytes }));
+    return linesAt(this.#path, heads).map((head, at) => textOf(head, (places[at] as Place).textLength));
+  }
+
+  /** Under the write lock. Without `durable`, what the change replaces must be safe to lose. */
   write(changes: readonly RowChange[], { durable = true } = {}): void {
-    const lines = changes.flatMap(([name, row]) => {
-      const replaced = this.#places.of(name).map(({ version }) => version);
-      return row || replaced.length > 0 ? formatRowLine(name, replaced, row) : [];
-    });
-    if (lines.length === 0) return;
-    appendLines(this.#path, lines, { durable });
-    this.#stretches.push({ start: this.#summary.bytes, live: 0 });
-    this.#readOn();
-
-    const summary = this.#summary;
-    let end = summary.bytes;
-    while (this.#stretches.at(-1)?.live === 0) end = this.#stretches.pop()?.start as number;
-    if (summary.liveBytes === 0) end = 0;
-    if (end < summary.bytes) truncateFile(this.#path, end, { durable });
-    summary.bytes = end;
-    if (end > 2 * summary.liveBytes + SLACK_BYTES) this.#compact();
+    this.refresh();
+    const lines = this.#lines;
+    const replaced = changes.flatMap(([name]) => lines.versionsOf(name));
+    if (replaced.length === 0 && changes.every(([, row]) => !row)) return;
+    this.#known = undefined;
+    const wasTorn = appendLines(this.#path, this.#linesFor(changes), { durable });
+    const after = lines.end;
+    const { added, died } = lines.readOn(this.#path);
+    this.#stretches.push({ after, live: added });
+    for (const span of died) this.#release(span);
+    this.#cutDeadEnd(durable);
+    this.#erase(replaced.filter(({ start }) => start < lines.end.bytes));
+    // The newline that ended a torn line was counted as a line of its own.
+    if (!wasTorn) this.#known = { signature: signatureOf(this.#path), mark: this.#mark() };
+    if (this.#hasLeftovers || lines.end.bytes > 2 * lines.liveBytes + SLACK_BYTES) this.compact();
   }
 
-  /** Whether the file is small and has dead lines. */
-  get isUntidy(): boolean {
-    const { bytes, liveBytes } = this.#summary;
-    return liveBytes < bytes && liveBytes <= SMALL_BYTES;
-  }
-
-  tidy(): void {
-    if (this.isUntidy) this.#compact();
-  }
-
-  /** The lines that stay keep their bytes and order, so git sees only deletions. */
-  #compact(): void {
-    const isDead = (text: string, start: number): boolean => {
-      const line = parseRowLine(text);
-      return line ? !this.#places.of(line.name).some((place) => place.start === start) : text === "";
-    };
-    try {
-      replaceFile(this.#path, this.#scratch, without(this.#path, isDead));
-    } catch {
-      // It only saves room, and a full disk must not stop a queue from being worked off.
-    }
-    this.scan();
-  }
-
-  /** Takes in the lines after those that are known. */
-  #readOn(): void {
-    const summary = this.#summary;
-    let number = 0;
-    for (const { text, start, length } of eachLine(this.#path, summary.bytes)) {
-      number++;
-      summary.bytes = start + length;
-      if (text === "") continue;
-      const line = parseRowLine(text);
-      if (!line) summary.malformed.push(number);
-      if (!line || line.version) this.#keep(length);
-      if (line) this.#take(line, start, length);
+  /** One at a time, as each may carry a large body along. */
+  *#linesFor(changes: readonly RowChange[]): Generator<string> {
+    for (const [name, row] of changes) {
+      const versions = this.#lines.versionsOf(name).map(({ version }) => version);
+      if (row) yield formatRowLine(name, versions, { ...row, body: row.body ?? this.body(name) });
+      else if (versions.length > 0) yield formatRowLine(name, versions);
     }
   }
 
-  #take({ name, rank = "", version, replaces = [] }: RowLine, start: number, length: number): void {
-    const before = this.#places.of(name);
-    const after: Place[] = version ? [{ name, rank, version, start, length }] : [];
-    for (const place of before) {
-      if (place.version === version || replaces.includes(place.version)) this.#release(place);
-      else after.push(place);
-    }
-    after.sort((a, b) => (a.version < b.version ? 1 : -1));
-    this.#places.replace(before, after);
-    this.#summary.rows += Math.sign(after.length) - Math.sign(before.length);
-  }
-
-  #keep(length: number): void {
-    this.#summary.liveBytes += length;
-    const last = this.#stretches.at(-1);
-    if (last) last.live++;
-  }
-
-  /** The stretches after this place join the one that it is in. */
-  #release({ start, length }: Place): void {
-    this.#summary.liveBytes -= length;
+  /** The stretches after this dead line join the one that it is in. */
+  #release({ start }: Span): void {
     let live = -1;
-    while ((this.#stretches.at(-1)?.start ?? 0) > start) live += this.#stretches.pop()?.live as number;
+    while ((this.#stretches.at(-1)?.after.bytes ?? 0) > start) live += this.#stretches.pop()?.live as number;
     const last = this.#stretches.at(-1);
     if (last) last.live += live;
+  }
+
+  #cutDeadEnd(durable: boolean): void {
+    const lines = this.#lines;
+    let { end } = lines;
+    while (lines.liveBytes <= SMALL_BYTES && this.#stretches.at(-1)?.live === 0)
+      end = this.#stretches.pop()?.after as End;
+    if (lines.liveBytes === 0) end = START;
+    if (end.bytes < lines.end.bytes) truncateFile(this.#path, end.bytes, { durable });
+    lines.end = end;
+  }
+
+  /** In place, so that an item leaves the file at once and at a cost that does not grow with the backlog. */
+  #erase(dead: readonly VersionLine[]): void {
+    if (dead.length === 0) return;
+    try {
+      withFile(this.#path, "r+", (fd) => {
+        for (const { start, length, version } of dead) {
+          const line = readRange(fd, start, start + length);
+          if (eraseRow(line, version)) writeSync(fd, line, 0, line.length, start);
+        }
+      });
+    } catch {
+      // The change is stored, and rewriting the file takes these lines out too.
+      this.#hasLeftovers = true;
+    }
+  }
+
+  /** Under the write lock. The lines that stay keep their bytes and order, so git sees only deletions. */
+  compact(): void {
+    this.refresh();
+    this.#hasLeftovers = false;
+    if (!this.hasDeadLines) return;
+    const live = this.#lines.liveStarts();
+    try {
+      replaceFile(this.#path, this.#scratch, this.#unchanged(without(this.#path, (_, start) => !live.has(start))));
+    } catch {
+      // A full disk must not stop a queue from being worked off.
+    }
+  }
+
+  /** Git takes no lock, and in a file that it has put here the same offsets would drop other lines. */
+  *#unchanged(pages: Iterable<Buffer>): Generator<Buffer> {
+    yield* pages;
+    if (!this.isFresh()) throw new Error("it was replaced during the write");
   }
 }

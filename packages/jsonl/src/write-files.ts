@@ -21,20 +21,21 @@ export function truncateFile(path: string, size: number, { durable = true } = {}
  * Opens the file anew each time, as git may have replaced it. A failed append is taken back.
  * Gives whether the last line lacked its newline.
  */
-export function appendLines(path: string, lines: readonly string[], { durable = true } = {}): boolean {
-  if (lines.length === 0) return false;
+export function appendLines(path: string, lines: Iterable<string>, { durable = true } = {}): boolean {
+  if (Array.isArray(lines) && lines.length === 0) return false;
   return withFile(path, "a+", (fd) => {
     const { size, ino } = fs.fstatSync(fd);
     const torn = size > 0 && readRange(fd, size - 1, size).toString() !== "\n";
     try {
       // In pieces, as all of them may be more than a string can hold.
       let piece = torn ? "\n" : "";
-      for (const [at, line] of lines.entries()) {
+      for (const line of lines) {
         piece += `${line}\n`;
-        if (piece.length < PIECE_LENGTH && at < lines.length - 1) continue;
+        if (piece.length < PIECE_LENGTH) continue;
         fs.writeFileSync(fd, piece);
         piece = "";
       }
+      if (piece !== "") fs.writeFileSync(fd, piece);
       if (durable) fs.fdatasyncSync(fd);
     } catch (error) {
       if (fs.fstatSync(fd).size > size) fs.truncateSync(path, size);

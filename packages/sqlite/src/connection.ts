@@ -10,7 +10,7 @@ const READERS_WAIT = 100;
 export class Connection {
   readonly #db: Driver.Database;
   readonly #statements = new Map<string, Driver.Statement>();
-  #isCurrent = false;
+  #knownVersion = 0;
   #hasWal: boolean;
 
   constructor(driver: typeof Driver, path: string) {
@@ -28,6 +28,8 @@ export class Connection {
       this.#db.exec(
         "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA cache_size = -48000; PRAGMA wal_autocheckpoint = 8000",
       );
+      // Otherwise a delivered item stays readable in the space that it has freed.
+      this.#db.exec("PRAGMA secure_delete = ON");
       this.#hasWal = this.#pragma("journal_mode") === "wal";
       if (!this.#hasWal) this.#writeOnlyAtCommit();
     } catch (error) {
@@ -43,15 +45,15 @@ export class Connection {
   readonly sql = (text: string): Driver.Statement =>
     this.#statements.get(text) ?? (this.#statements.set(text, this.#db.prepare(text)).get(text) as Driver.Statement);
 
-  /** False for a file of an older version, which is read as it is. */
-  readonly isCurrent = (): boolean => {
-    this.#isCurrent ||= this.#version() >= SCHEMA_VERSION;
-    return this.#isCurrent;
+  /** A file of an older version is read as it is, and another process may upgrade it at any time. */
+  readonly version = (): number => {
+    if (this.#knownVersion < SCHEMA_VERSION) this.#knownVersion = this.#version();
+    return this.#knownVersion;
   };
 
   /** Within `writing`, so that it happens whole, once, and only along with a change. */
   upgrade(): void {
-    if (!this.isCurrent()) this.#db.exec(upgradeFrom(this.#version()));
+    if (this.version() < SCHEMA_VERSION) this.#db.exec(upgradeFrom(this.#knownVersion));
   }
 
   /** Takes the write lock at the start: a transaction that has read cannot wait for it. */

@@ -18,6 +18,7 @@ import { loadDriver } from "./driver.ts";
 import { codeOf, failure, isBusy } from "./failures.ts";
 import { dropIfForeign, hasChangedSinceLog, logOf } from "./leftover-log.ts";
 import { upgradeFrom } from "./schema.ts";
+import { emptyLog, vacuumIfDue } from "./wipe.ts";
 
 /** A database that is found in use this often has a live log. Once could be another process that is checking it. */
 const SIGNS_OF_LIFE = 3;
@@ -45,7 +46,7 @@ function isInWorkTree(folder: string): boolean {
 export class Database {
   readonly path: string;
   #driver: typeof Driver | undefined;
-  #open: { connection: Connection; inode: number; inWorkTree: boolean } | undefined;
+  #open: { connection: Connection; inode: number; inWorkTree: boolean; hasChanged?: boolean } | undefined;
   #timesInUse = 0;
 
   constructor(path: string) {
@@ -65,7 +66,10 @@ export class Database {
     const mustFold = await this.#attempt(true, () => {
       const connection = this.#current() ?? this.#connect(this.#create());
       const hasChanged = connection.writing(() => work(connection));
-      if (!hasChanged || !this.#open?.inWorkTree) return false;
+      if (!hasChanged || !this.#open) return false;
+      if (!this.#open.hasChanged) vacuumIfDue(connection);
+      this.#open.hasChanged = true;
+      if (!this.#open.inWorkTree) return false;
       if (inodeOf(this.path) !== this.#open.inode) throw new Error("it was replaced during the write");
       return connection.hasWal;
     });
@@ -73,6 +77,7 @@ export class Database {
   }
 
   close(): void {
+    if (this.#open?.hasChanged) emptyLog(this.#open.connection);
     this.#open?.connection.close();
     this.#open = undefined;
   }

@@ -1,7 +1,7 @@
 import { closeSync, copyFileSync, linkSync, openSync, readSync, rmSync, statSync, writeFileSync } from "node:fs";
 import type Driver from "better-sqlite3";
 import { codeOf, isDamage } from "./failures.ts";
-import { APPLICATION_ID } from "./schema.ts";
+import { APPLICATION_ID, uncounted } from "./schema.ts";
 
 // SQLite applies whatever log it finds beside a database. If a kill left one, and git or a restore has replaced the
 // database since, that corrupts it. So a log that may be another file's is first tried on a copy.
@@ -86,10 +86,15 @@ function copyFrom(fd: number, target: string): void {
 function isWhole(db: Driver.Database, schema: string): boolean {
   const pragma = (name: string): unknown => db.pragma(`${schema}.${name}`, { simple: true });
   if (pragma("application_id") !== APPLICATION_ID || pragma("integrity_check(1)") !== "ok") return false;
-  const counted = ["records", "fingerprints", ...(pragma("user_version") === 1 ? [] : ["pending"])];
+  const counts = {
+    records: `records + ${uncounted(schema)}`,
+    fingerprints: `fingerprints + ${uncounted(schema)}`,
+    ...(pragma("user_version") !== 1 && { pending: "pending" }),
+  };
   const conditions = [
-    ...counted.map(
-      (table) => `(SELECT total(${table}) FROM ${schema}.consumers) = (SELECT count(*) FROM ${schema}.${table})`,
+    ...Object.entries(counts).map(
+      ([table, count]) =>
+        `(SELECT total(${count}) FROM ${schema}.consumers c) = (SELECT count(*) FROM ${schema}.${table})`,
     ),
     ...[
       ["records", "fingerprints"],
@@ -107,8 +112,11 @@ function isWhole(db: Driver.Database, schema: string): boolean {
 
 /** A file's own write-ahead log continues it: ids are given out once, and counters only rise. */
 function onlyAdds(db: Driver.Database): boolean {
+  const consumers = (schema: string): string =>
+    `(SELECT id, name, added + ${uncounted(schema)} AS added FROM ${schema}.consumers c)`;
   const query = `SELECT NOT EXISTS (
-      SELECT 1 FROM main.consumers a LEFT JOIN logged.consumers b USING (id, name) WHERE b.added IS NULL OR b.added < a.added
+      SELECT 1 FROM ${consumers("main")} a LEFT JOIN ${consumers("logged")} b USING (id, name)
+      WHERE b.added IS NULL OR b.added < a.added
     ) AND NOT EXISTS (
       SELECT 1 FROM main.fingerprints a JOIN logged.fingerprints b USING (id) WHERE a.fingerprint != b.fingerprint
     )`;

@@ -1,11 +1,24 @@
-import { TABLES } from "@seen/core/backend";
+import { SLOT_LENGTH, TABLES } from "@seen/core/backend";
 
 /** "seen" in ASCII. */
 export const APPLICATION_ID = 0x7365656e;
 /** An entry's id is its consumer's id shifted by this, plus a counter, so a consumer's rows lie together in order. */
 export const ID_BITS = 33;
+/** The ids of the consumer `c`. */
+export const OWN = `BETWEEN c.id << ${ID_BITS} AND ((c.id + 1) << ${ID_BITS}) - 1`;
 /** The id of the consumer with the given name. */
 export const CONSUMER = "(SELECT id FROM consumers WHERE name = ?)";
+
+/**
+ * How many entries the consumer `c` has beyond its counters. A change that only adds records leaves those alone, which
+ * spares each mark a page. So the ids from `added` on have no gaps, and all have a record.
+ */
+export const uncounted = (schema = "main"): string => `coalesce((
+  SELECT max(id) + 1 FROM ${schema}.fingerprints WHERE id BETWEEN (c.id << ${ID_BITS}) + c.added AND ((c.id + 1) << ${ID_BITS}) - 1
+) - (c.id << ${ID_BITS}) - c.added, 0)`;
+
+/** The versions that brought these. An earlier file is read as if they were empty. */
+export const SINCE = { rows: 2, bodies: 3 } as const;
 
 const VERSION_1 = `
   CREATE TABLE consumers (
@@ -36,10 +49,31 @@ const VERSION_2 = `
   CREATE INDEX ${table}_by_rank ON ${table} (consumer, rank, name);`,
   ).join("")}`;
 
-const STEPS = [VERSION_1, VERSION_2];
+/** A pending row's name starts with its first slot, and this is its second. */
+export const SECOND_SLOT = `substr(name, ${SLOT_LENGTH + 1}, ${SLOT_LENGTH})`;
+
+// A body lies apart, under its row's id, so that a change to the head does not write it again.
+const VERSION_3 = `
+  ALTER TABLE pending RENAME TO earlier_pending;
+  CREATE TABLE pending (
+    id INTEGER PRIMARY KEY, consumer INTEGER NOT NULL, name TEXT NOT NULL, rank TEXT NOT NULL, text TEXT NOT NULL,
+    UNIQUE (consumer, name)
+  );
+  INSERT INTO pending (consumer, name, rank, text) SELECT * FROM earlier_pending;
+  DROP TABLE earlier_pending;
+  CREATE INDEX pending_by_rank ON pending (consumer, rank, name);
+  CREATE INDEX pending_by_slot ON pending (consumer, ${SECOND_SLOT});
+  CREATE TABLE bodies (id INTEGER PRIMARY KEY, body TEXT NOT NULL);
+  CREATE TRIGGER drop_body AFTER DELETE ON pending BEGIN DELETE FROM bodies WHERE id = old.id; END;`;
+
+/** Version 2 left delivered items in the file's unused space. This table is there until that has been cleared. */
+export const NEEDS_VACUUM = "needs_vacuum";
+
+const STEPS = [VERSION_1, VERSION_2, VERSION_3];
 export const SCHEMA_VERSION = STEPS.length;
 
 /** The statements that bring a file from this version, 0 if it is new, to the present one. */
 export function upgradeFrom(version: number): string {
-  return `${STEPS.slice(version).join("")} PRAGMA user_version = ${SCHEMA_VERSION};`;
+  const reminder = version === 2 ? `CREATE TABLE ${NEEDS_VACUUM} (unused);` : "";
+  return `${STEPS.slice(version).join("")} ${reminder} PRAGMA user_version = ${SCHEMA_VERSION};`;
 }

@@ -1,55 +1,66 @@
-import type { Change, Row, Table } from "@seen/core/backend";
+import type { Change, Page, Row, Snapshot, Table } from "@seen/core/backend";
 import type { Connection } from "./connection.ts";
-import { CONSUMER } from "./schema.ts";
+import { CONSUMER, SINCE } from "./schema.ts";
 
-const PAGE_ROWS = 1000;
 const PAGE_CHARACTERS = 1 << 20;
+const NAMED = "consumer = ? AND name = ?";
 
-export function textsOf(
-  { sql, isCurrent }: Connection,
-  consumer: string,
-  table: Table,
-  names: readonly string[],
-): (string | undefined)[] {
-  if (names.length === 0 || !isCurrent()) return names.map(() => undefined);
-  const query = `SELECT t.text FROM json_each(?) j LEFT JOIN ${table} t ON t.consumer = ${CONSUMER} AND t.name = j.value`;
+type Texts = (string | undefined)[];
+
+function column({ sql }: Connection, query: string, consumer: string, names: readonly string[]): Texts {
   const texts = sql(query).pluck().all(JSON.stringify(names), consumer) as (string | null)[];
   return texts.map((text) => text ?? undefined);
 }
 
-/** The next rows whose rank starts with `prefix`. */
-export function pageOf(
-  { sql, isCurrent }: Connection,
-  consumer: string,
-  table: Table,
-  prefix: string,
-  after: Omit<Row, "text"> = { rank: prefix, name: "" },
-): Row[] {
-  if (!isCurrent()) return [];
+const named = (table: Table): string =>
+  `json_each(?) j LEFT JOIN ${table} t ON t.consumer = ${CONSUMER} AND t.name = j.value`;
+
+export function textsOf(connection: Connection, consumer: string, table: Table, names: readonly string[]): Texts {
+  if (names.length === 0 || connection.version() < SINCE.rows) return names.map(() => undefined);
+  return column(connection, `SELECT t.text FROM ${named(table)}`, consumer, names);
+}
+
+export function bodiesOf(connection: Connection, consumer: string, names: readonly string[]): Texts {
+  if (names.length === 0 || connection.version() < SINCE.bodies) return names.map(() => undefined);
+  return column(
+    connection,
+    `SELECT b.body FROM ${named("pending")} LEFT JOIN bodies b ON b.id = t.id`,
+    consumer,
+    names,
+  );
+}
+
+export function pageOf({ sql, version }: Connection, consumer: string, page: Page): Snapshot["page"] {
+  const { table, prefix, limit } = page;
+  const rows: Row[] = [];
+  if (version() < SINCE.rows) return { rows, more: false };
+  const after = page.after && page.after.rank >= prefix ? page.after : { rank: prefix, name: "" };
   const query = `
     SELECT name, rank, text FROM ${table} WHERE consumer = ${CONSUMER} AND (rank, name) > (?, ?) AND rank < ?
-    ORDER BY rank, name LIMIT ${PAGE_ROWS}`;
-  const page: Row[] = [];
+    ORDER BY rank, name`;
   let characters = 0;
-  for (const row of sql(query).iterate(consumer, after.rank, after.name, `${prefix}\x7f`) as Iterable<Row>) {
-    page.push(row);
-    characters += row.text.length;
-    if (characters >= PAGE_CHARACTERS) break;
+  for (const row of sql(query).raw().iterate(consumer, after.rank, after.name, `${prefix}\x7f`)) {
+    if (rows.length >= limit || characters >= PAGE_CHARACTERS) return { rows, more: true };
+    const [name, rank, text] = row as [string, string, string];
+    rows.push({ name, rank, text });
+    characters += text.length;
   }
-  return page;
+  return { rows, more: false };
 }
 
 /** Gives how many rows the table has gained. */
 export function writeRows({ sql }: Connection, consumerId: number, table: Table, rows: Change[Table]): number {
+  const insert = `INSERT OR IGNORE INTO ${table} (consumer, name, rank, text) VALUES (?, ?, ?, ?)`;
   let gained = 0;
   for (const [name, row] of rows ?? []) {
-    const own = "WHERE consumer = ? AND name = ?";
-    if (row === undefined) gained -= sql(`DELETE FROM ${table} ${own}`).run(consumerId, name).changes;
-    else if (
-      sql(`INSERT OR IGNORE INTO ${table} VALUES (?, ?, ?, ?)`).run(consumerId, name, row.rank, row.text).changes
-    )
-      gained++;
-    else sql(`UPDATE ${table} SET rank = ?, text = ? ${own}`).run(row.rank, row.text, consumerId, name);
+    if (row === undefined) gained -= sql(`DELETE FROM ${table} WHERE ${NAMED}`).run(consumerId, name).changes;
+    else if (sql(insert).run(consumerId, name, row.rank, row.text).changes) gained++;
+    else {
+      sql(`UPDATE ${table} SET text = ? WHERE ${NAMED}`).run(row.text, consumerId, name);
+      // Apart, since setting a rank to what it is would still write its index.
+      sql(`UPDATE ${table} SET rank = ? WHERE ${NAMED} AND rank != ?`).run(row.rank, consumerId, name, row.rank);
+    }
+    if (row?.body) sql(`REPLACE INTO bodies SELECT id, ? FROM pending WHERE ${NAMED}`).run(row.body, consumerId, name);
   }
   return gained;
 }
