@@ -1,7 +1,9 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
+import { slotsOf, splitFingerprints } from "../../packages/core/src/identity/fingerprint.ts";
 import { memory } from "../../packages/core/src/store/memory.ts";
 import { inChild } from "./child-tracker.ts";
 import { scratch } from "./sandbox.ts";
@@ -30,10 +32,25 @@ export function openStore(backend, { consumer = "job", warn = (_, message) => ex
   return backend.open(consumer, { scheme: "", fingerprintOf: () => undefined, warn });
 }
 
-export async function rowsOf(store, table = "pending", prefix = "") {
+export async function rowsOf(store, table = "pending", prefix = "", limit = 1000) {
   const rows = [];
-  for await (const page of store.rows(table, prefix)) rows.push(...page);
+  for (let more = true; more; ) {
+    const { page } = await store.read({ page: { table, prefix, after: rows.at(-1), limit } });
+    rows.push(...page.rows);
+    more = page.more;
+  }
   return rows;
+}
+
+/** The name of a pending row, under one of `slots` keys and, two times in three, an id. */
+export function rowName(number, slots = 1_000_000) {
+  const slot = (kind, at) =>
+    kind +
+    crc32(`${at % slots}`)
+      .toString(16)
+      .padStart(8, "0");
+  const id = number % 3 ? slot("i", number >> 1) : ".".repeat(9);
+  return `${slot("k", number)}${id}${String(number).padStart(33, "0")}00.q.`;
 }
 
 /** Runs `work` while the folder has the permissions that these arguments of chmod give it. */
@@ -140,39 +157,49 @@ export function testFileFaults(backend, optionsIn, lock) {
     const random = seeded(seed);
     const model = await openStore(memory());
     const stores = [await openStore(backend(optionsIn(dir))), await openStore(backend(optionsIn(dir)))];
-    const names = keys([0, 3, 30, 300][seed]);
-    const anyRow = () => ({
-      rank: `r${random(3)}${random(3)}`,
-      text: JSON.stringify({ row: "é".repeat(random(3) ** 13) }),
-    });
+    const names = keys([0, 3, 30, 300][seed]).map((_, at) => rowName(at, 20));
+    const anyJson = () => JSON.stringify({ a: 1, row: "é".repeat(random(3) ** 13), body: { b: 2, body: random(9) } });
     for (let step = 0; step < 300; step++) {
       const table = random(4) ? "pending" : "facts";
-      const rows = keys(1 + random(seed ** 3)).map(() => [
-        names[random(names.length)],
-        random(2) ? anyRow() : undefined,
-      ]);
-      const change = { header: step === 0 ? "{}\n" : undefined, clear: random(100) === 0, [table]: new Map(rows) };
+      const clear = random(100) === 0;
+      const { pending } = await model.read({ pending: names });
+      const rows = keys(1 + random(seed ** 3)).map(() => {
+        const at = random(names.length);
+        const isAdded = table === "pending" && (clear || pending[at] === undefined);
+        const body = isAdded ? [anyJson(), ""][random(2)] : undefined;
+        return [names[at], random(2) ? { rank: `r${random(3)}${random(3)}`, text: anyJson(), body } : undefined];
+      });
+      const change = { header: step === 0 ? "{}\n" : undefined, clear, [table]: new Map(rows) };
       if (random(20) === 0) stores[random(2)] = await openStore(backend(optionsIn(dir)));
       for (const store of [model, stores[random(2)]]) await store.update({}, () => change);
       const prefix = ["", "r1", "r22"][random(3)];
-      const view = async (store) => [
-        (await store.read({ [table]: names }))[table],
-        await rowsOf(store, table, prefix),
-        (await store.totals()).pending,
-      ];
+      const limit = 1 + random(40);
+      const slots = names
+        .slice(random(names.length))
+        .slice(0, 1 + random(4))
+        .flatMap(slotsOf);
+      const view = async (store) => {
+        const found = await store.read({ [table]: names, bodies: names, slots });
+        return [
+          [found[table], found.bodies, new Set(splitFingerprints(found.fingerprints))],
+          await rowsOf(store, table, prefix, limit),
+          await store.totals(),
+        ];
+      };
       expect(await view(stores[random(2)])).toEqual(await view(model));
     }
   });
 
   test("pages of rows are bounded in bytes, and stay right while rows are deleted and moved", async () => {
     const store = await openStore(backend(optionsIn(scratch())));
-    const set = (rows) => store.update({}, () => ({ header: "{}\n", pending: new Map(rows) }));
+    const set = (rows) => store.update({}, () => ({ header: "{}\n", facts: new Map(rows) }));
     const text = JSON.stringify("x".repeat(600_000));
     await set([..."abcdefgh"].map((name) => [name, { rank: `1${name}`, text }]));
     const pages = [];
-    for await (const page of store.rows("pending", "1")) {
-      pages.push(page.map(({ name }) => name).join(""));
-      await set(page.map(({ name }) => [name, undefined]));
+    for (let page = { rows: [], more: true }; page.more; ) {
+      ({ page } = await store.read({ page: { table: "facts", prefix: "1", after: page.rows.at(-1), limit: 32 } }));
+      pages.push(page.rows.map(({ name }) => name).join(""));
+      await set(page.rows.map(({ name }) => [name, undefined]));
       if (pages.length > 1) continue;
       await set([
         ["c", undefined],
@@ -181,6 +208,36 @@ export function testFileFaults(backend, optionsIn, lock) {
       ]);
     }
     expect(pages).toEqual(["ab", "fg", "hd"]);
+  });
+
+  test.each([1, 2, 3, 4])("a deleted row's body is in no file, beside a backlog (seed %i)", async (seed) => {
+    const dir = scratch();
+    const random = seeded(seed);
+    const opened = backend(optionsIn(dir));
+    const store = await openStore(opened);
+    const set = (rows) => store.update({}, () => ({ header: "{}\n", pending: new Map(rows) }));
+    const waiting = [];
+    let added = 0;
+    for (let round = 0; round < 40; round++) {
+      const numbers = keys(random(200)).map(() => added++);
+      const bodyOf = (number) => JSON.stringify(`SECRET-${number}-`.repeat(1 + random(3 ** ((seed % 5) + 2))));
+      await set(numbers.map((number) => [rowName(number), { rank: "r", text: "{}", body: bodyOf(number) }]));
+      waiting.push(...numbers);
+      const taken = keys(random(waiting.length / 3)).flatMap(() => waiting.splice(random(waiting.length), 1));
+      await set(taken.map((number) => [rowName(number), { rank: "r", text: '{"attempts":1}' }]));
+      await set(taken.map((number) => [rowName(number), undefined]));
+    }
+    // SQLite's write-ahead log is emptied at the end, even if another connection stays.
+    await (await openStore(backend(optionsIn(dir)))).totals();
+    if (backend.name === "sqlite") await opened.close();
+    const copy = scratch();
+    execFileSync("cp", ["-R", dir, copy]);
+    const found = Object.values(contentsOf(copy))
+      .join()
+      .match(/(?<=SECRET-)\d+(?=-)/g);
+    const left = new Set(found.map(Number));
+    expect(waiting.filter((number) => !left.delete(number))).toEqual([]);
+    expect([...left]).toEqual([]);
   });
 
   test("a store that a cache has restored over a later one answers as it did, and goes on", async () => {

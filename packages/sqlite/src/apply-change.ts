@@ -1,4 +1,5 @@
 import { type Change, type Entry, type Fingerprint, slotsOf, TABLES } from "@seen/core/backend";
+import { reclaimBodies } from "./bodies.ts";
 import type { Connection } from "./connection.ts";
 import { ID_BITS, OWN, uncounted } from "./schema.ts";
 import { writeRows } from "./tables.ts";
@@ -97,6 +98,7 @@ export function applyChange(connection: Connection, consumer: string, change: Ch
 
   const queued = writeRows(connection, id, "pending", change.pending);
   if (queued !== 0) sql("UPDATE consumers SET pending = pending + ? WHERE id = ?").run(queued, id);
+  if (clear || change.pending?.size) reclaimBodies(connection);
   writeRows(connection, id, "facts", change.facts);
   if (notes) writeNotes(connection, id, notes);
 }

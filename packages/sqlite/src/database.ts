@@ -18,7 +18,7 @@ import { loadDriver } from "./driver.ts";
 import { codeOf, failure, isBusy } from "./failures.ts";
 import { dropIfForeign, hasChangedSinceLog, logOf } from "./leftover-log.ts";
 import { upgradeFrom } from "./schema.ts";
-import { emptyLog, vacuumIfDue } from "./wipe.ts";
+import { vacuumIfDue, wipeBeforeClosing } from "./wipe.ts";
 
 /** A database that is found in use this often has a live log. Once could be another process that is checking it. */
 const SIGNS_OF_LIFE = 3;
@@ -77,7 +77,7 @@ export class Database {
   }
 
   close(): void {
-    if (this.#open?.hasChanged) emptyLog(this.#open.connection);
+    if (this.#open?.hasChanged) wipeBeforeClosing(this.#open.connection);
     this.#open?.connection.close();
     this.#open = undefined;
   }
@@ -93,7 +93,8 @@ export class Database {
       if (inode === undefined || this.#open.connection.hasWal) {
         throw new SeenError("store_damaged", `${this.path} was deleted or replaced while in use. Restart the program.`);
       }
-      this.close();
+      this.#open.connection.close();
+      this.#open = undefined;
     }
     if (inode !== undefined) return this.#connect(inode);
     if (!log) return undefined;

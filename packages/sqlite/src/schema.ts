@@ -52,11 +52,11 @@ const VERSION_2 = `
 /** A pending row's name starts with its first slot, and this is its second. */
 export const SECOND_SLOT = `substr(name, ${SLOT_LENGTH + 1}, ${SLOT_LENGTH})`;
 
-// A body lies apart, under its row's id, so that a change to the head does not write it again.
+// A body lies apart, so that a change to the head does not write it again. bodies.ts says why it is zeroed.
 const VERSION_3 = `
   ALTER TABLE pending RENAME TO earlier_pending;
   CREATE TABLE pending (
-    id INTEGER PRIMARY KEY, consumer INTEGER NOT NULL, name TEXT NOT NULL, rank TEXT NOT NULL, text TEXT NOT NULL,
+    consumer INTEGER NOT NULL, name TEXT NOT NULL, rank TEXT NOT NULL, text TEXT NOT NULL, body INTEGER,
     UNIQUE (consumer, name)
   );
   INSERT INTO pending (consumer, name, rank, text) SELECT * FROM earlier_pending;
@@ -64,16 +64,23 @@ const VERSION_3 = `
   CREATE INDEX pending_by_rank ON pending (consumer, rank, name);
   CREATE INDEX pending_by_slot ON pending (consumer, ${SECOND_SLOT});
   CREATE TABLE bodies (id INTEGER PRIMARY KEY, body TEXT NOT NULL);
-  CREATE TRIGGER drop_body AFTER DELETE ON pending BEGIN DELETE FROM bodies WHERE id = old.id; END;`;
+  CREATE TABLE spare_bodies (id INTEGER PRIMARY KEY, body TEXT NOT NULL);
+  CREATE TABLE body_bytes AS SELECT 0 AS live, 0 AS zeroed;
+  CREATE TRIGGER zero_body AFTER DELETE ON pending WHEN old.body NOT NULL BEGIN
+    UPDATE bodies SET body = zeroblob(length(CAST(body AS BLOB))) WHERE id = old.body;
+    UPDATE body_bytes SET (live, zeroed) = (
+      SELECT live - length(body), zeroed + length(body) FROM bodies WHERE id = old.body
+    );
+  END;`;
 
-/** Version 2 left delivered items in the file's unused space. This table is there until that has been cleared. */
+/** Version 2's items leave copies in the file's unused space. This table is there until that has been cleared. */
 export const NEEDS_VACUUM = "needs_vacuum";
+export const ASK_FOR_VACUUM = `CREATE TABLE IF NOT EXISTS ${NEEDS_VACUUM} (unused);`;
 
 const STEPS = [VERSION_1, VERSION_2, VERSION_3];
 export const SCHEMA_VERSION = STEPS.length;
 
 /** The statements that bring a file from this version, 0 if it is new, to the present one. */
 export function upgradeFrom(version: number): string {
-  const reminder = version === 2 ? `CREATE TABLE ${NEEDS_VACUUM} (unused);` : "";
-  return `${STEPS.slice(version).join("")} ${reminder} PRAGMA user_version = ${SCHEMA_VERSION};`;
+  return `${STEPS.slice(version).join("")} ${version === 2 ? ASK_FOR_VACUUM : ""} PRAGMA user_version = ${SCHEMA_VERSION};`;
 }

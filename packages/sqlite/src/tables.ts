@@ -1,6 +1,7 @@
-import type { Change, Page, Row, Snapshot, Table } from "@seen/core/backend";
+import { type Change, isRowName, type Page, type Row, type Snapshot, type Table } from "@seen/core/backend";
+import { addBody } from "./bodies.ts";
 import type { Connection } from "./connection.ts";
-import { CONSUMER, SINCE } from "./schema.ts";
+import { ASK_FOR_VACUUM, CONSUMER, SINCE } from "./schema.ts";
 
 const PAGE_CHARACTERS = 1 << 20;
 const NAMED = "consumer = ? AND name = ?";
@@ -24,7 +25,7 @@ export function bodiesOf(connection: Connection, consumer: string, names: readon
   if (names.length === 0 || connection.version() < SINCE.bodies) return names.map(() => undefined);
   return column(
     connection,
-    `SELECT b.body FROM ${named("pending")} LEFT JOIN bodies b ON b.id = t.id`,
+    `SELECT b.body FROM ${named("pending")} LEFT JOIN bodies b ON b.id = t.body`,
     consumer,
     names,
   );
@@ -48,19 +49,28 @@ export function pageOf({ sql, version }: Connection, consumer: string, page: Pag
   return { rows, more: false };
 }
 
+/** Gives 1 if it was there. */
+function deleteRow({ sql }: Connection, consumerId: number, table: Table, name: string): number {
+  const { changes } = sql(`DELETE FROM ${table} WHERE ${NAMED}`).run(consumerId, name);
+  const heldItsItem = changes > 0 && table === "pending" && !isRowName(name);
+  if (heldItsItem) sql(ASK_FOR_VACUUM).run();
+  return changes;
+}
+
 /** Gives how many rows the table has gained. */
-export function writeRows({ sql }: Connection, consumerId: number, table: Table, rows: Change[Table]): number {
+export function writeRows(connection: Connection, consumerId: number, table: Table, rows: Change[Table]): number {
+  const { sql } = connection;
   const insert = `INSERT OR IGNORE INTO ${table} (consumer, name, rank, text) VALUES (?, ?, ?, ?)`;
   let gained = 0;
   for (const [name, row] of rows ?? []) {
-    if (row === undefined) gained -= sql(`DELETE FROM ${table} WHERE ${NAMED}`).run(consumerId, name).changes;
+    if (row === undefined) gained -= deleteRow(connection, consumerId, table, name);
     else if (sql(insert).run(consumerId, name, row.rank, row.text).changes) gained++;
     else {
       sql(`UPDATE ${table} SET text = ? WHERE ${NAMED}`).run(row.text, consumerId, name);
       // Apart, since setting a rank to what it is would still write its index.
       sql(`UPDATE ${table} SET rank = ? WHERE ${NAMED} AND rank != ?`).run(row.rank, consumerId, name, row.rank);
     }
-    if (row?.body) sql(`REPLACE INTO bodies SELECT id, ? FROM pending WHERE ${NAMED}`).run(row.body, consumerId, name);
+    if (row?.body) addBody(connection, consumerId, name, row.body);
   }
   return gained;
 }

@@ -14,8 +14,13 @@ export function vacuumIfDue({ sql }: Connection): void {
 }
 
 /** The write-ahead log holds earlier states of its pages, and SQLite deletes it only when the last user leaves. */
-export function emptyLog({ sql, hasWal }: Connection): void {
+function emptyLog({ sql, hasWal }: Connection): void {
   try {
     if (hasWal) sql("PRAGMA wal_checkpoint(TRUNCATE)").get();
   } catch {}
+}
+
+export function wipeBeforeClosing(connection: Connection): void {
+  vacuumIfDue(connection);
+  emptyLog(connection);
 }
