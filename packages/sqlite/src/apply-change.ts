@@ -13,6 +13,9 @@ const SET_HEADER =
 const COUNTS = `SELECT id, added, ${uncounted()} FROM consumers c WHERE name = ?`;
 const COUNT = "UPDATE consumers SET added = ?, records = records + ?, fingerprints = fingerprints + ? WHERE id = ?";
 
+/** Up to this many entries, setting up a list costs more than it saves. */
+const FEW = 8;
+
 type Found = [id: number, fingerprint: Fingerprint];
 
 /** The stored ones among these fingerprints, in the order added. */
@@ -26,10 +29,14 @@ export function find({ sql }: Connection, consumer: string, fingerprints: readon
   return rows.filter(([, fingerprint]) => wanted.delete(fingerprint)).sort(([a], [b]) => a - b);
 }
 
-/** Gives how many have a record. */
-function insert({ sql }: Connection, firstId: number, entries: readonly Entry[]): number {
-  if (entries.length === 0) return 0;
-  const fingerprints = entries.map(({ fingerprint }) => fingerprint);
+function indexEach({ sql }: Connection, firstId: number, fingerprints: readonly Fingerprint[]): void {
+  for (const [at, fingerprint] of fingerprints.entries()) {
+    sql("INSERT INTO fingerprints VALUES (?, ?)").run(firstId + at, fingerprint);
+    for (const slot of slotsOf(fingerprint)) sql("INSERT INTO slots VALUES (?, ?)").run(slot, firstId + at);
+  }
+}
+
+function indexTogether({ sql }: Connection, firstId: number, fingerprints: readonly Fingerprint[]): void {
   sql("INSERT INTO fingerprints SELECT ? + key, value FROM json_each(?)").run(firstId, JSON.stringify(fingerprints));
   const slots: (string | null)[] = [];
   for (const fingerprint of fingerprints) {
@@ -39,7 +46,14 @@ function insert({ sql }: Connection, firstId: number, entries: readonly Entry[])
   // Sorted, so that a large batch visits each page of the index once.
   const fill = "INSERT INTO slots SELECT value, ? + key / 2 FROM json_each(?) WHERE value NOT NULL ORDER BY value";
   sql(fill).run(firstId, JSON.stringify(slots));
-  const addRecord = sql("INSERT INTO records VALUES (?, ?)");
+}
+
+/** Gives how many have a record. */
+function insert(connection: Connection, firstId: number, entries: readonly Entry[]): number {
+  const fingerprints = entries.map(({ fingerprint }) => fingerprint);
+  if (entries.length <= FEW) indexEach(connection, firstId, fingerprints);
+  else indexTogether(connection, firstId, fingerprints);
+  const addRecord = connection.sql("INSERT INTO records VALUES (?, ?)");
   let records = 0;
   for (const [at, { record }] of entries.entries())
     if (record !== undefined) records += addRecord.run(firstId + at, record).changes;
