@@ -12,6 +12,7 @@ const NAMES = new Map([
 export function inArguments(message: string): string {
   return reword(message, (name, value) => {
     const term = `\`${NAMES.get(name) ?? name}${value === undefined ? "" : `: ${JSON.stringify(value)}`}\``;
+    if (name === "processPending") return "seen_filter with `claim` and no input";
     if (name === "migrate") return "migration";
     const isConfigOnly = name !== "fields" && Object.hasOwn(settingsSchema().shape, name);
     return isConfigOnly ? `${term} (the user's setting, in seen.config.json)` : term;

@@ -1,12 +1,12 @@
 // `@seen/core/app`: what seen's own interfaces and readers share. It may change in any release.
 export type { Checked, PollInput } from "./batch/checked.ts";
+export type { Consumer } from "./consumer.ts";
 export type { Holding } from "./delivery/claim.ts";
 export type { Filtered } from "./delivery/filter.ts";
+export type { Held } from "./delivery/held.ts";
 export { batchKeyOf, type Job } from "./delivery/job.ts";
 export type { Outcome } from "./delivery/outcomes.ts";
-export type { Held } from "./delivery/held.ts";
 export type { Poll } from "./delivery/terms.ts";
-export type { Consumer } from "./consumer.ts";
 export { parseDuration } from "./duration.ts";
 export { messageOf, reword } from "./errors.ts";
 export { DEFAULT_FIELDS, pathsIn, pathsOf, valueAt } from "./fields.ts";
@@ -18,8 +18,8 @@ export { urlRulesOf } from "./identity/scheme.ts";
 export { isStamped } from "./identity/stamp.ts";
 export { instantOf } from "./identity/time.ts";
 export { createCanonicalizer, explainKey, isUrl } from "./identity/url/canonical-url.ts";
-export { keptJsonOf } from "./rows/body.ts";
 export { optionsOf } from "./options.ts";
+export { keptJsonOf } from "./rows/body.ts";
 export { CONSUMER_NAME, checkConsumerName, fieldsSchema, mergeSettings, settingsSchema, validate } from "./settings.ts";
 export { foldName, isIdName, isVolatileName } from "./suggest/field-names.ts";
 export { keyHint, roleFor } from "./suggest/key-hint.ts";

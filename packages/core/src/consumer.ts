@@ -4,15 +4,15 @@ import type { Desk } from "./batch/desk.ts";
 import { type MarkCounts, noCounts } from "./batch/mark.ts";
 import { Recall } from "./batch/recall.ts";
 import { gathered, type Parts } from "./batch/stream.ts";
+import { groupBy } from "./collections.ts";
 import { Holding } from "./delivery/claim.ts";
-import { type Filtered, type FilterOptions, filterAll } from "./delivery/filter.ts";
 import { type Enqueued, enqueue } from "./delivery/enqueue.ts";
+import { type Filtered, type FilterOptions, filterAll } from "./delivery/filter.ts";
 import type { Job } from "./delivery/job.ts";
 import { type OnceResult, once } from "./delivery/once.ts";
 import type { OnOutcome } from "./delivery/outcomes.ts";
 import { processAll } from "./delivery/process.ts";
 import type { RunOptions } from "./delivery/terms.ts";
-import { groupBy } from "./collections.ts";
 import { textRemover } from "./identity/content/ignore-text.ts";
 import { checkEventKey } from "./identity/event-key.ts";
 import { type Identified, type IdentifyOptions, identify, type Provenance } from "./identity/identify.ts";
@@ -102,10 +102,7 @@ export class Consumer implements Desk {
   }
 
   /** Under other settings than its check's, a surfaced item could count as seen and go unrecorded. */
-  async mark(
-    listings: readonly Listing[],
-    options: { batches?: Map<Consumer, Batch>; isLast?: boolean } = {},
-  ) {
+  async mark(listings: readonly Listing[], options: { batches?: Map<Consumer, Batch>; isLast?: boolean } = {}) {
     const { batches = new Map<Consumer, Batch>(), isLast = true } = options;
     const isStamped = listings.some(({ notes }) => notes.settings);
     const groups = isStamped

@@ -1,9 +1,8 @@
 import type { Options } from "./options.ts";
 
 export type { MarkCounts } from "./batch/mark.ts";
-export type { OnceResult } from "./delivery/once.ts";
-export type { Chosen, Pending } from "./outbox/pending.ts";
 export type { Enqueued } from "./delivery/enqueue.ts";
+export type { OnceResult } from "./delivery/once.ts";
 export { type ErrorCode, type PartialSuccess, SeenError } from "./errors.ts";
 export type { Fields } from "./fields.ts";
 export type { HashRecipe } from "./identity/hash-recipe.ts";
@@ -16,6 +15,7 @@ export type { Explanation, Match } from "./inspection/why.ts";
 export type { Claim } from "./library/claim.ts";
 export type { Handler } from "./library/process.ts";
 export type { Attempt, Buckets, HandlerContext, ProcessResult, StoryEntry } from "./library/results.ts";
+export type { Chosen, Pending } from "./outbox/pending.ts";
 export type { ForgetResult } from "./retention/forget.ts";
 export type { PruneResult } from "./retention/prune.ts";
 export type { Settings } from "./settings.ts";

@@ -1,10 +1,9 @@
 import { Batch } from "./batch/batch.ts";
 import type { Checked } from "./batch/checked.ts";
 import type { MarkCounts } from "./batch/mark.ts";
+import { Consumer, type ConsumerSetup } from "./consumer.ts";
 import type { Enqueued } from "./delivery/enqueue.ts";
 import type { OnceResult } from "./delivery/once.ts";
-import { type Chosen, listPending, type Pending, retry, skip } from "./outbox/pending.ts";
-import { Consumer, type ConsumerSetup } from "./consumer.ts";
 import { SeenError } from "./errors.ts";
 import type { Identified, IdentifyOptions } from "./identity/identify.ts";
 import type { Item } from "./identity/identity.ts";
@@ -15,10 +14,11 @@ import { list } from "./inspection/list.ts";
 import { type Stats, stats } from "./inspection/stats.ts";
 import { type Explanation, verdictOn, why } from "./inspection/why.ts";
 import { type Claim, claim } from "./library/claim.ts";
-import { type Items, keysOf, listingsOf, oneOrMany, pollOf } from "./library/items.ts";
+import { CHECKED_LISTS, type Items, keysOf, listingsOf, oneOrMany, pollOf } from "./library/items.ts";
 import { checkHandler, type Handler, process } from "./library/process.ts";
 import { type Buckets, bucketsOf, contextOf, type HandlerContext, type ProcessResult } from "./library/results.ts";
 import { type Options, optionsOf } from "./options.ts";
+import { type Chosen, listPending, type Pending, retry, skip } from "./outbox/pending.ts";
 import { type ForgetResult, forget } from "./retention/forget.ts";
 import { type PruneResult, prune } from "./retention/prune.ts";
 import { checkConsumerName, mergeSettings, type Settings, settingsSchema, validate } from "./settings.ts";
@@ -331,6 +331,7 @@ export class Tracker implements AsyncDisposable {
   async #poll<T>(consumer: string, items: Items<T>, { source, ...given }: Options<"process">) {
     const service = await this.service(consumer);
     const all = listingsOf(service, items, { source });
+    if (all.length === 0 && CHECKED_LISTS.has(items)) given.snapshot = false;
     return { service, listings: service.recall.recognise(all, false), terms: { ...given, ...pollOf(all, source) } };
   }
 

@@ -90,12 +90,17 @@ export class BatchReader {
           error instanceof SeenError && (error.code === "invalid_input" || error.code === "limit_exceeded");
         if (!isOfInput || this.#given.length === 1) throw error;
         this.#problems.unreadable(error);
-        this.inputs.push({ name: input.name, complete: false });
+        this.#noteIncomplete(input.name);
         this.leftOut++;
         if (++failed === this.#given.length) throw invalidInput("None of the inputs can be read.");
       }
     }
     if (this.#valid === 0 && this.leftOut > failed) throw new SeenError("invalid_item", "No item can be used.");
+  }
+
+  /** Its source's pending items are delivered all the same. */
+  #noteIncomplete(name: string | undefined): void {
+    this.inputs.push({ name, source: sourceOf(name, this.#options.source), complete: false });
   }
 
   #open(input: BatchInput): Opened {
@@ -122,7 +127,7 @@ export class BatchReader {
     const start = await first;
     if (!start) {
       this.#problems.empty(name);
-      this.inputs.push({ name, complete: false });
+      this.#noteIncomplete(name);
       return;
     }
     const before = this.leftOut;

@@ -39,8 +39,6 @@ async function run(call: Call): Promise<number> {
       ? undefined
       : await Program.find(call.rest, "seen run news feed.xml -- ./notify.sh");
   const { consumer, reader } = await inputOf(call);
-  if (onlyPending && consumer.settings.queue === false)
-    throw usageError("--pending needs the queue, which is turned off.");
   const listings = onlyPending ? [] : await allOf(reader);
   const options = { ...selectionOf(call), ...(!onlyPending && { inputs: reader.inputs, lone: reader.lone }) };
 
@@ -56,7 +54,8 @@ async function run(call: Call): Promise<number> {
       say(`failed: ${listing.identity.key}: ${messageOf(error)}`);
   };
   if (dryRun || !program) {
-    printLines(linesOf(consumer, (await consumer.claim(listings, { ...options, dryRun }, onOutcome)).held));
+    const { held } = await consumer.claim(listings, { ...options, dryRun, everyVersion: !batchSize }, onOutcome);
+    printLines(linesOf(consumer, held));
   } else {
     await consumer.process(
       listings,

@@ -6,6 +6,7 @@ export const flagName = (setting: string): string => setting.replace(/[A-Z]/g, (
 /** The library's methods. `CONSUMER` is replaced where it is known. */
 const COMMANDS = new Map([
   ["markSurfaced", "seen mark CONSUMER"],
+  ["processPending", "seen run CONSUMER --pending"],
   ["retry", "seen pending CONSUMER --retry"],
   ["skip", "seen pending CONSUMER --skip KEY"],
   ...["pending", "migrate", "export", "import"].map((name) => [name, `seen ${name} CONSUMER`] as const),

@@ -22,11 +22,11 @@ export interface Claiming {
 type Save<Saved> = (part: Part) => Saved;
 
 function offersOf(held: readonly Held<unknown>[], id: string, given: ReadonlySet<string>): Offer[] {
-  return held.map(({ listing, status, attempt, idempotencyKey, owed }) => ({
-    listing,
+  return held.map(({ listing, status, attempt, idempotencyKey, versions }) => ({
+    listing: listing.with({ row: versions.at(-1)?.row?.name }),
     status,
     claim: { id, attempt, idempotencyKey },
-    isFromQueue: !owed.own && !given.has(idempotencyKey),
+    isFromQueue: !versions.at(-1)?.own && !given.has(idempotencyKey),
   }));
 }
 
@@ -63,7 +63,7 @@ export async function claimFirstPart<Saved>(claiming: Claiming, save: Save<Saved
   const holding = await service.claim(listings, { ...poll, lease, limit: most }, (listing, outcome) => {
     if (outcome === "same_story") reports.push(listing);
   });
-  const { id, held } = holding;
+  const [id, { held }] = ["claim", holding];
   const followers = new Set(held.flatMap(({ listing }) => listing.notes.followers?.map(({ hashes }) => hashes) ?? []));
   const told = reports.filter(({ hashes }) => !followers.has(hashes));
   const entries = entriesOf(service, [
@@ -75,7 +75,7 @@ export async function claimFirstPart<Saved>(claiming: Claiming, save: Save<Saved
   // Without the queue there is nothing for a cursor to take from.
   const later = service.settings.queue === false || held.length < wanted ? [] : due.slice(wanted, limit);
   if (held.length >= wanted) tally.deferred = due.length - wanted - later.length || undefined;
-  const given = later.filter(({ owed }) => owed.own).map(({ idempotencyKey }) => idempotencyKey);
+  const given = later.filter(({ versions }) => versions.at(-1)?.own).map(({ idempotencyKey }) => idempotencyKey);
   return saved(holding, { consumer: service.name, tally, entries, claim: { lease, rest: later.length, given } }, save);
 }
 
@@ -86,7 +86,7 @@ export async function claimNextPart(service: Consumer, batch: Batch, save: Save<
   const claiming = { service, listings: [], poll: {}, lease, limit: Math.min(batch.unclaimed, PAGE_SIZE) };
   const { room } = await measure(claiming, given, batch.size);
   const holding = await service.claim([], { lease, limit: room }, () => {});
-  const { id, held } = holding;
+  const [id, { held }] = ["claim", holding];
   const entries = entriesOf(service, offersOf(held, id, given), batch.size);
   // Other runs may have taken the rest.
   const rest = held.length > 0 ? batch.unclaimed - held.length : 0;

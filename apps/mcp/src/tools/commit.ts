@@ -35,7 +35,7 @@ async function record(service: Consumer, entries: readonly Entry[], listings: re
   let known = 0;
   for (const claim of new Set(claims)) {
     const group = listings.filter((_, at) => claims[at] === claim);
-    const { already_seen } = await service.mark(group, claim ? { claim } : {});
+    const { already_seen } = await service.mark(group);
     const wasRecordedByClaim = claim !== undefined && service.settings.delivery === "at-most-once";
     if (claim !== "" && !wasRecordedByClaim) known += already_seen;
   }

@@ -105,10 +105,7 @@ export class Batch {
     return this.#options.inputs !== undefined && (this.#options.snapshot ?? snapshot ?? gone ?? false);
   }
 
-  #admit<T>(
-    given: readonly Listing<T>[],
-    isLast: boolean,
-  ): { listings: readonly Listing<T>[]; streamStart?: number } {
+  #admit<T>(given: readonly Listing<T>[], isLast: boolean): { listings: readonly Listing<T>[]; streamStart?: number } {
     const { setup } = this.#desk.ledger;
     const stream = this.#stream;
     if (!stream) checkMappedRoles(given);

@@ -20,7 +20,8 @@ export function judgeAll<T>(
 ): { checked: Checked<T>[]; writes: Write[] } {
   const { history } = draft;
   const judge = draft.judge(streamStart);
-  const superseded = judge.policy.updates === "latest" && listings.length > 1 ? supersededIn(listings, history) : undefined;
+  const superseded =
+    judge.policy.updates === "latest" && listings.length > 1 ? supersededIn(listings, history) : undefined;
   const hasState = draft.snapshot.header !== undefined;
   const newlyShared = listings.filter((one) => one.notes.shared && hasState && !history.isShared(one));
   const teachers: Listing[] = [];

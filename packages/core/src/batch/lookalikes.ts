@@ -1,8 +1,8 @@
 import { groupBy } from "../collections.ts";
-import { keyHint } from "../suggest/key-hint.ts";
 import type { Version } from "../identity/fingerprint.ts";
 import { goesByText } from "../identity/identity.ts";
 import type { Listing } from "../identity/listing.ts";
+import { keyHint } from "../suggest/key-hint.ts";
 import type { History } from "../verdicts/history.ts";
 import { differ, equal, textAgrees } from "../verdicts/same-item.ts";
 import type { WarningCode } from "../warnings.ts";
@@ -53,7 +53,10 @@ function describeSharedText(judged: readonly Judged[], history: History): string
     return lookalikesOf(listing, history).some(({ id }) => !equal(id, listing.hashes.id));
   });
   if (!doubtful) return undefined;
-  const hint = keyHint(judged.map(({ listing }) => listing.item), doubtful.listing.identity.source !== undefined);
+  const hint = keyHint(
+    judged.map(({ listing }) => listing.item),
+    doubtful.listing.identity.source !== undefined,
+  );
   const text = doubtful.listing.hashes.kind;
   return `Items with no key, URL or id have the same ${text} and differ in other fields, so each counts as new. ${hint}.`;
 }

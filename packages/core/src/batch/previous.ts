@@ -12,7 +12,10 @@ export const hasPrevious = ({ status, listing }: Checked): boolean =>
 /** The verdicts again. Each update and each leaving has the values that its named content fields had before. */
 export async function withPrevious<T>(ledger: Ledger, checked: Checked<T>[]): Promise<Checked<T>[]> {
   const changed = checked.filter(hasPrevious);
-  const previous = await ofPending(ledger, changed.filter(({ pending }) => pending));
+  const previous = await ofPending(
+    ledger,
+    changed.filter(({ pending }) => pending),
+  );
   const changes = changed.flatMap(({ listing, verdict, pending }) => {
     const before = !pending && lastComparable(listing.hashes, verdict.versions);
     return before ? { listing, before } : [];

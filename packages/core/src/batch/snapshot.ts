@@ -86,10 +86,16 @@ async function turnoverOf<T>(
     ({ member }) => complete.length === inputs.length || (member.input && readNames.has(member.input)),
   );
   const leavers = absent.map(({ member }) =>
-    listingOf(goneItem(member, setup.settings.fields) as T, member.seen, setup.lens, member.url ? { url: member.url } : {}, {
-      gone: true,
-      skipped: undefined,
-    }),
+    listingOf(
+      goneItem(member, setup.settings.fields) as T,
+      member.seen,
+      setup.lens,
+      member.url ? { url: member.url } : {},
+      {
+        gone: true,
+        skipped: undefined,
+      },
+    ),
   );
   const judge = leavers.length > 0 ? (await ledger.look({ listings: leavers })).judge() : undefined;
   const left: Checked<T>[] = [];
@@ -111,7 +117,9 @@ export async function leavingsOf<T>(
   const { ledger } = desk;
   const { left, joined, dropped } = await turnoverOf(ledger, checked, inputs);
   for (const chunk of ledger.chunks(joined))
-    writes.push(() => ledger.update({}, (draft) => chunk.map((one) => draft.setFact(memberFact(one), memberText(one)))));
+    writes.push(() =>
+      ledger.update({}, (draft) => chunk.map((one) => draft.setFact(memberFact(one), memberText(one)))),
+    );
   for (const chunk of ledger.chunks(dropped))
     writes.push(() => ledger.update({}, (draft) => chunk.map((name) => draft.setFact(name, undefined))));
   if (ledger.setup.settings.gone) return left;

@@ -76,7 +76,9 @@ export class EarlierParts {
 
   /** The listings again, with a note on those whose URL turns out shared only now. */
   withSharedUrls<T>(listings: readonly Listing<T>[]): readonly Listing<T>[] {
-    const packed = this.#last.map(([listing, at]) => pack(at ? listing.version(at.time, 0, at.follows) : witnessOf(listing)));
+    const packed = this.#last.map(([listing, at]) =>
+      pack(at ? listing.version(at.time, 0, at.follows) : witnessOf(listing)),
+    );
     this.#listed.add(packed.join(""));
     this.#last = [];
     if (this.#listed.size === 0) return listings;

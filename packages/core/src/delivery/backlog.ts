@@ -1,13 +1,22 @@
 import type { Desk } from "../batch/desk.ts";
 import { markAll } from "../batch/mark.ts";
 import { unpack } from "../identity/fingerprint.ts";
+import type { Listing } from "../identity/listing.ts";
 import { instantOf } from "../identity/time.ts";
 import type { Owed } from "../outbox/queue.ts";
-import { isOwed, listingOfRow, listingsOf, pagesOf, parseRows, rowsNamed, rowsRanked, slotsOfRows } from "../outbox/read.ts";
+import {
+  isOwed,
+  listingOfRow,
+  listingsOf,
+  pagesOf,
+  parseRows,
+  rowsNamed,
+  rowsRanked,
+  slotsOfRows,
+} from "../outbox/read.ts";
 import { type PendingRow, RANKS } from "../rows/head.ts";
 import type { Snapshot } from "../store/backend.ts";
 import { versionOf } from "../verdicts/judge.ts";
-import type { Listing } from "../identity/listing.ts";
 import type { Lines } from "./lines.ts";
 import { goesLast, inTurn, oldestFirst, type Place } from "./order.ts";
 import type { Scope } from "./scope.ts";
@@ -80,7 +89,10 @@ export class Backlog<T> {
   #due(rows: readonly PendingRow[]): PendingRow[] {
     const { scope } = this.#options;
     const others = rows.filter(({ name }) => !this.#own.has(name));
-    scope.warnOfWaiting(others.filter((row) => !scope.takes(row)), this.#desk.ledger.setup);
+    scope.warnOfWaiting(
+      others.filter((row) => !scope.takes(row)),
+      this.#desk.ledger.setup,
+    );
     return others.filter((row) => scope.takes(row));
   }
 
@@ -101,7 +113,8 @@ export class Backlog<T> {
     const [owed, settled] = [true, false].map((wanted) => rows.filter((row) => isOwed(row, draft.history) === wanted));
     // The rest have been delivered by another run since their page was read.
     const revived = settled?.filter(({ name }) => draft.body(name)) ?? [];
-    if (revived.length > 0 && !terms.dryRun) await ledger.update({}, (change) => revived.map(({ name }) => change.dropRow(name)));
+    if (revived.length > 0 && !terms.dryRun)
+      await ledger.update({}, (change) => revived.map(({ name }) => change.dropRow(name)));
 
     const kin = [...new Set(rows.map(({ name }) => draft.history.lineOf(name)))].flat();
     const isOther = (name: string): boolean => !names.has(name) && !this.#own.has(name) && !this.#loaded.has(name);
@@ -114,14 +127,19 @@ export class Backlog<T> {
       if (listing) this.#loaded.set(row.name, { listing, version: versionOf(listing, unpack(row.name)), row });
     }
     const atHand = kin.flatMap(({ fingerprint }) => this.#loaded.get(fingerprint) ?? []);
-    lines.link(atHand, kin.filter(({ fingerprint }) => !this.#loaded.has(fingerprint)));
+    lines.link(
+      atHand,
+      kin.filter(({ fingerprint }) => !this.#loaded.has(fingerprint)),
+    );
   }
 
   /** Reports of one story meet only now, as different polls may have queued them. The first carries the others. */
   async *#byStory(pages: AsyncIterable<Owed<T>[]>): AsyncGenerator<Owed<T>[]> {
     const all: Owed<T>[] = [];
     for await (const page of pages) all.push(...page);
-    const untold = all.filter(({ version, row }) => !version.follows && !version.forgotten && row?.head.reason !== "given_up");
+    const untold = all.filter(
+      ({ version, row }) => !version.follows && !version.forgotten && row?.head.reason !== "given_up",
+    );
     const retold = await this.#desk.stories?.sort(untold.map(({ listing }) => listing));
     const told = new Set<Listing>(retold?.told);
     if (told.size > 0 && !this.#options.terms.dryRun) await markAll(this.#desk, [...told]);

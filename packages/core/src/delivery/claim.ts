@@ -26,7 +26,7 @@ export class Holding<T> {
     const terms = termsOf(desk, options);
     let isTaking = true;
     const answer = await checkForRun(desk, listings, terms);
-    const manner = { grouping: "together", isDigest: true } as const;
+    const manner = { grouping: "together", isDigest: !terms.everyVersion } as const;
     const run = await startRun(desk, answer, terms, manner, (listing, outcome) => {
       if (isTaking && outcome !== "done") onOutcome(listing, outcome);
     });

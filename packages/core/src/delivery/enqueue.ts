@@ -18,7 +18,9 @@ export async function enqueue(desk: Desk, listings: readonly Listing[], options:
   const terms = termsOf(desk, options);
   if (terms.queue === false) throw new SeenError("invalid_settings", "Nothing can be queued under `queue: false`.");
   const answer = await checkForRun(desk, listings, terms);
-  const reports = new Set(answer.checked.filter(({ status }) => status === "same_story").map(({ listing }) => listing.hashes));
+  const reports = new Set(
+    answer.checked.filter(({ status }) => status === "same_story").map(({ listing }) => listing.hashes),
+  );
   let queued = 0;
   const refusal = await takeIn(desk, answer, terms, {
     enqueued: true,

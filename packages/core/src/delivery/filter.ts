@@ -91,7 +91,9 @@ async function deliver<T>(desk: Desk, answer: Answer<T>, terms: RunOptions, whol
   const size = whole ? Number.POSITIVE_INFINITY : Math.max(DRAIN_SIZE, answer.checked.length);
   const print = async (held: readonly Held<T>[], rest: readonly Filtered<T>[]): Promise<void> => {
     try {
-      await session.leases.during(held, () => emit([...held.map(({ listing, status }) => ({ listing, status })), ...rest]));
+      await session.leases.during(held, () =>
+        emit([...held.map(({ listing, status }) => ({ listing, status })), ...rest]),
+      );
     } catch (error) {
       await session.turn(held.map((one) => ({ held: one, how: "interrupted", error })));
       throw error;

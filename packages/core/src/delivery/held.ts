@@ -65,7 +65,8 @@ export function heldOf<T>(claims: readonly Claimed<T>[]): Held<T> {
   };
 }
 
-export const reportsOf = ({ versions }: Held<unknown>): readonly Listing[] => versions[0]?.listing.notes.followers ?? [];
+export const reportsOf = ({ versions }: Held<unknown>): readonly Listing[] =>
+  versions[0]?.listing.notes.followers ?? [];
 
 /** Under at-most-once the record came first, so most endings have nothing to add. */
 export const needsStoring = (ending: Ending<unknown>, { recordFirst }: Holder): boolean =>

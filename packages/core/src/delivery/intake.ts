@@ -104,7 +104,11 @@ export async function takeIn<T>(
       const listed = chunk.map(({ listing, verdict: shown, item }): Listed<T> => {
         const verdict = item ? judge.confirm(listing, shown) : shown;
         const isDue = item && isFresh(verdict);
-        return { listing, verdict, owed: isDue ? queue(draft, ledger.setup, listing, verdict, item, intake.enqueued) : undefined };
+        return {
+          listing,
+          verdict,
+          owed: isDue ? queue(draft, ledger.setup, listing, verdict, item, intake.enqueued) : undefined,
+        };
       });
       if (chunk.length === entries.length) intake.alongside?.(draft, listed);
       return listed;

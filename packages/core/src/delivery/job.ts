@@ -5,8 +5,8 @@ import { mergedJson } from "../identity/json.ts";
 import { metadataJson } from "../identity/values.ts";
 import { digestOf } from "../rows/idempotency-key.ts";
 import type { Setup } from "../store/guarded-store.ts";
-import { LONGEST_TIMER, type Work } from "./renewal.ts";
 import type { Ending, Held } from "./held.ts";
+import { LONGEST_TIMER, type Work } from "./renewal.ts";
 import type { RunOptions } from "./terms.ts";
 
 /** One call of a handler. */

@@ -49,7 +49,9 @@ export class Leases<T> {
   /** For a handler that has timed out: no successor may overlap it. If this fails, the lease simply runs out. */
   keepUntil({ versions }: Held<T>, ended: Promise<unknown>): void {
     const apply = (move: typeof endLease): void => {
-      this.#ledger.update(askFor(versions), (draft) => versions.map((owed) => move(draft, owed, this.holder))).catch(() => {});
+      this.#ledger
+        .update(askFor(versions), (draft) => versions.map((owed) => move(draft, owed, this.holder)))
+        .catch(() => {});
     };
     const timer = setInterval(apply, renewalPeriod(this.holder.length), renew).unref();
     void ended.then(() => {

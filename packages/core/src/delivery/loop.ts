@@ -42,7 +42,8 @@ export class Loop<T> {
     this.#run = run;
     this.#terms = run.terms;
     this.#warn = warn;
-    this.#halving = batchSize === undefined || run.session.leases.holder.recordFirst ? undefined : new Halving(run.schedule);
+    this.#halving =
+      batchSize === undefined || run.session.leases.holder.recordFirst ? undefined : new Halving(run.schedule);
     this.#handler = handler;
     this.#delay = delay === undefined ? 0 : parseDuration(delay);
     this.#allowed = limit - run.opening.length;
@@ -114,7 +115,9 @@ export class Loop<T> {
 
   async #start(group: readonly Held<T>[]): Promise<void> {
     this.#running++;
-    const acting = this.#run.session.leases.during(group, (work) => attempt(work, this.#handler, this.#terms, this.#warn));
+    const acting = this.#run.session.leases.during(group, (work) =>
+      attempt(work, this.#handler, this.#terms, this.#warn),
+    );
     if (this.#delay > 0) this.#nextStart = performance.now() + this.#delay;
     const endings = await acting;
     for (const ending of endings) this.#note(ending);

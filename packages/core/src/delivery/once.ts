@@ -6,7 +6,7 @@ import type { Listing } from "../identity/listing.ts";
 import type { SeenRecord } from "../identity/record.ts";
 import { askFor } from "../outbox/moves.ts";
 import { lastRecord } from "../outbox/read.ts";
-import { keepValue, valueOf } from "../rows/values.ts";
+import { keepValue, valueKept } from "../rows/values.ts";
 import type { Draft } from "../store/draft.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { freshVersion, isFresh, pendingListed, type Verdict } from "../verdicts/judge.ts";
@@ -18,8 +18,7 @@ import { claimantOf, type RunOptions } from "./terms.ts";
 
 /** On a repeat, the first call's result; undefined once its record is pruned. */
 export type OnceResult<Value> =
-  | { readonly value: Value; readonly repeated: false }
-  | { readonly value: Value | undefined; readonly repeated: true };
+  { readonly value: Value; readonly repeated: false } | { readonly value: Value | undefined; readonly repeated: true };
 
 const FIRST_WAIT = 4;
 const LONGEST_WAIT = 250;
@@ -38,18 +37,24 @@ function resultJson(value: unknown, { setup }: Ledger): string | undefined {
 
 function resultIn(record: string | undefined): unknown {
   const { result, result_devalue } = Object(record && parseExact<SeenRecord>(record).metadata);
-  return result_devalue === undefined ? result : valueOf({ text: JSON.stringify(result_devalue), isJson: false });
+  return result_devalue === undefined ? result : valueKept({ text: JSON.stringify(result_devalue), isJson: false });
 }
 
 /** The first move: claims the key, unless it is done or another run is at it. */
-function claimKey(draft: Draft, listing: Listing, holder: Holder): Claimed<unknown> | { draft: Draft; done: Verdict } | "busy" {
+function claimKey(
+  draft: Draft,
+  listing: Listing,
+  holder: Holder,
+): Claimed<unknown> | { draft: Draft; done: Verdict } | "busy" {
   const verdict = draft.judge().verdict(listing);
   const pending = pendingListed(verdict);
   if (!pending && !isFresh(verdict)) return { draft, done: verdict };
   const row = pending && draft.row(pending.fingerprint);
   if (pending && !row) return "busy";
   // A key that `process` has left pending is claimed in its row, even if that was given up.
-  const owed = pending ? { listing, version: pending, row } : { listing, version: freshVersion(listing, verdict), row, verdict };
+  const owed = pending
+    ? { listing, version: pending, row }
+    : { listing, version: freshVersion(listing, verdict), row, verdict };
   const claimed = take(draft, owed, holder, row?.head.reason === "given_up");
   return typeof claimed === "string" ? "busy" : claimed;
 }

@@ -10,24 +10,29 @@ export const headOf = (place: Place<unknown>): Head | undefined =>
 
 /** One that is not queued has only just been shown. */
 const orderOf = (place: Place<unknown>): string => headOf(place)?.order ?? "~";
-const byOrder = (a: Place<unknown>, b: Place<unknown>): number => Number(orderOf(a) > orderOf(b)) - Number(orderOf(a) < orderOf(b));
+const byOrder = (a: Place<unknown>, b: Place<unknown>): number =>
+  Number(orderOf(a) > orderOf(b)) - Number(orderOf(a) < orderOf(b));
 
 /** So that no item holds back another: one that kills a run, fails a batch, or would use up a limit for ever. */
 export function goesLast(place: Place<unknown>, { limit, batchSize, stopOnFailure }: RunOptions): boolean {
   const head = headOf(place);
   if (!head || stopOnFailure) return false;
-  return head.reason === "interrupted" || (head.attempts > 0 && (limit ?? batchSize) !== undefined);
+  // A lease that is left in a row is that of a run that died, or of one that is still at it.
+  return head.lease !== undefined || (head.attempts > 0 && (limit ?? batchSize) !== undefined);
 }
 
 /** Those that go last take turns. */
 export function inTurn<P extends Place<unknown>>(places: readonly P[]): P[] {
-  const difference = (a: P, b: P, part: "tried_at" | "attempts"): number => (headOf(a)?.[part] ?? 0) - (headOf(b)?.[part] ?? 0);
+  const difference = (a: P, b: P, part: "tried_at" | "attempts"): number =>
+    (headOf(a)?.[part] ?? 0) - (headOf(b)?.[part] ?? 0);
   return places.toSorted((a, b) => difference(a, b, "tried_at") || difference(a, b, "attempts") || byOrder(a, b));
 }
 
 /** By when they were queued or, with `byDate` and if every one has one, by date. */
 export function oldestFirst<T>(places: readonly Place<T>[], byDate: boolean, dateOf: (owed: Owed<T>) => number) {
-  const dated = places.toSorted(byOrder).map((place) => ({ place, date: "head" in place ? place.head.date : dateOf(place) }));
+  const dated = places
+    .toSorted(byOrder)
+    .map((place) => ({ place, date: "head" in place ? place.head.date : dateOf(place) }));
   if (byDate && dated.every(({ date }) => date)) dated.sort((a, b) => (a.date as number) - (b.date as number));
   return dated.map(({ place }) => place);
 }

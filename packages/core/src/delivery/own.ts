@@ -30,10 +30,14 @@ async function fromRows<T>(ledger: Ledger, rows: readonly PendingRow[], own: Rea
     const [listing, version] = [own.get(row.name), unpack(row.name)];
     const hasItem = listing !== undefined && keeps(row, listing);
     // An update's body also has the values that it replaces.
-    const isWhole = hasItem && row.head.status === "new" && versionText(versionOf(listing, version)) === versionText(version);
+    const isWhole =
+      hasItem && row.head.status === "new" && versionText(versionOf(listing, version)) === versionText(version);
     return { row, listing, version, hasItem, isWhole };
   });
-  const kept = await listingsOf<T>(ledger, found.filter(({ isWhole }) => !isWhole).map(({ row }) => row));
+  const kept = await listingsOf<T>(
+    ledger,
+    found.filter(({ isWhole }) => !isWhole).map(({ row }) => row),
+  );
   return found.flatMap(({ row, listing: mine, version, hasItem, isWhole }): Owed<T> | [] => {
     const stored = isWhole ? mine : kept.get(row.name);
     if (!stored) return [];
@@ -65,21 +69,33 @@ export async function owedFor<T>(
   const claims = fresh.flatMap(({ verdict }) => verdict?.claims ?? []);
   const names = new Set([...waiting.flat(), ...claims].map(({ fingerprint }) => fingerprint));
   const rows = new Map(known.map((row) => [row.name, row]));
-  for (const row of (await rowsNamed(ledger, [...names].filter((name) => !rows.has(name)))).values()) rows.set(row.name, row);
-  for (const one of fresh) one.lastClaim = one.verdict?.claims.map(({ fingerprint }) => rows.get(fingerprint)?.head).find(Boolean);
+  for (const row of (
+    await rowsNamed(
+      ledger,
+      [...names].filter((name) => !rows.has(name)),
+    )
+  ).values())
+    rows.set(row.name, row);
+  for (const one of fresh)
+    one.lastClaim = one.verdict?.claims.map(({ fingerprint }) => rows.get(fingerprint)?.head).find(Boolean);
 
   const versions = [...new Map(waiting.flat().map((version) => [version.fingerprint, version])).values()];
-  const isDue = (row: PendingRow): boolean => scope.allows(row) && (row.head.reason !== "given_up" || own.has(row.name));
+  const isDue = (row: PendingRow): boolean =>
+    scope.allows(row) && (row.head.reason !== "given_up" || own.has(row.name));
   const due = versions.flatMap(({ fingerprint }) => rows.get(fingerprint) ?? []).filter(isDue);
   const byName = new Map((await fromRows(ledger, due, own)).map((owed) => [owed.row?.name, owed]));
   for (const [name, listing] of own) if (!rows.has(name)) onSettled(listing);
 
   const all = new Set<Owed<T>>();
   for (const [at, { owed }] of listed.entries()) {
-    for (const { fingerprint } of waiting[at] ?? []) if (byName.has(fingerprint)) all.add(byName.get(fingerprint) as Owed<T>);
+    for (const { fingerprint } of waiting[at] ?? [])
+      if (byName.has(fingerprint)) all.add(byName.get(fingerprint) as Owed<T>);
     if (owed) all.add(owed);
   }
   const isInLine = (owed: Owed | undefined): boolean => owed !== undefined && owed.row?.head.reason !== "given_up";
-  lines.link([...all].filter(isInLine), versions.filter(({ fingerprint }) => !isInLine(byName.get(fingerprint))));
+  lines.link(
+    [...all].filter(isInLine),
+    versions.filter(({ fingerprint }) => !isInLine(byName.get(fingerprint))),
+  );
   return [...all];
 }

@@ -85,10 +85,23 @@ export async function startRun<T>(
 
   const [scope, lines, outcomes] = [new Scope(answer.checked, terms), new Lines(), new Outcomes(answer, onOutcome)];
   const known = parseRows(answer.backlog?.rows ?? []);
-  const own = await owedFor(ledger, listed, { scope, lines, known, onSettled: (one) => outcomes.noteOwn(one, "already_seen") });
+  const own = await owedFor(ledger, listed, {
+    scope,
+    lines,
+    known,
+    onSettled: (one) => outcomes.noteOwn(one, "already_seen"),
+  });
   const reports = new Map(desk.stories ? own.map((owed) => [owed.listing.hashes, owed]) : []);
   const onTold = (owed: Owed<T>): void => outcomes.note(owed, "same_story");
-  const backlog = new Backlog(desk, { terms, scope, lines, own, claimed: opening.length, first: answer.backlog, onTold });
+  const backlog = new Backlog(desk, {
+    terms,
+    scope,
+    lines,
+    own,
+    claimed: opening.length,
+    first: answer.backlog,
+    onTold,
+  });
   const onFate = (owed: Owed<T>, fate: Fate, error?: unknown): void => {
     if (fate === "done" || fate === "already_seen") backlog.paid(owed);
     if (fate !== "unstarted") outcomes.note(owed, fate, error);
@@ -97,5 +110,13 @@ export async function startRun<T>(
   };
   const schedule = new Schedule(backlog.pages(), lines, grouping);
   const session = new Session(desk, new Leases<T>(ledger, holder), { terms, schedule, isDigest, onFate });
-  return { terms, session, schedule, outcomes, onFate, refusal, opening: opening.map((claimed) => session.hold([claimed])) };
+  return {
+    terms,
+    session,
+    schedule,
+    outcomes,
+    onFate,
+    refusal,
+    opening: opening.map((claimed) => session.hold([claimed])),
+  };
 }

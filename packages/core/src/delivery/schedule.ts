@@ -94,6 +94,11 @@ export class Schedule<T> {
     return isOvertaken;
   }
 
+  /** The versions that wait for this one. */
+  *after(owed: Owed<T>): Generator<Owed<T>> {
+    for (let later = this.#laterOf(owed); later; later = this.#laterOf(later)) yield later;
+  }
+
   /** The earlier versions that this one has gone ahead of. */
   overtakenBy(owed: Owed<T>): Owed<T>[] {
     const overtaken: Owed<T>[] = [];
@@ -131,15 +136,20 @@ export class Schedule<T> {
     // A version that keeps killing the run never fails in one, so its successor goes in its place.
     const head = owed.row?.head;
     const hasKilled = head?.reason === "interrupted" && head.lease !== undefined && this.#grouping === "single";
-    return !(hasKilled && head.attempts >= FAILURES_TO_OVERTAKE && this.#laterOf(owed) && this.fail(owed, head.attempts));
+    return !(
+      hasKilled &&
+      head.attempts >= FAILURES_TO_OVERTAKE &&
+      this.#laterOf(owed) &&
+      this.fail(owed, head.attempts)
+    );
   }
 
   #offer(first: Owed<T>): Owed<T>[] {
     const versions = [first];
-    for (let last = first, later = this.#laterOf(last); later && this.#grouping !== "single"; ) {
+    for (const later of this.#grouping === "single" ? [] : this.after(first)) {
+      const last = versions.at(-1) as Owed<T>;
       if (this.#grouping === "batches" && !isEdit(last, later) && this.#batchOf(later) !== this.#batch) break;
       versions.push(later);
-      [last, later] = [later, this.#laterOf(later)];
     }
     for (const owed of versions) this.#note(owed, "offered");
     return versions;

@@ -89,7 +89,9 @@ export class Session<T> {
     const { schedule, terms, onFate } = this.#options;
     const { holder, held } = this.leases;
     const stored = endings.filter((ending) => needsStoring(ending, holder));
-    const overtaken = stored.flatMap(({ how, held }) => (how === "done" ? schedule.overtakenBy(held.versions[0] as Owed<T>) : []));
+    const overtaken = stored.flatMap(({ how, held }) =>
+      how === "done" ? schedule.overtakenBy(held.versions[0] as Owed<T>) : [],
+    );
     const decide = (draft: Draft) => ({
       rows: stored.map((ending) => end(draft, ending, holder)),
       givenUp: overtaken.filter((owed) => giveUp(draft, owed)),
@@ -97,7 +99,8 @@ export class Session<T> {
     });
     for (const ending of endings) held.delete(ending.held);
     const updating =
-      stored.length + offer.length > 0 && this.#desk.ledger.update(askOf(stored, [...overtaken, ...offer.flat()]), decide, terms.dryRun);
+      stored.length + offer.length > 0 &&
+      this.#desk.ledger.update(askOf(stored, [...overtaken, ...offer.flat()]), decide, terms.dryRun);
     const decided = await (updating || Promise.resolve(undefined)).catch((error) => {
       for (const ending of endings) held.add(ending.held);
       throw error;
@@ -143,6 +146,7 @@ export class Session<T> {
     for (const [owed, refusal] of refused) {
       if (refusal !== "busy") schedule.clear(owed);
       onFate(owed, refusal);
+      if (refusal === "busy") for (const later of schedule.after(owed)) onFate(later, refusal);
     }
     const isContended = refused.some(([, refusal]) => refusal === "busy");
     if (isContended && terms.stopOnFailure) schedule.close();

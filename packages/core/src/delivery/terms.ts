@@ -22,6 +22,8 @@ export interface RunOptions extends Options<"process">, Poll {
   readonly patient?: boolean | undefined;
   /** It takes no item that it has not listed, as more of its input is to come. */
   readonly listedOnly?: boolean | undefined;
+  /** A claim holds each version of an edited item, and not only its last. */
+  readonly everyVersion?: boolean | undefined;
   /** Names the claim. A later claim of that name takes over what this one still holds. */
   readonly owner?: string | undefined;
   /** Is asked of each item in turn, just before it is claimed. The first that does not fit ends the claim. */

@@ -108,13 +108,7 @@ export function pack(version: Version, line = "---"): Fingerprint {
   if (!hasTail) return parts.join("");
   const ending = (version.headline || "...").slice(0, MAX_HEADLINE - follows.length) + follows;
   parts.push(encodeNumber((22 + ending.length) * 4096 + traits, 3));
-  parts.push(
-    version.date || ".....",
-    version.media || ".....",
-    spelling || "....",
-    version.hashOf || "......",
-    ending,
-  );
+  parts.push(version.date || ".....", version.media || ".....", spelling || "....", version.hashOf || "......", ending);
   return parts.join("");
 }
 

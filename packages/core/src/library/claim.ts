@@ -1,8 +1,8 @@
-import { batchKeyOf } from "../delivery/job.ts";
-import type { Held } from "../delivery/held.ts";
-import type { RunOptions } from "../delivery/terms.ts";
 import { groupBy } from "../collections.ts";
 import type { Consumer } from "../consumer.ts";
+import type { Held } from "../delivery/held.ts";
+import { batchKeyOf } from "../delivery/job.ts";
+import type { RunOptions } from "../delivery/terms.ts";
 import { SeenError } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";
 import { type Options, optionsOf } from "../options.ts";

@@ -1,5 +1,5 @@
-import type { Poll } from "../delivery/terms.ts";
 import type { Consumer } from "../consumer.ts";
+import type { Poll } from "../delivery/terms.ts";
 import { SeenError } from "../errors.ts";
 import type { IdentifyOptions } from "../identity/identify.ts";
 import { Listing } from "../identity/listing.ts";
@@ -32,6 +32,9 @@ export function keysOf<T>(consumer: Consumer, given: T | Items<T>, source: strin
       : listing;
   });
 }
+
+/** The lists that checks have given out. An empty one says that nothing is fresh, and not that everything has left. */
+export const CHECKED_LISTS = new WeakSet<object>();
 
 /** A list that a program passes is one whole poll. */
 export function pollOf(listings: readonly Listing[], source: string | undefined): Poll {

@@ -1,7 +1,7 @@
-import type { Job } from "../delivery/job.ts";
-import type { Held } from "../delivery/held.ts";
-import type { RunOptions } from "../delivery/terms.ts";
 import type { Consumer } from "../consumer.ts";
+import type { Held } from "../delivery/held.ts";
+import type { Job } from "../delivery/job.ts";
+import type { RunOptions } from "../delivery/terms.ts";
 import { SeenError } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";
 import { collector, contextOf, extrasFor, type HandlerContext, itemOf, type ProcessResult } from "./results.ts";

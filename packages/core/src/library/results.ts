@@ -1,10 +1,11 @@
 import type { Checked } from "../batch/checked.ts";
+import type { Consumer } from "../consumer.ts";
+import type { Held } from "../delivery/held.ts";
 import type { Job } from "../delivery/job.ts";
 import type { OnOutcome } from "../delivery/outcomes.ts";
-import type { Held } from "../delivery/held.ts";
-import type { Consumer } from "../consumer.ts";
 import { parseExact } from "../identity/json.ts";
 import type { Listing, StoryMatch } from "../identity/listing.ts";
+import { CHECKED_LISTS } from "./items.ts";
 
 export interface StoryEntry<T> extends StoryMatch {
   readonly item: T;
@@ -85,6 +86,7 @@ export function bucketsOf<T>(consumer: Consumer, checked: readonly Checked<T>[])
     noteStory(buckets, listing, status === "same_story" ? status : "related");
     if (status !== "same_story") buckets[status]?.push(itemOf(consumer, listing));
   }
+  for (const list of [buckets.new, buckets.updated]) CHECKED_LISTS.add(list);
   return buckets;
 }
 
@@ -102,7 +104,10 @@ export function collector<T>(consumer: Consumer, result: Untouched<T> & Partial<
 export function attemptOf<T>(held: Held<T>): Attempt<T> {
   const { status, attempt, idempotencyKey } = held;
   const { notes } = held.listing;
-  const sameStory = held.versions[0]?.listing.notes.followers?.map(({ item, notes }) => ({ item: item as T, ...(notes.story as StoryMatch) }));
+  const sameStory = held.versions[0]?.listing.notes.followers?.map(({ item, notes }) => ({
+    item: item as T,
+    ...(notes.story as StoryMatch),
+  }));
   return {
     status,
     attempt,

@@ -88,7 +88,8 @@ export function endLease(draft: Draft, owed: Owed, claimant: Claimant): void {
  */
 export function deliver(draft: Draft, owed: Owed, claimant: Claimant, metadata?: string): Entry | undefined {
   const { identity } = owed.listing;
-  const listing = metadata === undefined ? owed.listing : owed.listing.with({}, mergedJson(identity.metadata, metadata));
+  const listing =
+    metadata === undefined ? owed.listing : owed.listing.with({}, mergedJson(identity.metadata, metadata));
   const row = owed.row && draft.row(owed.row.name, owed.row);
   if (!owed.verdict) return row && record(draft, listing, owed.version, row.name);
 
@@ -116,7 +117,8 @@ export function giveBack(draft: Draft, owed: Owed, claimant: Claimant, setback: 
   const head = { ...row.head, lease: lingering && row.head.lease };
   const attempts = head.attempts - 1;
   if (how === "unstarted" && attempts === 0 && owed.verdict) return void draft.dropRow(row.name);
-  if (how === "unstarted") return draft.setRow(row.name, { ...head, attempts, reason: attempts ? "failed" : undefined });
+  if (how === "unstarted")
+    return draft.setRow(row.name, { ...head, attempts, reason: attempts ? "failed" : undefined });
   // A row that keeps no item is for private data, of which an error may tell.
   if (owed.verdict) return draft.setRow(row.name, { ...head, reason: how });
   const isLast = how === "failed" && head.attempts >= claimant.maxAttempts;

@@ -37,7 +37,8 @@ export function pendingOf({ head }: PendingRow, { identity, notes, item }: Listi
   return { key, title: identity.title, source_id: identity.source, status, reason, attempts, last_error, since, item };
 }
 
-export const clockOf = async (ledger: Ledger): Promise<number> => (await ledger.look({ pending: [], backlog: true })).clock;
+export const clockOf = async (ledger: Ledger): Promise<number> =>
+  (await ledger.look({ pending: [], backlog: true })).clock;
 
 /** Pages of the rows of these ranks that are still owed. Each rank comes oldest first. */
 export async function* owedRows(ledger: Ledger, ...ranks: string[]): AsyncGenerator<PendingRow[]> {
@@ -63,7 +64,9 @@ async function oldestRows(ledger: Ledger, limit = Number.POSITIVE_INFINITY): Pro
 
 export async function describeRows(ledger: Ledger, rows: readonly PendingRow[]): Promise<Pending[]> {
   const [listings, clock] = await Promise.all([listingsOf(ledger, rows), clockOf(ledger)]);
-  return rows.flatMap((row) => (listings.has(row.name) ? pendingOf(row, listings.get(row.name) as Listing, clock) : []));
+  return rows.flatMap((row) =>
+    listings.has(row.name) ? pendingOf(row, listings.get(row.name) as Listing, clock) : [],
+  );
 }
 
 export async function listPending(ledger: Ledger, limit?: number): Promise<Pending[]> {
@@ -88,7 +91,10 @@ export async function rowsOfKeys(ledger: Ledger, keys: readonly Listing[]) {
 async function chosenBy<T>(ledger: Ledger, keys: readonly Listing<T>[] | undefined) {
   if (!keys) return { rows: await oldestRows(ledger), unknown: [] };
   const found = (await rowsOfKeys(ledger, keys)).map(({ listed }) => listed);
-  return { rows: [...new Set(found.flat())], unknown: keys.filter((_, at) => !found[at]?.length).map(({ item }) => item) };
+  return {
+    rows: [...new Set(found.flat())],
+    unknown: keys.filter((_, at) => !found[at]?.length).map(({ item }) => item),
+  };
 }
 
 /** Clears the attempts, so that items which were given up are offered again. */
@@ -98,7 +104,8 @@ export async function retry<T>(ledger: Ledger, keys: readonly Listing<T>[] | und
   for (const chunk of ledger.chunks(rows.filter(({ head }) => head.attempts > 0 || head.reason))) {
     count += await ledger.update({ pending: chunk.map(({ name }) => name) }, (draft) => {
       const idle = chunk.flatMap(({ name }) => draft.row(name) ?? []).filter(({ head }) => !isHeld(head, draft.clock));
-      for (const { name, head } of idle) draft.setRow(name, { ...head, attempts: 0, reason: undefined, lease: undefined });
+      for (const { name, head } of idle)
+        draft.setRow(name, { ...head, attempts: 0, reason: undefined, lease: undefined });
       return idle.length;
     });
   }

@@ -85,7 +85,11 @@ export function queue<T>(
   const version = freshVersion(listing, verdict);
   const head = newHead(draft, reader, { listing, verdict, version });
   if (!head) return { listing, version, row: undefined, own: listing, verdict };
-  const kept = { date: instantOf(listing.identity.date) || undefined, size: item.text.length, sum: checksum(item.text) };
+  const kept = {
+    date: instantOf(listing.identity.date) || undefined,
+    size: item.text.length,
+    sum: checksum(item.text),
+  };
   const row = addRow(draft, version, { ...head, ...kept, enqueued }, bodyText(bodyOf(listing, reader), item));
   noteFacts(draft, reader, listing, verdict);
   return { listing, version, row, own: listing };

@@ -65,7 +65,11 @@ export async function listingsOf<T>(ledger: Ledger, rows: readonly PendingRow[])
 }
 
 /** The record of the last of these versions that has one. `draft` may have brought it along. */
-export async function lastRecord(ledger: Ledger, versions: readonly Known[], draft?: Draft): Promise<string | undefined> {
+export async function lastRecord(
+  ledger: Ledger,
+  versions: readonly Known[],
+  draft?: Draft,
+): Promise<string | undefined> {
   const wanted = versions.findLast((version) => isShown(version) && !isPending(version))?.fingerprint;
   if (wanted === undefined) return undefined;
   const brought = draft?.snapshot.records;

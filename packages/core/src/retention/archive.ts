@@ -13,6 +13,9 @@ import { isShown, MAX_COMPARED } from "../verdicts/judge.ts";
 /** Archiving waits for this many, so that its cost is spread over many changes. */
 const ARCHIVE_AT = 1.5 * MAX_COMPARED;
 
+/** A quick look at a crowded slot finds at least this many of an item's versions, if it has very many. */
+const SEVERAL = 4;
+
 export const needsArchiving = (history: History): boolean => history.longestSlot > ARCHIVE_AT;
 
 /** Of each crowded slot, one item is looked at: the slot may as well be a URL that very many items share. */
@@ -21,7 +24,7 @@ export async function archiveOldVersions(ledger: Ledger, listings: readonly List
   const met = new Set<string>();
   const old: Fingerprint[] = [];
   for (const listing of listings) {
-    if (!addIfNew(met, listing.hashes.key || listing.hashes.id)) continue;
+    if (judge.matches(listing).all.length < SEVERAL || !addIfNew(met, listing.hashes.key || listing.hashes.id)) continue;
     const { all } = judge.matches(listing, true);
     const recorded = all.filter((version) => version.fingerprint && !isPending(version));
     const shown = recorded.filter(isShown);
@@ -44,14 +47,17 @@ async function archive({ store, setup }: Ledger, fingerprints: readonly Fingerpr
   await store.write(queryFor(fingerprints), (snapshot) => {
     const stored = storedIn(snapshot);
     const remove = fingerprints.filter((fingerprint) => stored.has(fingerprint));
-    return remove.length > 0 ? { remove, add: remove.flatMap((fingerprint) => moved.get(fingerprint) ?? []) } : undefined;
+    return remove.length > 0
+      ? { remove, add: remove.flatMap((fingerprint) => moved.get(fingerprint) ?? []) }
+      : undefined;
   });
 }
 
 /** The archived versions of the items that these are versions of. */
 export async function archivedWith(ledger: Ledger, fingerprints: readonly Fingerprint[]): Promise<Fingerprint[]> {
   const versions = fingerprints.map((fingerprint) => archived(unpack(fingerprint)));
-  const itemOf = ({ key, id, source, title }: Version, byTitle: boolean): string => key + id + source + (byTitle ? title : "");
+  const itemOf = ({ key, id, source, title }: Version, byTitle: boolean): string =>
+    key + id + source + (byTitle ? title : "");
   const slots = [...new Set(versions.map(({ key, id }) => id || key))];
   const items = new Set(versions.map((version) => itemOf(version, is(version, "shared"))));
   const found = splitFingerprints((await ledger.read({ slots })).fingerprints);

@@ -2,7 +2,7 @@ import type { Lens } from "../identity/hashes.ts";
 import type { Reader } from "../identity/identify.ts";
 import type { Listing } from "../identity/listing.ts";
 import { listingOf, recordOf, type SeenRecord } from "../identity/record.ts";
-import { type Kept, valueOf } from "./values.ts";
+import { type Kept, valueKept } from "./values.ts";
 
 /** What a pending row keeps of its listing. It is written once, and the item follows it as the last field. */
 export interface Body {
@@ -52,7 +52,7 @@ export function listingIn<T>(text: string, lens: Lens): Listing<T> {
   const kept = field && { text: text.slice(field.index + field[0].length, -1), isJson: field[1] === "item" };
   const fields: Body = JSON.parse(field ? `${text.slice(0, field.index)}}` : text);
   const { seen, url, gone, plain, body, values, previous, metadata } = fields;
-  const item = (kept ? valueOf(kept) : undefined) as T;
+  const item = (kept ? valueKept(kept) : undefined) as T;
   const json = kept?.isJson ? kept.text : undefined;
   if (json !== undefined && typeof item === "object" && item !== null) keptJson.set(item, json);
   const content = seen.content_hash === undefined ? undefined : body;

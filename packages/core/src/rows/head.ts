@@ -62,7 +62,9 @@ export const rowWith = (name: string, head: Head): PendingRow => ({ name, head, 
 
 export function parseRow(name: string, text: string | undefined): PendingRow | undefined {
   const head = parseLine<Head>(text);
-  return typeof head?.order === "string" && typeof head.id === "string" ? { name, head, text: text as string } : undefined;
+  return typeof head?.order === "string" && typeof head.id === "string"
+    ? { name, head, text: text as string }
+    : undefined;
 }
 
 export const isHeld = ({ lease }: Head, now: number): boolean => lease !== undefined && lease.until > now;

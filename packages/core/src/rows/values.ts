@@ -28,7 +28,8 @@ function fieldsOf(value: unknown): [unknown] | undefined {
 const REDUCERS = {
   Buffer: (value: unknown) => Buffer.isBuffer(value) && [value.toString("base64")],
   // A view would bring the whole of its buffer along, with whatever else lies there.
-  View: (value: unknown) => value instanceof Uint8Array && value.byteLength < value.buffer.byteLength && [value.slice()],
+  View: (value: unknown) =>
+    value instanceof Uint8Array && value.byteLength < value.buffer.byteLength && [value.slice()],
   Digits: (value: unknown) => isLosslessNumber(value) && [value.toString()],
   Fields: fieldsOf,
 };
@@ -57,4 +58,4 @@ export function keepValue(value: unknown, json = faithfulJson(value)): Kept {
   return { text, isJson: json !== undefined };
 }
 
-export const valueOf = <T>({ text, isJson }: Kept): T => (isJson ? parseExact<T>(text) : parse(text, REVIVERS));
+export const valueKept = <T>({ text, isJson }: Kept): T => (isJson ? parseExact<T>(text) : parse(text, REVIVERS));

@@ -176,7 +176,9 @@ export class GuardedStore {
   #startPreview(): void {
     const build = async (): Promise<Store | undefined> => {
       const conversions = await this.#conversions();
-      return conversions.some(({ rows, replaces }) => replaces ?? rows[0]) ? previewOf(this.raw, conversions) : undefined;
+      return conversions.some(({ rows, replaces }) => replaces ?? rows[0])
+        ? previewOf(this.raw, conversions)
+        : undefined;
     };
     this.#preview = build().catch((error) => {
       this.#preview = undefined;
@@ -229,7 +231,8 @@ export class GuardedStore {
     const header = parseHeader(text, this.raw.location);
     if (header.move) throw movedError(name, header.move);
     const heritage = heritageOf(header, this.#setup);
-    const textOf = ({ schemes, recipes }: Heritage): string => JSON.stringify([schemes.map(({ name }) => name), recipes]);
+    const textOf = ({ schemes, recipes }: Heritage): string =>
+      JSON.stringify([schemes.map(({ name }) => name), recipes]);
     if (textOf(heritage) !== textOf(this.heritage)) this.heritage = heritage;
     if (header.format !== this.header.format) this.#preview = undefined;
     this.header = header;

@@ -1,5 +1,14 @@
 import { type Fingerprint, slotsOf } from "../identity/fingerprint.ts";
-import { type Backend, type Change, type Page, type Query, type Row, type Snapshot, type Store, TABLES } from "./backend.ts";
+import {
+  type Backend,
+  type Change,
+  type Page,
+  type Query,
+  type Row,
+  type Snapshot,
+  type Store,
+  TABLES,
+} from "./backend.ts";
 
 /** Numbers the backends: a location must tell two stores apart. */
 let made = 0;

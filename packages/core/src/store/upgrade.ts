@@ -25,7 +25,10 @@ export async function applyConversions(
   size: number,
 ): Promise<void> {
   for (const chunk of chunksOf(conversions, size, bytesOf, PAGE_BYTES)) {
-    const names = chunk.flatMap(({ replaces, rows }) => [...rows.map(([name]) => name), ...(replaces ? [replaces] : [])]);
+    const names = chunk.flatMap(({ replaces, rows }) => [
+      ...rows.map(([name]) => name),
+      ...(replaces ? [replaces] : []),
+    ]);
     await write({ pending: names }, (snapshot) => {
       const present = new Set(names.filter((_, at) => snapshot.pending?.[at] !== undefined));
       const due = chunk.filter(({ replaces }) => replaces === undefined || present.has(replaces));

@@ -60,6 +60,12 @@ export async function addPending(ledger: Ledger, rows: readonly ExportedRow[]): 
 /** For rows of format 2, once the export's records are in: those tell which of them are still owed. */
 export async function addEarlierPending(ledger: Ledger, rows: readonly Row[]): Promise<number> {
   const conversions = await convertRows(ledger.store.raw, ledger.setup, ledger.store.terms(), rows);
-  await addFacts(ledger, conversions.flatMap(({ facts }) => facts.map(([name, text]) => ({ name, text }))));
-  return addPending(ledger, conversions.flatMap(({ rows }) => rows.map(([name, row]) => ({ name, ...row }))));
+  await addFacts(
+    ledger,
+    conversions.flatMap(({ facts }) => facts.map(([name, text]) => ({ name, text }))),
+  );
+  return addPending(
+    ledger,
+    conversions.flatMap(({ rows }) => rows.map(([name, row]) => ({ name, ...row }))),
+  );
 }

@@ -15,8 +15,8 @@ import { checkNotTooNew } from "../store/header.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { History } from "../verdicts/history.ts";
 import { isSameItem } from "../verdicts/same-item.ts";
-import { addEarlierPending, addFacts, addPending, type ExportedRow, isFact, isPendingRow } from "./import-rows.ts";
 import { learnFirstValues } from "./first-values.ts";
+import { addEarlierPending, addFacts, addPending, type ExportedRow, isFact, isPendingRow } from "./import-rows.ts";
 
 export interface ImportChunk {
   /** Records, or lines of an export. */

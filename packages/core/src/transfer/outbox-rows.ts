@@ -21,7 +21,8 @@ export async function* rowsOf(store: Store, setup: Setup, header: Header): Async
     for (const { name } of rows) converted.delete(name);
     yield { table: "pending", rows };
   }
-  for (const rows of chunksOf([...converted], PAGE)) yield { table: "pending", rows: rows.map(([name, row]) => ({ name, ...row })) };
+  for (const rows of chunksOf([...converted], PAGE))
+    yield { table: "pending", rows: rows.map(([name, row]) => ({ name, ...row })) };
   for await (const rows of rowsIn(store, "facts", "")) yield { table: "facts", rows };
   for (const facts of chunksOf([...new Map(conversions.flatMap(({ facts }) => facts))], PAGE))
     yield { table: "facts", rows: facts.map(([name, text]) => ({ name, rank: name, text })) };

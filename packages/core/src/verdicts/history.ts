@@ -124,7 +124,10 @@ export class History {
     }
     if (queued.length === 0) return;
     const slots = new Set(queued.map(({ key, id }) => this.#slot(key || id)));
-    const settled = settledAmong(queued.sort(byTime), [...slots].flatMap(({ versions }) => versions));
+    const settled = settledAmong(
+      queued.sort(byTime),
+      [...slots].flatMap(({ versions }) => versions),
+    );
     for (const version of queued) if (!settled.has(version)) this.add(version);
   }
 

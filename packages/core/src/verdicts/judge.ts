@@ -186,7 +186,11 @@ export class Judge {
     const isLast = live.length === 1 || result !== "same" || live.at(-1)?.content === hashes.content;
     if (isLast || this.history.candidates(listing, true).length <= MAX_COMPARED) return result;
     const oldest = this.matches(listing, true).versions.filter(isShown).at(-MAX_COMPARED)?.time ?? 0;
-    return compareContent(hashes, live.filter(({ time }) => time >= oldest), this.policy.updates);
+    return compareContent(
+      hashes,
+      live.filter(({ time }) => time >= oldest),
+      this.policy.updates,
+    );
   }
 
   #isSame(subject: Subject, version: Known): boolean {

@@ -34,10 +34,13 @@ export function predecessorsIn<V>(values: readonly V[], versionOf: (value: V) =>
   // A tag is short, so it counts only beside a slot that both versions are in.
   const placesOf = ({ key, id }: Version, tag: string): string[] => [key && key + tag, id && id + tag].filter(Boolean);
   const byPlace = new Map<string, V>();
-  for (const value of values) for (const place of placesOf(versionOf(value), tagOf(versionOf(value)))) byPlace.set(place, value);
+  for (const value of values)
+    for (const place of placesOf(versionOf(value), tagOf(versionOf(value)))) byPlace.set(place, value);
   for (const value of later) {
     const version = versionOf(value);
-    const earlier = placesOf(version, version.follows).map((place) => byPlace.get(place)).find(Boolean);
+    const earlier = placesOf(version, version.follows)
+      .map((place) => byPlace.get(place))
+      .find(Boolean);
     if (earlier !== undefined && versionOf(earlier).time < version.time) predecessors.set(value, earlier);
   }
   return predecessors;
