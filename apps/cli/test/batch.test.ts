@@ -55,6 +55,19 @@ describe("one batch", () => {
     expect([lines(stdout).length, stderr]).toEqual([1, expect.stringMatching(/key_collision.*--key channel,url/)]);
     expect(lines(box.ok(["filter", "c", "--key", "channel,url"], input))).toHaveLength(2);
   });
+
+  it.each(["jsonl", "csv"])("names --no-id and --no-date for a renamed poll in %s, and takes them", (format) => {
+    const box = project();
+    const poll = (run, ...flags) => {
+      const rows = [1, 2, 3].map((n) => ({ URL: PAGE + n, Id: run + n, Title: "Down", Date: `2026-01-${run}` }));
+      const csv = [Object.keys(rows[0]), ...rows.map(Object.values)].join("\n");
+      return box.seen(["filter", "c", "--mark", "--format", format, ...flags], format === "csv" ? csv : toJsonl(rows));
+    };
+    poll(10);
+    const { stdout, stderr } = poll(20);
+    expect([lines(stdout).length, stderr]).toEqual([3, expect.stringMatching(/poll_renamed.*--no-id and --no-date/)]);
+    expect(poll(30, "--no-id", "--no-date")).toMatchObject({ status: 0, stdout: "" });
+  });
 });
 
 describe("mark reads what filter printed", () => {

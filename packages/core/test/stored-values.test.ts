@@ -50,8 +50,8 @@ test("the header, records, fingerprints and tombstones are stored as they always
       "{"key":"https://site.example/a?utm_source=x","key_kind":"url","item_id":"7","content_hash":"982d9e3eb996f559e633f4d194def3761d909f5a3b647d1a851fead67c32c9d1","hash_version":1,"raw_hash":"fDcESj","seen_at":"2026-01-01T00:00:00.000Z","source_id":"blog","title":"Café","seen_format":2,"metadata":{"n":1}}",
       "{"key":"k","key_kind":"key","content_hash":"given","seen_at":"2026-01-01T00:00:00.000Z","seen_format":2}",
       "{"key":"7","key_kind":"id","item_id":"7","seen_at":"2026-01-01T00:00:00.000Z","source_id":"https://site.example/","seen_format":2}",
-      "{"key":"afe2f49a40e0e0b9b73fb978a504fed54f5baf68bcdd4a9f86c561af64da1902","key_kind":"content","content_hash":"afe2f49a40e0e0b9b73fb978a504fed54f5baf68bcdd4a9f86c561af64da1902","hash_version":1,"seen_at":"2026-01-01T00:00:00.000Z","seen_format":2}",
-      "{"key":"Only a title","key_kind":"title","seen_at":"2026-01-01T00:00:00.000Z","title":"Only a title","seen_format":2}",
+      "{"key":"afe2f49a40e0e0b9b73fb978a504fed54f5baf68bcdd4a9f86c561af64da1902","key_kind":"content","content_hash":"afe2f49a40e0e0b9b73fb978a504fed54f5baf68bcdd4a9f86c561af64da1902","hash_version":1,"seen_at":"2026-01-01T00:00:00.000Z","seen_format":2,"fields_hash":"KIaZLuGQ5"}",
+      "{"key":"Only a title","key_kind":"title","seen_at":"2026-01-01T00:00:00.000Z","title":"Only a title","seen_format":2,"fields_hash":"KIaZLuGQ5"}",
       "{"key":"https://site.example/show","key_kind":"url","seen_at":"2026-01-01T00:00:00.000Z","title":"Part 2","seen_format":2,"published":"2026-01-05","media":"/2.mp3"}",
       "{"key":"bare"}",
       "{"_seen_export":"end"}",
@@ -65,8 +65,8 @@ test("the header, records, fingerprints and tombstones are stored as they always
       "BdnCP8loM..................................--------4-AFo",
       "Twf_0meM5VzPSgbwDcg1yMorTilwuz0UYGiO2fDcESj-OhqqeV-G1oa1Q--..........MscQ---------iP",
       ".........VzPSgbwDc4lg_M....................-OhqqeV-H-nGeO--..........VzPS------...",
-      "HQzPJq6hR....................HQzPJq6h......-OhqqeV-I1L6WO--..........HQzP------...",
-      "wZP5Du86zUhXe91aXQ.....7rV-Tk..............-OhqqeV-J-mYPU--..........wZP5---------AWwkR9",
+      "HQzPJq6hR-bRirULqn...........HQzPJq6h......-OhqqeV-I1JrMO--..........HQzP------...",
+      "wZP5Du86zD-X0XiO5Z.....7rV-Tk..............-OhqqeV-J-ewHU--..........wZP5---------AWwkR9",
       "TVJrGVJUB..............VtYlLR..............-OhqqeV-G-v8jS--iN5ctCrVGyRoAQ------GVy8oth",
       ""blog"",
       ""https://site.example/"",
@@ -83,8 +83,8 @@ test("idempotency keys and the names of leases are as they always were", async (
       "24ccceaeff3504f78bf137334500ce41",
       "004acc32c66a9e8ac04c045946728039",
       "e165a99197d10ba61b9e6c6028aa5ad2",
-      "c74681f0e6015c364b7868b492bf90fd",
-      "0a6b180f79df166fd9e0f8f5299cca40",
+      "f2184482ade42ca7966764cf78893110",
+      "0f9442ddc0b49c0f3be8545bfb2f04a3",
     ]
   `);
   expect([...(await (await backend.open("c")).leases()).keys()]).toMatchInlineSnapshot(`
@@ -93,8 +93,8 @@ test("idempotency keys and the names of leases are as they always were", async (
       "Twf_0meM5",
       "EuOmeCNR4",
       "VzPSgbwDc:4lg_M",
-      "HQzPJq6hR",
-      "UhXe91aXQ",
+      "-bRirULqn",
+      "D-X0XiO5Z",
     ]
   `);
 });
