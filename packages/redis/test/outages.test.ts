@@ -85,7 +85,7 @@ describe.concurrent("an outage", () => {
     await db.start();
     const attempts = [];
     await seen.process("job", ["a", "b", "c"], (item, { attempt }) => attempts.push(`${item} ${attempt}`));
-    expect(attempts).toEqual(["b 2", "c 1"]);
+    expect(attempts).toEqual(["c 1", "b 2"]);
   });
 });
 

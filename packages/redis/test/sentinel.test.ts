@@ -31,7 +31,7 @@ test.concurrent("when the master dies, trackers by URL and by client carry on wi
   await trackers[0].markSurfaced("job", keys(100));
   const claim = await trackers[1].claim("job", ["held"], { lease: "5m" });
   // Replication is asynchronous, and only what has reached the replica is promised.
-  await until(async () => (await replica.call("EXISTS", "seen:{job}:leases")) === 1);
+  await until(async () => (await replica.call("EXISTS", "seen:{job}:pending")) === 1);
   await master.kill();
   const during = trackers.map((seen) => seen.isNew("job", "item-0").catch(({ code }) => code));
   for (const answer of await Promise.all(during)) expect([false, "store_unavailable"]).toContain(answer);

@@ -8,26 +8,28 @@ import { UPDATE_ROWS } from "./update-rows.ts";
 /**
  * Applies a change if the state that it was decided on is the real one. A script that fails is not rolled back, so it
  * gives before it takes: it sets rows and records, then changes the index, and then deletes rows.
- * Keys: the consumer's, the writer's receipt, and the parts if any were sent ahead.
- * Arguments: as named below, then a query and a change; after parts, the sizes of those in their place.
+ * Keys: the consumer's, the writer's receipt, and any parts that were sent ahead.
+ * Arguments: as named below, then the texts of a query and a change. `ahead` has the number of each part's text.
  * Result: the time in a list if applied; nil if parts are missing; otherwise the query's answer.
  */
 export const WRITE = `${PRELUDE}${HELD_STATE}
-local receipt, parts = unpack(KEYS, ${KEY_NAMES.length + 1})
-local token, earliest, latest, expected = unpack(ARGV, 1, 4)
+local receipt = KEYS[${KEY_NAMES.length + 1}]
+local token, earliest, latest, expected, ahead = unpack(ARGV, 1, 5)
 
 -- The client sends a script again when its reply is lost.
 if tonumber(redis.call("GET", receipt) or 0) >= tonumber(token) then return { "" } end
 
-local rest = { unpack(ARGV, 5) }
-if parts then
-  local whole, start = {}, 1
-  for at = 1, redis.call("HLEN", parts) do whole[at] = redis.call("HGET", parts, at) or "" end
-  redis.call("UNLINK", parts)
-  whole = concat(whole)
-  for at, size in ipairs(rest) do rest[at], start = sub(whole, start, start + size - 1), start + size end
-  -- They have expired or been evicted.
-  if start ~= #whole + 1 then return false end
+local rest = { unpack(ARGV, 6) }
+if ahead ~= "" then
+  local parts, texts = redis.call("MGET", unpack(KEYS, ${KEY_NAMES.length + 2})), {}
+  redis.call("UNLINK", unpack(KEYS, ${KEY_NAMES.length + 2}))
+  for at, number in ipairs(lines(ahead)) do
+    -- It has expired or been evicted.
+    if not parts[at] then return false end
+    texts[number] = texts[number] or {}
+    table.insert(texts[number], parts[at])
+  end
+  for number, text in pairs(texts) do rest[tonumber(number)] = joined(text) end
 end
 local header, clear, pruned, removed, added, added_rows, set_pending, dropped_pending, set_facts, dropped_facts, book,
   dropped_notes, added_notes = unpack(rest, 7)
@@ -112,12 +114,6 @@ call("ZREM", book, lines(dropped_notes))
 append(book, lines(added_notes), 1)
 redis.call("SET", receipt, token, "EX", 120)
 return { time and format("%.0f", time) or "" }
-`;
-
-/** Keys: the parts. Arguments: a part's number and its bytes. */
-export const SEND_PART = `
-redis.call("HSET", KEYS[1], ARGV[1], ARGV[2])
-return redis.call("EXPIRE", KEYS[1], 120)
 `;
 
 function encodeRows(rows: Change[Table]): [set: string, dropped: string] {
