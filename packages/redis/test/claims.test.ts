@@ -10,6 +10,21 @@ describe.concurrent("process", () => {
     expect(await db.call("DBSIZE")).toBe(0);
   });
 
+  test("does not call an item seen when its pending row has been evicted", async () => {
+    const db = await server();
+    const seen = open(db.url);
+    await seen.enqueue("job", ["a", "b"]);
+    await db.call("DEL", "seen:{job}:pending", "seen:{job}:pending_order");
+    await failure(
+      seen.process("job", ["a", "c"], () => {}),
+      "store_damaged",
+    );
+    await failure(
+      seen.once("job", "b", () => {}),
+      "store_damaged",
+    );
+  });
+
   test.each(["at-least-once", "at-most-once"])("acts once beside other trackers, %s", async (delivery) => {
     const db = await server();
     const acted = [];

@@ -106,3 +106,13 @@ test.concurrent("records and pruned fingerprints are listed with a few commands 
   expect([(await allOf(store.records())).length, (await allOf(store.pruned())).length]).toEqual([4000, 1000]);
   expect((await callsOf(db)) - before).toBeLessThan(100);
 });
+
+test.concurrent.each([1, 200])("%i rows that are lost with their order are damaged, not delivered", async (count) => {
+  const db = await server();
+  const store = await storeOn(db);
+  const names = Array.from({ length: count }, (_, at) => rowName(at));
+  await write(store, { pending: new Map(names.map((name) => [name, { ...row("1"), body: "1" }])) });
+  expect((await store.read({ pending: [rowName(count)] })).pending).toEqual([undefined]);
+  await db.call("DEL", "seen:{job}:pending", "seen:{job}:pending_order");
+  for (const name of [names[0], names.at(-1)]) await failure(store.read({ pending: [name] }), "store_damaged");
+});

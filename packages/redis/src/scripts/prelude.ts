@@ -1,3 +1,4 @@
+import { SLOT_LENGTH } from "@seen/core/backend";
 import { KEY_NAMES } from "../keys.ts";
 
 /** Lists travel as lines of one argument, which costs the client far less than an argument each. */
@@ -71,6 +72,11 @@ local function joined(list, between) return #list == 0 and "" or #list == 1 and 
 /** For a script that takes a consumer's keys. */
 export const PRELUDE = `${LISTS}
 local ${KEY_NAMES.join(", ")} = unpack(KEYS)
+
+local NO_SLOT = "${".".repeat(SLOT_LENGTH)}"
+
+-- A row's name has a mark where an entry has its checksum. The rows of format 2 have none, and are in no slot.
+local function is_row_name(name) return find(name, "^%.[qc]%.", 54) end
 
 -- A crowded slot's value is "*stamp page page*". The stamp changes with any of those pages, which are in versions.
 local function pages_of(value)

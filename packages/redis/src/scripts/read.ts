@@ -1,4 +1,4 @@
-import type { Page, Query } from "@seen/core/backend";
+import { type Page, type Query, SLOT_LENGTH } from "@seen/core/backend";
 import { BODY } from "../keys.ts";
 import { asLines, PRELUDE } from "./prelude.ts";
 
@@ -70,8 +70,22 @@ local function records_of(text)
   return #page == #fingerprints and concat(page, "\\n")
 end
 
+local function is_in_index(name)
+  local slot = sub(name, 1, ${SLOT_LENGTH})
+  if slot == NO_SLOT then slot = sub(name, ${SLOT_LENGTH + 1}, ${2 * SLOT_LENGTH}) end
+  local text = redis.call("HGET", index, slot) or ""
+  if find(text, "^%*") then
+    text = redis.call("HGET", versions, redis.call("HGET", versions, slot .. name) or pages_of(text)[1]) or ""
+  end
+  return find(text, name, 1, true)
+end
+
 local function answer(query, state)
   if not state then return "its index" end
+  -- A row that is gone would be taken for one that was delivered.
+  for name, row in pairs(known[pending]) do
+    if row == "" and is_row_name(name) and is_in_index(name) then return "pending items" end
+  end
   local bodies, page, wanted = lines(query[4]), lines(query[5]), query[6]
   local slot_pages = NONE
   if find(state[2], "*", 1, true) then

@@ -9,8 +9,6 @@ const SLOT_BYTES = 4096;
  * on the first page, which is what the slot held when it became crowded.
  */
 export const UPDATE_INDEX = `
-local NO_SLOT = "${".".repeat(SLOT_LENGTH)}"
-
 local function update_index(unlinked, linked)
   local gone, removed, paged, unused = {}, 0, {}, {}
   local function next_number() return format("%d", redis.call("HINCRBY", index, "next", 1)) end

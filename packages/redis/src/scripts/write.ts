@@ -63,9 +63,6 @@ for _, fingerprints in ipairs({ lines(pruned), unlinked }) do
   call("ZREM", order, fingerprints)
 end
 
--- A row's name has a mark where an entry has its checksum. The rows of format 2 have none, and are in no slot.
-local function is_row_name(name) return find(name, "^%.[qc]%.", 54) end
-
 -- What was in this key before the change, by field. Every step-th of the list is among the fields.
 local function known_values(key, list, step)
   local values, unread, count = known[key], {}, 0
