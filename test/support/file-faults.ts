@@ -27,9 +27,10 @@ export function seeded(seed) {
 }
 
 /** A store, without a tracker. */
-export function openStore(backend, { consumer = "job", warn = (_, message) => expect.unreachable(message) } = {}) {
+export function openStore(backend, { consumer = "job", ...context } = {}) {
   onTestFinished(() => backend.close());
-  return backend.open(consumer, { scheme: "", fingerprintOf: () => undefined, warn });
+  const warn = (_, message) => expect.unreachable(message);
+  return backend.open(consumer, { scheme: "", fingerprintOf: () => undefined, warn, ...context });
 }
 
 export async function rowsOf(store, table = "pending", prefix = "", limit = 1000) {
@@ -187,6 +188,27 @@ export function testFileFaults(backend, optionsIn, lock) {
         ];
       };
       expect(await view(stores[random(2)])).toEqual(await view(model));
+    }
+  });
+
+  test("totals stay right through random additions, prunes, removals and clearing", async () => {
+    const random = seeded(1);
+    const fingerprintOf = (record) => (record ? JSON.parse(record).fingerprint : undefined);
+    const stores = [await openStore(memory()), await openStore(backend(optionsIn(scratch())), { fingerprintOf })];
+    const stored = [];
+    let added = 0;
+    const anyEntry = () => {
+      const fingerprint = rowName(added++).replace(/\.q\.$/, "---");
+      return { fingerprint, record: random(30) ? JSON.stringify({ fingerprint }) : undefined };
+    };
+    const takeOne = () => (random(5) ? [] : stored.splice(-1 - random(5), 1));
+    for (let step = 0; step < 300; step++) {
+      const add = keys(random(12)).map(anyEntry);
+      const change = { header: "{}\n", clear: random(40) === 0, prune: takeOne(), remove: takeOne(), add };
+      if (change.clear) stored.length = 0;
+      stored.push(...add.map(({ fingerprint }) => fingerprint));
+      for (const store of stores) await store.update({}, () => change);
+      expect(await stores[1].totals()).toEqual(await stores[0].totals());
     }
   });
 

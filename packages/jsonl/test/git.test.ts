@@ -31,17 +31,16 @@ test("a run with nothing new changes no tracked file, in a fresh checkout too", 
   }
 });
 
-test("the lock, the claims and the cache ignore themselves", async () => {
+test("the lock and the cache ignore themselves", async () => {
   const { store, seen, git } = await repository();
-  await seen.claim("job", ["held"], { queue: false });
-  expect(git("status", "--porcelain")).toBe("");
   expect(lines(git("ls-files", "--others")).map((path) => join(store.root, path))).toEqual(
-    expect.arrayContaining([store.lock, store.claims, store.cache]),
+    expect.arrayContaining([store.lock, store.cache]),
   );
   // As a kill can leave it.
   writeFileSync(join(store.local, ".gitignore"), "");
-  await seen.claim("job", ["next"], { queue: false });
-  expect(git("status", "--porcelain")).toBe("");
+  await seen.markSurfaced("job", "next");
+  expect(git("ls-files", "--others", "--exclude-standard")).toBe("");
+  expect(git("ls-files")).not.toContain(".local");
 });
 
 test("a live tracker follows a checkout of a file of the same size, and writes to the new file", async () => {

@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { openStore } from "../../../test/support/file-faults.ts";
 import { lines } from "../../../test/support/sandbox.ts";
 import { keys, newAmong } from "../../../test/support/trackers.ts";
 import { jsonl } from "../src/index.ts";
@@ -78,25 +79,14 @@ test("trackers that take turns see each other's records as the cache is rewritte
   }
 });
 
-test("the claims journal is compacted, and keeps what is held and what has failed", async () => {
-  const store = folder();
-  const [holder, worker] = [store.open(), store.open()];
-  const held = await holder.claim("job", ["held"], { lease: "1h" });
-  await worker.process("job", ["failed"], () => Promise.reject(new Error("refused")));
-  await worker.process("job", keys(5000), () => {}, { concurrency: 50, queue: false });
-  expect(lines(fs.readFileSync(store.claims, "utf8")).length).toBeLessThan(1500);
-  await held.extend();
-  const claim = await store.open().claim("job", ["held", "failed"]);
-  expect(claim).toMatchObject({ busy: ["held"], held: [{ item: "failed", attempt: 2 }] });
-});
-
-test("a torn claim does not swallow the next", async () => {
-  const store = folder();
-  const seen = store.open();
-  await seen.claim("job", ["a"]);
-  fs.appendFileSync(store.claims, '["torn","1 17');
-  await seen.claim("job", ["b"]);
-  expect((await store.open().claim("job", ["a", "b", "c"])).busy).toEqual(["a", "b"]);
+test("the leases of earlier formats are read, past a torn one, until the store is cleared", async () => {
+  const files = folder();
+  const store = await openStore(jsonl({ dir: files.dir }));
+  await store.update({}, () => ({ header: "{}\n" }));
+  fs.writeFileSync(files.earlierLeases, '["a","1"]\n["b","2"]\n["torn","1 17\n["a",null]\n["c","3"]\n');
+  expect(Object.fromEntries(await store.earlierLeases())).toEqual({ b: "2", c: "3" });
+  await store.update({}, () => ({ clear: true }));
+  expect((await store.earlierLeases()).size).toBe(0);
 });
 
 test("a record is found without parsing the others, whatever was done to the file before", async () => {

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { openStore, rowsOf, seeded } from "../../../test/support/file-faults.ts";
+import { openStore, rowName, rowsOf, seeded } from "../../../test/support/file-faults.ts";
 import { gitIn } from "../../../test/support/git.ts";
 import { lines, scratch } from "../../../test/support/sandbox.ts";
 import { keys } from "../../../test/support/trackers.ts";
@@ -29,11 +29,12 @@ async function table(files = folder()) {
 
 const all = (names, value) => Object.fromEntries(names.map((name) => [name, value]));
 
-test.each([0, 5000])("rows that come and go leave the file as it was, after a backlog of %i", async (count) => {
-  const { files, write, text } = await table();
+test.each([0, 50, 5000])("rows that come and go leave the file as it was, after a backlog of %i", async (count) => {
+  const { files, write, close, text } = await table();
   const git = gitIn(files.root);
   await write(all(keys(count), "x".repeat(300)));
-  await git.commit(write({ "item-7": undefined }));
+  await write({ "item-7": undefined });
+  await git.commit(close());
   const run = await table(files);
   await run.write(all(["a", "b", "c"], 0));
   for (const name of ["b", "a", "c"]) {
@@ -41,6 +42,8 @@ test.each([0, 5000])("rows that come and go leave the file as it was, after a ba
     expect(text()).toContain(`"name":"${name}"`);
     await run.write({ [name]: undefined });
   }
+  // A large file is not cut short at once, since others would have to read it again each time.
+  if (count > 50) await run.close();
   expect(git("status", "--porcelain")).toBe("");
 });
 
@@ -62,11 +65,12 @@ test("a row that is set again and again does not grow the file without end", asy
   expect(await values()).toEqual({ a: "item-99".padEnd(20_000) });
 });
 
-test("a new process, and one that takes turns with another, parse only the lines that they write", async () => {
+test("processes that take turns beside a backlog parse only each other's new lines", async () => {
   const first = await table();
   await first.write(all(keys(3000), "backlog"));
-  const parse = vi.spyOn(JSON, "parse");
   const second = await table(first.files);
+  await second.store.totals();
+  const parse = vi.spyOn(JSON, "parse");
   for (const [at, name] of keys(10).entries())
     await [second, first][at % 2].write({ [name]: undefined, [`new-${at}`]: 1 });
   expect((await second.store.read({ pending: ["item-9", "item-10"] })).pending).toEqual([undefined, '"backlog"']);
@@ -123,7 +127,7 @@ test.each(keys(12).map((_, seed) => seed))("a merge loses no row that a side set
   expect(await (await table(files)).values()).toEqual({});
 });
 
-test("malformed and torn lines are warned of, and outlive every row", async () => {
+test("malformed lines are warned of and outlive every row, but a torn one goes with its own", async () => {
   const { files, store, write, values, close, text, warnings } = await table();
   await write({ a: { deep: { b: 1 } } });
   const bad = ["<<<<<<< HEAD", "null", '{"name":"a"}', '{"name":"a b","replaces":[]}', text().slice(0, -2)];
@@ -134,7 +138,7 @@ test("malformed and torn lines are warned of, and outlive every row", async () =
   expect(await store.diagnose()).toMatchObject([{ code: "malformed_line" }]);
   await write(all(["a", "b"], undefined));
   await close();
-  expect(lines(text())).toEqual(bad);
+  expect(lines(text())).toEqual(bad.slice(0, -1));
 });
 
 test("a checkout with a BOM and CRLF, and without the last newline, is read and written", async () => {
@@ -161,4 +165,66 @@ test.each([
   execFileSync("tar", ["-xf", archive, "-C", files.dir]);
   const expected = part === "job/.local" ? { b: 2 } : { a: 1 };
   expect([await values(), await (await table(files)).values()]).toEqual([expected, expected]);
+});
+
+/** Rows with bodies: "SECRET-0" and so on. */
+async function outbox(count) {
+  const opened = await table();
+  const set = (rows) => opened.store.update({}, () => ({ pending: new Map(rows) }));
+  await set(keys(count).map((_, at) => [rowName(at), { rank: "r", text: "0", body: `"SECRET-${at}"` }]));
+  return { ...opened, set };
+}
+
+test("a row and its body are one line of JSON, and so is what erasing leaves", async () => {
+  const { set, text } = await outbox(3);
+  await set([
+    [rowName(0), { rank: "r", text: "1" }],
+    [rowName(1), undefined],
+  ]);
+  const rows = lines(text()).map((line) => JSON.parse(line));
+  expect(rows.filter((line) => "row" in line || "body" in line)).toMatchObject([
+    { name: rowName(2), row: 0, body: "SECRET-2" },
+    { name: rowName(0), row: 1, body: "SECRET-0" },
+  ]);
+});
+
+test("a merge keeps the body of a row that one side changed and the other deleted", async () => {
+  const { files, store, set } = await outbox(2);
+  const git = gitIn(files.root);
+  await git.commit();
+  git("checkout", "-b", "other");
+  await git.commit(set([[rowName(0), { rank: "r", text: "1" }]]));
+  git("checkout", "main");
+  await git.commit(set([[rowName(0), undefined]]));
+  git("merge", "other");
+  const names = [rowName(0), rowName(1)];
+  const found = await store.read({ pending: names, bodies: names });
+  expect(found).toMatchObject({ pending: ["1", "0"], bodies: ['"SECRET-0"', '"SECRET-1"'] });
+});
+
+test.each([
+  ["before it erased the row", ""],
+  ["while it erased the row", " ".repeat(8)],
+])("what a writer left when it was killed %s goes with the next change", async (_, erased) => {
+  const { files, set, text } = await outbox(3);
+  const before = text();
+  await set([[rowName(0), undefined]]);
+  const at = before.indexOf(',"row"');
+  const killed = before.slice(0, at) + erased + before.slice(at + erased.length);
+  fs.writeFileSync(files.pending, killed + text().slice(before.length));
+  const next = await table(files);
+  await next.write({ a: 1 });
+  expect([text().match(/SECRET-\d/g), next.warnings]).toEqual([["SECRET-1", "SECRET-2"], []]);
+});
+
+test("a row that was cut off as its head changed is as it was before", async () => {
+  const { files, set, text } = await outbox(2);
+  const before = text();
+  await set([[rowName(0), { rank: "r", text: "1" }]]);
+  const added = text().slice(before.length, -1);
+  for (let length = 1; length < added.length; length++) {
+    fs.writeFileSync(files.pending, before + added.slice(0, length));
+    const found = await (await table(files)).store.read({ pending: [rowName(0)], bodies: [rowName(0)] });
+    expect(found).toMatchObject({ pending: ["0"], bodies: ['"SECRET-0"'] });
+  }
 });

@@ -34,7 +34,7 @@ test.each([
   ["a text file", (path) => writeFileSync(path, "not a database\n".repeat(100)), "store_damaged"],
   ["overwritten pages", (path) => writeFileSync(path, readFileSync(path).fill(0xff, 4096)), "store_damaged"],
   ["another program's database", (path) => run(path, "PRAGMA application_id = 0"), "store_damaged"],
-  ["a newer schema", (path) => run(path, "PRAGMA user_version = 3"), "store_too_new"],
+  ["a newer schema", (path) => run(path, "PRAGMA user_version = 4"), "store_too_new"],
   ["a newer header", (path) => run(path, `UPDATE consumers SET header = '{"format":99}'`), "store_too_new"],
 ])("%s is refused untouched", async (_, spoil, code) => {
   const { dir, path, open } = await database();
