@@ -7,7 +7,8 @@ export type WarningCode =
   | "upkeep_failed"
   | "empty_input"
   | "items_skipped"
-  | "identity_only"
+  | "items_waiting"
+  | "unreadable_date"
   | "slow_pattern"
   | "limit_exceeded";
 

@@ -1,5 +1,5 @@
 import { groupBy } from "../collections.ts";
-import { keyHint } from "../fields.ts";
+import { keyHint } from "../suggest/key-hint.ts";
 import type { Version } from "../identity/fingerprint.ts";
 import { goesByText } from "../identity/identity.ts";
 import type { Listing } from "../identity/listing.ts";
@@ -53,7 +53,7 @@ function describeSharedText(judged: readonly Judged[], history: History): string
     return lookalikesOf(listing, history).some(({ id }) => !equal(id, listing.hashes.id));
   });
   if (!doubtful) return undefined;
-  const hint = keyHint(judged.map(({ listing }) => listing.item));
+  const hint = keyHint(judged.map(({ listing }) => listing.item), doubtful.listing.identity.source !== undefined);
   const text = doubtful.listing.hashes.kind;
   return `Items with no key, URL or id have the same ${text} and differ in other fields, so each counts as new. ${hint}.`;
 }

@@ -4,8 +4,9 @@ import { SeenError } from "../errors.ts";
 import type { Fingerprint } from "../identity/fingerprint.ts";
 import type { Entry } from "../identity/record.ts";
 import type { OnProgress } from "../options.ts";
-import { BOOKS, type Store, TABLES } from "../store/backend.ts";
+import { BOOKS, type Store } from "../store/backend.ts";
 import { missingFrom, queryFor, readBook, storedIn } from "../store/entries.ts";
+import type { RowPage } from "./outbox-rows.ts";
 
 export interface Counts {
   readonly records: number;
@@ -33,6 +34,7 @@ const COPY_BATCH = 30_000;
 /** Copies everything but the header from a frozen store into an empty one, and reads it back. */
 export async function copyVerified(
   source: Store,
+  rows: AsyncIterable<RowPage>,
   target: Store,
   write: Store["update"],
   onProgress: OnProgress | undefined,
@@ -42,8 +44,8 @@ export async function copyVerified(
   const job: Job = { source, target, write, size, report: (phase, done) => onProgress?.({ phase, done, total }) };
   const sent = await copyRecords(job);
   const fingerprints = await copyPruned(job, sent);
-  await copyLeasesAndNotes(job);
-  await copyRows(job);
+  await copyNotes(job);
+  await copyRows(job, rows);
   await verify(job, sent);
   return { records: sent.records, fingerprints };
 }
@@ -81,9 +83,7 @@ async function copyPruned({ source, write, size, report }: Job, sent: Sent): Pro
   return fingerprints;
 }
 
-async function copyLeasesAndNotes({ source, target, write, size }: Job): Promise<void> {
-  for (const leases of chunksOf([...(await source.leases())], size))
-    await write({}, () => ({ leases: new Map(leases) }));
+async function copyNotes({ source, target, write, size }: Job): Promise<void> {
   for (const book of BOOKS) {
     const lines = await readBook(source, book);
     for (const add of chunksOf(lines, size)) await write({}, () => ({ notes: { book, add } }));
@@ -91,14 +91,15 @@ async function copyLeasesAndNotes({ source, target, write, size }: Job): Promise
   }
 }
 
-async function copyRows({ source, target, write, size }: Job): Promise<void> {
-  for (const table of TABLES) {
-    for await (const page of source.rows(table, "")) {
-      for (const rows of chunksOf(page, size)) {
-        await write({}, () => ({ [table]: new Map(rows.map(({ name, rank, text }) => [name, { rank, text }])) }));
-        const back = (await target.read({ [table]: rows.map(({ name }) => name) }))[table];
-        if (!rows.every(({ text }, at) => back?.[at] === text)) throw mismatch(target, `rows of ${table}`);
-      }
+async function copyRows({ target, write, size }: Job, pages: AsyncIterable<RowPage>): Promise<void> {
+  for await (const { table, rows: page } of pages) {
+    for (const rows of chunksOf(page, size)) {
+      const names = rows.map(({ name }) => name);
+      await write({}, () => ({ [table]: new Map(rows.map(({ name, ...row }) => [name, row])) }));
+      const back = await target.read({ [table]: names, bodies: table === "pending" ? names : undefined });
+      const isWhole = ({ text, body = "" }: (typeof rows)[number], at: number): boolean =>
+        back[table]?.[at] === text && (back.bodies?.[at] ?? "") === body;
+      if (!rows.every(isWhole)) throw mismatch(target, `rows of ${table}`);
     }
   }
 }

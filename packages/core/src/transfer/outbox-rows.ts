@@ -1,0 +1,28 @@
+import { chunksOf } from "../collections.ts";
+import type { Row, Store } from "../store/backend.ts";
+import { rowsIn } from "../store/entries.ts";
+import { heritageOf, type Setup, termsUnder } from "../store/guarded-store.ts";
+import type { Header } from "../store/header.ts";
+import { conversionsOf, rowsWithBodies } from "../store/upgrade.ts";
+
+export interface RowPage {
+  readonly table: "pending" | "facts";
+  readonly rows: readonly (Row & { readonly body?: string })[];
+}
+
+const PAGE = 200;
+
+/** All of a store's rows in today's format, whichever it has. The store may be frozen or retired, and is only read. */
+export async function* rowsOf(store: Store, setup: Setup, header: Header): AsyncGenerator<RowPage> {
+  const terms = termsUnder(setup, header, heritageOf(header, setup));
+  const conversions = await conversionsOf(store, setup, terms, header.format);
+  const converted = new Map(conversions.flatMap(({ rows }) => rows));
+  for await (const rows of rowsWithBodies(store)) {
+    for (const { name } of rows) converted.delete(name);
+    yield { table: "pending", rows };
+  }
+  for (const rows of chunksOf([...converted], PAGE)) yield { table: "pending", rows: rows.map(([name, row]) => ({ name, ...row })) };
+  for await (const rows of rowsIn(store, "facts", "")) yield { table: "facts", rows };
+  for (const facts of chunksOf([...new Map(conversions.flatMap(({ facts }) => facts))], PAGE))
+    yield { table: "facts", rows: facts.map(([name, text]) => ({ name, rank: name, text })) };
+}
