@@ -21,7 +21,7 @@ function hashSource(hash, path = ".") {
   return hash;
 }
 
-/** Puts `seen` on the PATH, to run on the runner's own Node. Gives what `cacheAddOns` needs. */
+/** Puts `seen` on the PATH, to run on the runner's own Node. Gives its path, and what `cacheAddOns` needs. */
 export async function installCommand() {
   const source = hashSource(createHash("sha256")).digest("hex");
   const key = `seen-${process.platform}-${process.arch}-${process.version}-${source}`;
@@ -37,14 +37,15 @@ export async function installCommand() {
   }
   mkdirSync(bin);
   const launcher = `#!/bin/sh\nexec ${quoted(process.execPath)} ${quoted(join(dist, "seen.cjs"))} "$@"\n`;
-  writeFileSync(join(bin, "seen"), launcher, { mode: 0o755 });
+  const command = join(bin, "seen");
+  writeFileSync(command, launcher, { mode: 0o755 });
   addPath(bin);
 
   // An entry cannot be changed, so each job has its own for the add-ons that it uses.
   const job = createHash("sha256").update(`${process.env.GITHUB_WORKFLOW}/${process.env.GITHUB_JOB}`).digest("hex");
   const addOns = { key: `${key}-${job}`, folder };
   exportVariable("SEEN_CACHE_DIR", folder);
-  return { ...addOns, wasCached: await restore(addOns.key, folder) };
+  return { command, addOns: { ...addOns, wasCached: await restore(addOns.key, folder) } };
 }
 
 /** Keeps the SQLite driver or the same-story model, if the job has set one up. */

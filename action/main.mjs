@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { installCommand, offerPython } from "./install.mjs";
+import { prepareState } from "./prepare.mjs";
 import { exportVariable, fail, input, leaveForPost } from "./runner.mjs";
-import { prepareState } from "./state.mjs";
 import { JOB_VARIABLE } from "./stop-jobs.mjs";
 
 async function main() {
@@ -13,12 +13,12 @@ async function main() {
     .filter(Boolean);
 
   // Whatever would keep the state from being saved should fail now, before anything is posted.
-  const state = paths.length > 0 && prepareState(resolve(input("working-directory")), paths, input("message"));
-  const addOns = await installCommand();
+  const state = paths.length > 0 && (await prepareState(resolve(input("working-directory")), paths, input("message")));
+  const { command, addOns } = await installCommand();
   if (python === "true") offerPython();
   const id = crypto.randomUUID();
   exportVariable(JOB_VARIABLE, id);
-  leaveForPost({ id, state, addOns });
+  leaveForPost({ id, state, command, addOns });
 }
 
 await main().catch(fail);

@@ -42,9 +42,22 @@ function liveProcesses() {
   });
 }
 
+/** The last match, as the environment follows the command. */
+const variableOf = ({ command }, name) => command.match(new RegExp(`(?<= ${name}=)\\S*`, "g"))?.at(-1);
+
+/**
+ * The runner lets a process outlive the job if its RUNNER_TRACKING_ID is emptied, changed or unset. One that has lost
+ * its whole environment has asked for nothing.
+ */
+function asksToStay(one) {
+  const tracking = variableOf(one, "RUNNER_TRACKING_ID");
+  if (tracking === undefined && variableOf(one, JOB_VARIABLE) === undefined) return false;
+  return tracking === "" || tracking !== process.env.RUNNER_TRACKING_ID;
+}
+
 /** Those that carry the job's id or were `known` before, and their descendants. */
 function processesOf(id, known) {
-  const all = liveProcesses().filter(({ pid }) => pid !== process.pid && pid !== process.ppid);
+  const all = liveProcesses().filter((one) => one.pid !== process.pid && one.pid !== process.ppid && !asksToStay(one));
   const isKnown = ({ pid }) => known.some((other) => other.pid === pid);
   const found = new Set(all.filter((one) => one.command.includes(`${JOB_VARIABLE}=${id}`) || isKnown(one)));
   for (const { pid } of found) for (const other of all) if (other.parent === pid) found.add(other);

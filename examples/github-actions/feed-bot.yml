@@ -3,6 +3,8 @@
 name: Feed bot
 
 on:
+  # In a public repository, GitHub switches a schedule off after 60 days without activity, and a run that finds nothing
+  # new commits nothing. If the feed can be quiet for that long, push a commit in time, or enable the workflow again.
   schedule:
     - cron: "17 * * * *"
   workflow_dispatch:

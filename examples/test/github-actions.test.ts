@@ -4,22 +4,12 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { parse } from "yaml";
-import { CLI, lines, ROOT, scratch } from "../../test/support/sandbox.ts";
-import { git, startGitHub } from "./github-runner.ts";
+import { lines, ROOT, scratch } from "../../test/support/sandbox.ts";
+import { git, hook, job, mark, startGitHub } from "./github-runner.ts";
 import { example, feed, startSite } from "./site.ts";
 
 const SAVED = "Record what was seen";
-const job = (run, inputs) => [{ uses: "actions/checkout@v5" }, { uses: "OWNER/seen@main", with: inputs }, { run }];
 const waitFor = (condition) => `for n in $(seq 600); do ${condition} && break; sleep 0.05; done`;
-const mark = (key) => `echo ${key} | seen mark c`;
-const markIn = (cwd, key) =>
-  execFileSync(process.execPath, [CLI, "mark", "c", "--state-dir", ".state"], {
-    cwd,
-    input: `${key}\n`,
-    stdio: "pipe",
-  });
-const hook = (hub, name, script) =>
-  writeFileSync(join(hub.remote, "hooks", name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
 
 test("the recipe pushes what it posted despite a failed post, ignores edits, and commits nothing when idle", async () => {
   const { steps } = parse(readFileSync(example("github-actions/feed-bot.yml"), "utf8")).jobs.post;
@@ -39,6 +29,11 @@ test("the recipe pushes what it posted despite a failed post, ignores edits, and
 
   expect(site.accepted().map(({ title }) => title)).toEqual(["a", "b"]);
   expect(hub.files().join()).not.toContain(".local");
+});
+
+test("the recipe and the manual say that GitHub switches off a quiet schedule", () => {
+  for (const file of [example("github-actions/feed-bot.yml"), join(ROOT, "docs/github-actions.md")])
+    expect(readFileSync(file, "utf8")).toContain("60 days");
 });
 
 describe("installing", () => {
@@ -69,25 +64,6 @@ describe("installing", () => {
     const hub = await startGitHub();
     const { log } = await hub.runJob(job("python3 -c 'import sys; print(sys.path)'", { python: true }));
     expect(log).toContain(join(hub.action, "packages/python/src"));
-  });
-});
-
-describe("before the job", () => {
-  test("a run that waited for another gets that one's state", async () => {
-    const hub = await startGitHub();
-    const afterCheckout = () => hub.pushFromElsewhere((clone) => markIn(clone, "a"));
-    expect((await hub.runJob(job("seen is-new c a"), { afterCheckout })).statuses).toEqual([0, 1, 0]);
-  });
-
-  test.each([
-    ["ignored state", /gitignore/, (cwd) => writeFileSync(join(cwd, ".gitignore"), ".state/\n")],
-    ["no branch", /checked-out branch/, (cwd) => git(cwd, "switch", "--detach")],
-    ["no right to push", /contents: write/, (cwd) => git(cwd, "config", "remote.origin.receivepack", "false")],
-  ])("%s stops it before anything is posted", async (_name, advice, afterCheckout) => {
-    const hub = await startGitHub();
-    const { statuses, log } = await hub.runJob(job("echo posted"), { afterCheckout });
-    expect([statuses, log]).toEqual([[1, 0], expect.stringMatching(advice)]);
-    expect((await hub.runJob(job("true", { paths: "" }), { afterCheckout })).statuses).toEqual([0, 0, 0]);
   });
 });
 
@@ -124,6 +100,22 @@ describe("on a cancel", () => {
     const { statuses } = await hub.runJob(job(`(echo a; sleep 1; touch ${file}; sleep 60) | seen mark c`), { cancel });
     expect([statuses, hub.recorded("c")]).toEqual([[0, "SIGTERM", 0], ["a"]]);
   });
+});
+
+test.each([
+  ["emptied", 'RUNNER_TRACKING_ID=""', {}],
+  ["changed", "RUNNER_TRACKING_ID=0", {}],
+  ["unset", "env -u RUNNER_TRACKING_ID", {}],
+  ["emptied where the runner sets none", 'RUNNER_TRACKING_ID=""', { RUNNER_TRACKING_ID: undefined }],
+])("a process whose RUNNER_TRACKING_ID is %s outlives the job, and its parent does not", async (_name, prefix, env) => {
+  const [hub, dir] = [await startGitHub(), scratch()];
+  const daemon = `touch ${dir}/up; ${waitFor(`[ -e ${dir}/ask ]`)}; touch ${dir}/alive`;
+  writeFileSync(join(dir, "daemon"), daemon);
+  writeFileSync(join(dir, "parent"), `trap 'touch ${dir}/stopped; exit' TERM; ${prefix} sh ${dir}/daemon & wait`);
+  const { statuses } = await hub.runJob(job(`sh ${dir}/parent & ${waitFor(`[ -e ${dir}/up ]`)}`), { env });
+  expect([statuses, existsSync(join(dir, "stopped"))]).toEqual([[0, 0, 0], true]);
+  writeFileSync(join(dir, "ask"), "");
+  await vi.waitUntil(() => existsSync(join(dir, "alive")), 10_000);
 });
 
 describe("saving", () => {
@@ -171,15 +163,6 @@ describe("saving", () => {
     expect(runs.flatMap(({ statuses }) => statuses).filter(Boolean)).toEqual([]);
     expect(hub.recorded("c")).toEqual(keys);
     expect(hub.subjects()).toEqual([SAVED, SAVED, SAVED, "Start"]);
-  });
-
-  test("a branch that refuses the push fails the job, and the state is kept on another", async () => {
-    const hub = await startGitHub();
-    hook(hub, "update", '[ "$1" != refs/heads/main ] || { echo protected branch; exit 1; }');
-    const { statuses, log } = await hub.runJob(job(mark("a")));
-    expect(statuses).toEqual([0, 0, 1]);
-    expect(log).toMatch(/::error::The state was not saved.*seen-unsaved\/1-1-post.*protected branch/);
-    expect(hub.recorded("c", "seen-unsaved/1-1-post")).toEqual(["a"]);
   });
 
   test("a file that cannot be merged fails the job, and overwrites nothing", async () => {

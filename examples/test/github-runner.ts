@@ -20,6 +20,26 @@ export const git = (cwd, ...args) =>
     stdio: "pipe",
   });
 
+export const job = (run, inputs, checkout) => [
+  { uses: "actions/checkout@v5", with: checkout },
+  { uses: "OWNER/seen@main", with: inputs },
+  { run },
+];
+export const mark = (key) => `echo ${key} | seen mark c`;
+export const hook = (hub, name, script) =>
+  writeFileSync(join(hub.remote, "hooks", name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+
+/** By the commands of actions/checkout, for which a sparse checkout is a partial clone too. */
+function checkOut(cwd, remote, { "sparse-checkout": sparse, "sparse-checkout-cone-mode": cone = true } = {}) {
+  git(cwd, "clone", "--depth=1", "--no-checkout", ...(sparse ? ["--filter=blob:none"] : []), `file://${remote}`, ".");
+  if (sparse && cone) git(cwd, "sparse-checkout", "set", ...lines(sparse));
+  else if (sparse) {
+    git(cwd, "config", "core.sparseCheckout", "true");
+    writeFileSync(join(cwd, ".git/info/sparse-checkout"), `\n${sparse}\n`);
+  }
+  git(cwd, "checkout", "--force", "-B", "main", "refs/remotes/origin/main");
+}
+
 async function startCache() {
   const [uploads, cache] = [new Map(), { entries: new Map(), isDown: false, url: "" }];
   const METHODS = {
@@ -64,16 +84,21 @@ const variablesIn = (file, prefix = "") =>
 export async function startGitHub(files = {}) {
   const [remote, clone, action, cache] = [scratch(), scratch(), downloadAction(), await startCache()];
   git(remote, "init", "--bare", "--initial-branch=main");
+  git(remote, "config", "uploadpack.allowFilter", "true");
   git(clone, "clone", remote, ".");
   git(clone, "switch", "--orphan=main");
-  for (const [name, text] of Object.entries({ README: "A bot\n", ...files })) writeFileSync(join(clone, name), text);
+  for (const [name, text] of Object.entries({ README: "A bot\n", ...files })) {
+    mkdirSync(dirname(join(clone, name)), { recursive: true });
+    writeFileSync(join(clone, name), text);
+  }
   git(clone, "add", ".");
   git(clone, "commit", "-m", "Start");
   git(clone, "push", "origin", "main");
   let runs = 0;
 
-  /** `cancel` signals the running step's top process, and no other, when it resolves. */
-  async function runJob(steps, { variables = {}, cancel = new Promise(() => {}), afterCheckout = () => {} } = {}) {
+  /** `cancel` signals the running step's top process, and no other, when it resolves. `env` is the whole job's. */
+  async function runJob(steps, options = {}) {
+    const { variables = {}, env: jobEnv, cancel = new Promise(() => {}), afterCheckout = () => {} } = options;
     const [cwd, temp] = [scratch(), scratch()];
     const log = [];
     const file = (name) => join(temp, name);
@@ -89,6 +114,8 @@ export async function startGitHub(files = {}) {
       GITHUB_JOB: "post",
       GITHUB_RUN_ID: String(++runs),
       GITHUB_RUN_ATTEMPT: "1",
+      RUNNER_TRACKING_ID: `github_${crypto.randomUUID()}`,
+      ...jobEnv,
     }).env;
 
     async function start([program, ...args], own, interrupt) {
@@ -119,7 +146,7 @@ export async function startGitHub(files = {}) {
     for (const step of steps) {
       if (statuses.some(Boolean)) break;
       if (step.uses?.startsWith("actions/checkout@")) {
-        git(cwd, "clone", "--depth=1", `file://${remote}`, ".");
+        checkOut(cwd, remote, step.with);
         await afterCheckout(cwd);
       } else if (step === used) {
         statuses.push(await startAction("main", step));
@@ -140,6 +167,7 @@ export async function startGitHub(files = {}) {
     runJob,
     subjects: () => lines(git(remote, "log", "--format=%s", "main")),
     files: () => lines(git(remote, "ls-tree", "-r", "--name-only", "main")),
+    unsaved: () => lines(git(remote, "for-each-ref", "--format=%(refname:short)", "refs/heads/seen-unsaved")),
     /** Runs `change` in another clone, and pushes the result. */
     pushFromElsewhere(change = () => {}) {
       git(clone, "pull", "origin", "main");
