@@ -72,6 +72,39 @@ it.each(["input", "output"])("releases its claims and exits when the client's %s
   expect(box.json(["pending", "c"]).map(({ reason }) => reason)).toEqual(["interrupted", "waiting"]);
 });
 
+it.each([null, 0, ""])("answers a request whose id is %j, and none that has no id", (id) => {
+  const asked = [request(id, "is_new", { consumer: "c", item: "a" }), request(id, "nothing"), request(id, 5)];
+  const answers = parsed(project().ok(["serve"], toJsonl([...asked, request(undefined, "open")])));
+  const outcomes = answers.filter(({ method }) => !method).map((one) => [one.id, one.error?.code ?? one.result]);
+  expect(outcomes.sort()).toEqual([-32600, -32601, true].map((outcome) => [id, outcome]));
+});
+
+it("records a job that is answered after a signal, starts no other, and exits", async () => {
+  const box = project();
+  const { child, send, next } = client(box);
+  const exited = once(child, "exit");
+  send(request(1, "process", { consumer: "c", items: ["a", "b"] }));
+  const job = await next();
+  child.kill("SIGTERM");
+  expect((await next()).method).toBe("abort");
+  send(request(2, "record", { job: job.id, metadata: { post: 7 } }));
+  expect(await next()).toMatchObject({ id: 2, result: null });
+  send({ id: job.id, result: null });
+  expect((await next()).error.data.code).toBe("cancelled");
+  expect(await exited).toEqual([0, null]);
+  expect(box.json(["pending", "c"])).toMatchObject([{ key: "b", reason: "waiting" }]);
+});
+
+it("gives back a job that is not answered after a signal, and exits", async () => {
+  const box = project();
+  const { child, send, next } = client(box);
+  send(request(1, "process", { consumer: "c", items: ["a"], options: { lease: "1h" } }));
+  await next();
+  child.kill("SIGTERM");
+  expect(await once(child, "exit")).toEqual([0, null]);
+  expect(box.json(["pending", "c"])).toMatchObject([{ key: "a", reason: "interrupted" }]);
+});
+
 it("refuses a line past its limit without holding it, and reads the next", async () => {
   const { child, send, next } = client(project());
   for (let part = 0; part < 17; part++) child.stdin.write(Buffer.alloc(2 ** 24, "x"));

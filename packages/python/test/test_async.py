@@ -157,3 +157,41 @@ def test_ctrl_c_frees_the_items(seen, program):
     os.killpg(child.pid, signal.SIGINT)
     assert "KeyboardInterrupt" in child.communicate()[1]
     assert seen.process("c", ["a"], print).done == ["a"]
+
+
+@pytest.mark.parametrize("main_ends", ["before the tracker opens", "in the handler"])
+def test_it_works_in_a_thread_that_outlives_the_main_one(seen, program, main_ends):
+    child = program(f"""
+        may_end = threading.Event()
+        def outlive_main():
+            may_end.set()
+            threading.main_thread().join()
+        async def post(item):
+            outlive_main()
+        async def work():
+            if {main_ends!r} == "before the tracker opens":
+                outlive_main()
+            async with AsyncTracker() as seen:
+                print((await seen.process("c", ["a", "b"], post)).done)
+            print("closed")
+        threading.Thread(target=lambda: asyncio.run(work())).start()
+        may_end.wait()
+    """)
+    output, errors = child.communicate(timeout=30)
+    assert output == "['a', 'b']\nclosed\n", errors
+    assert seen.bulk_filter("c", ["a", "b"]).new == []
+
+
+def test_it_finishes_a_call_and_closes_once_no_thread_can_start(seen, program):
+    child = program("""
+        def refuse(_):
+            raise RuntimeError("can't create new thread at interpreter shutdown")
+        async def post(item):
+            threading.Thread.start = refuse
+        async def main():
+            async with AsyncTracker() as seen:
+                print((await seen.process("c", ["a", "b"], post)).done)
+        asyncio.run(main())
+    """)
+    output, errors = child.communicate(timeout=30)
+    assert (output, child.returncode) == ("['a', 'b']\n", 0), errors

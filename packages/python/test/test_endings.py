@@ -5,7 +5,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from conftest import is_running, server_of, until
+from conftest import ROOT, is_running, server_of, until
 from seen_tracker import SeenError, Tracker
 
 SERVER_PID = "seen._link.connection().process.pid"
@@ -36,20 +36,53 @@ def test_when_python_dies_the_server_releases_its_claims_and_exits(seen, program
     assert set(reasons(seen)) == {"a", "b"} and is_free(seen, "a", "b")
 
 
-@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
-def test_when_the_server_dies_the_call_raises_and_the_next_starts_another(seen, ending):
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+def test_a_signal_to_every_process_of_a_service_leaves_the_stop_to_the_program(seen, program, ending):
+    child = program(f"""
+        stopping = threading.Event()
+        signal.signal({ending:d}, lambda *_: stopping.set())
+        def post(item, context):
+            print({SERVER_PID})
+            stopping.wait()
+            print(context.cancelled.wait(0.5))
+        with Tracker() as seen:
+            print(seen.process("c", ["a"], post).done, seen.mark_surfaced("c", "b").new)
+    """)
+    server = int(child.stdout.readline())
+    for pid in (server, child.pid):
+        os.kill(pid, ending)
+    output, errors = child.communicate(timeout=60)
+    assert output == "False\n['a'] 1\n", errors
+    assert seen.bulk_filter("c", ["a", "b"]).new == [] and not is_running(server)
+
+
+def test_ctrl_c_on_windows_lets_the_wheels_command_finish(project, program):
+    """Simulated: the launcher takes its branch for Windows, and the group is signalled as a console would."""
+    child = program(f"""
+        import subprocess, _seen_command
+        _seen_command.BUNDLE = {str(ROOT / "apps/cli/dist/seen.cjs")!r}
+        post = "trap '' INT TERM; echo started; sleep 1"
+        sys.platform, sys.argv = "win32", ["seen", "run", "c", "items", "--lease", "1h", "--", "sh", "-c", post]
+        open("items", "w").write("a")
+        sys.exit(_seen_command.main())
+    """)
+    assert child.stdout.readline() == "started\n"
+    os.killpg(child.pid, signal.SIGINT)
+    assert "KeyboardInterrupt" not in child.communicate(timeout=60)[1]
+    with Tracker() as seen:
+        assert child.returncode == 130 and is_free(seen, "a")
+
+
+def test_when_the_server_dies_the_call_raises_and_the_next_starts_another(seen):
     def post(item, context):
-        server_of(seen).send_signal(ending)
+        server_of(seen).kill()
         assert context.cancelled.wait(60)
-        if ending == signal.SIGTERM:
-            raise ValueError("told to stop")
 
     with pytest.raises(SeenError):
         seen.process("c", ["a", "b"], post)
     with Tracker() as other:
         assert set(reasons(other)) == {"a", "b"}
-    if ending == signal.SIGKILL:
-        assert seen.is_new("c", "a")
+    assert seen.is_new("c", "a")
 
 
 def test_a_server_that_died_between_calls_is_noticed(seen):

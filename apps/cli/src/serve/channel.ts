@@ -1,7 +1,8 @@
 import { messageOf, parseExact } from "@seen/core/app";
 import { exactJson } from "@seen/formats";
 
-export type Id = string | number;
+/** Null is an id like any other. Only a message without one asks for no answer. */
+export type Id = string | number | null;
 
 export interface Fault {
   readonly code: number;
@@ -10,7 +11,7 @@ export interface Fault {
 }
 
 export interface Message {
-  readonly id?: Id | null;
+  readonly id?: Id;
   readonly method?: string;
   readonly params?: unknown;
   readonly result?: unknown;
@@ -73,10 +74,14 @@ export class Channel {
     const isObject = typeof message === "object" && message !== null;
     if (message && isObject && (typeof message.method === "string" || "result" in message || "error" in message))
       this.#onMessage(message);
-    else this.#refuse(FAULTS.request, "invalid_input", "A line must be one JSON-RPC request or response.");
+    else {
+      // So that whoever waits for this id is answered.
+      const id = isObject ? message?.id : null;
+      this.#refuse(FAULTS.request, "invalid_input", "A line must be one JSON-RPC request or response.", id);
+    }
   }
 
-  #refuse(code: number, name: string, message: string): void {
-    this.send({ id: null, error: { code, message, data: { code: name } } });
+  #refuse(code: number, name: string, message: string, id: Id = null): void {
+    this.send({ id, error: { code, message, data: { code: name } } });
   }
 }

@@ -48,6 +48,15 @@ export class Server implements Host {
     for (const call of this.#running.keys()) if (call.id === id) this.jobs.cancel(call, abandon, "cancelled");
   }
 
+  /** Has the calls that are running start no more jobs, and waits for the client to answer those that are open. */
+  async finishJobs(): Promise<void> {
+    for (const call of this.#running.keys()) {
+      call.isAbandoned = true;
+      this.jobs.cancel(call, false, STOPPED);
+    }
+    await Promise.all(this.#running.values());
+  }
+
   /** Gives back what is claimed, and answers what was asked. */
   async stop(): Promise<void> {
     for (const call of this.#running.keys()) this.jobs.cancel(call, true, STOPPED);
@@ -75,7 +84,7 @@ export class Server implements Host {
   #receive(message: Message): void {
     if (message.method === undefined) this.jobs.answer(message);
     else {
-      const call = new Call(message.id ?? undefined, (message.params ?? {}) as Params);
+      const call = new Call(message.id, (message.params ?? {}) as Params);
       const answered = this.#answer(message.method, call).finally(() => this.#running.delete(call));
       this.#running.set(call, answered);
     }

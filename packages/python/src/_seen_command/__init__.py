@@ -13,8 +13,13 @@ def main() -> int:
         if sys.platform != "win32":
             os.execvp("node", command)
         # There, exec would let the shell go on before the command has ended.
+        import signal
         import subprocess
 
+        # The console tells Node too, which has things to record. At a KeyboardInterrupt, call() would kill it.
+        for name in ("SIGINT", "SIGBREAK"):
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), lambda *_: None)
         return subprocess.call(command)
     except OSError as error:
         print(f"seen: error (missing_dependency): {NO_NODE} ({error.strerror})", file=sys.stderr)

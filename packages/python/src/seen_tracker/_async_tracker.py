@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from . import _options as takes
 from . import _requests as requests
 from . import _results as results
-from ._awaiting import AwaitedRun, ask
+from ._awaiting import AwaitedRun, ask, in_thread
 from ._handling import AsyncClaim, AsyncContext, Run, with_context
 from ._link import Link, StrPath
 
@@ -44,7 +43,7 @@ class AsyncTracker:
         await self.close()
 
     async def close(self) -> None:
-        await asyncio.shield(asyncio.get_running_loop().run_in_executor(None, self._link.close))
+        await in_thread(self._link.close)
 
     async def is_new(self, consumer: str, item: object, **options: Unpack[takes.Check]) -> bool:
         return await self._ask(requests.is_new(consumer, item, options))

@@ -2,7 +2,9 @@
 
 import asyncio
 import inspect
+import threading
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future
 from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
@@ -42,6 +44,25 @@ class AwaitedCall:
 
 async def ask(connection: Connection, request: Request[R]) -> R:
     return request.outcome(await AwaitedCall(connection, request).answer())
+
+
+async def in_thread(work: Callable[[], None]) -> None:
+    """The work goes on if this is cancelled. Not in an executor, which refuses work once the main thread has ended."""
+    outcome: Future[None] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    try:
+        threading.Thread(target=run, name="seen-closer").start()
+    except RuntimeError:
+        # Python 3.12 and later start no thread while they exit.
+        run()
+    await asyncio.wrap_future(outcome)
 
 
 class AwaitedRun:

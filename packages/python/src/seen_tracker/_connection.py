@@ -6,7 +6,6 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import IO, Any, cast
 
@@ -66,7 +65,7 @@ class Connection:
         self._begun: list[bytes] = []
         self._is_read = False
         self._inside: list[int] = []
-        self._postman: ThreadPoolExecutor | None = None
+        self._outbox: SimpleQueue[bytes | None] | None = None
         # Reentrant, as a signal handler may close the tracker.
         self._state = threading.RLock()
         self._writing = threading.RLock()
@@ -138,8 +137,8 @@ class Connection:
         """As `send`, in order, but without blocking."""
         with self._state:
             if self.failure is None:
-                self._postman = self._postman or ThreadPoolExecutor(1, "seen-writer")
-                self._postman.submit(self.send, line)
+                self._outbox = self._outbox or self._start_writer()
+                self._outbox.put(line)
 
     def log_warnings(self) -> None:
         """Never while reading, as a log handler may call the tracker."""
@@ -160,8 +159,8 @@ class Connection:
         """Fails every call, and ends the server's input, at which it stops."""
         with self._state:
             self._fail(code, message)
-            if self._postman:
-                self._postman.shutdown(wait=False, cancel_futures=True)
+            if self._outbox:
+                self._outbox.put(None)
             if not self._is_read:
                 self._output.close()
         # Only a server that has stopped reading keeps a writer for so long.
@@ -175,7 +174,7 @@ class Connection:
 
     def disown(self) -> None:
         """In the child of a fork. The server is the parent's, and must see its input end when the parent does."""
-        self._state, self._writing, self._postman = threading.RLock(), threading.RLock(), None
+        self._state, self._writing, self._outbox = threading.RLock(), threading.RLock(), None
         self._input.close()
         self._output.close()
         self._warnings.clear()
@@ -193,6 +192,17 @@ class Connection:
                 call.end(self.failure)
             else:
                 self._calls[call.id] = call
+
+    def _start_writer(self) -> SimpleQueue[bytes | None]:
+        """Not an executor, which refuses work once the main thread has ended."""
+        outbox: SimpleQueue[bytes | None] = SimpleQueue()
+
+        def write_all() -> None:
+            while line := outbox.get():
+                self.send(line)
+
+        threading.Thread(target=write_all, name="seen-writer", daemon=True).start()
+        return outbox
 
     def _start_reader(self) -> None:
         self._is_read = True

@@ -26,10 +26,10 @@ def _command() -> list[str]:
 
 
 def start(cwd: str) -> "subprocess.Popen[bytes]":
-    """In a process group of its own: Ctrl-C is for the program, which may still have something to record."""
+    """Ctrl-C and systemd's SIGTERM are for the program, which may still have something to record."""
     try:
         return subprocess.Popen(
-            [*_command(), "serve"],
+            [*_command(), "serve", "--ignore-signals"],
             cwd=cwd,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
