@@ -1,6 +1,6 @@
 import { isIP, isIPv6 } from "node:net";
 import { type ConnectionOptions, checkServerIdentity } from "node:tls";
-import { Cluster, type DNSLookupFunction, Redis } from "ioredis";
+import { Cluster, type DNSLookupFunction, Redis, type RedisOptions } from "ioredis";
 import type { Address } from "./address.ts";
 
 export type Client = Redis | Cluster;
@@ -20,12 +20,27 @@ function tlsFor({ mode, nodes }: Address): ConnectionOptions {
   };
 }
 
+/**
+ * Asking whether the server is ready would cost every cold start a round trip. One that is still loading its data
+ * says so, and then the command is sent again (2) on a connection that does ask and waits, as all later ones do.
+ */
+function withoutFirstReadyCheck(options: RedisOptions & { protocol: 2 }): Redis {
+  const reconnectOnError = (error: Error) =>
+    error.message.startsWith("LOADING") ? 2 : (options.reconnectOnError?.(error) ?? false);
+  const client = new Redis({ ...options, enableReadyCheck: false, reconnectOnError });
+  return client.once("ready", () => {
+    client.options.enableReadyCheck = true;
+  });
+}
+
 export function connect(address: Address, tlsOptions: ConnectionOptions | undefined): Client {
   const { mode, nodes, db, username, password, sentinelPassword } = address;
   const tls = address.tls ? { ...tlsFor(address), ...tlsOptions } : undefined;
   // RESP2, which every server and proxy speaks. A silent connection is replaced in time to send its commands again.
   const timeouts = { connectTimeout: 3000, socketTimeout: 4000, disconnectTimeout: 100 };
-  const common = { username, password, tls, protocol: 2, ...timeouts } as const;
+  // A server that is loading its data can overrate the time left, so it is asked again soon.
+  const handshake = { disableClientInfo: true, maxLoadingRetryTime: 250 };
+  const common = { username, password, tls, protocol: 2, ...handshake, ...timeouts } as const;
   if (mode === "cluster") {
     // The client would connect by IP address, which a certificate does not name.
     const dnsLookup: DNSLookupFunction = (host, done) => done(null, host);
@@ -36,7 +51,7 @@ export function connect(address: Address, tlsOptions: ConnectionOptions | undefi
   const reconnectOnError = ({ message }: Error): boolean | 2 =>
     message.includes("READONLY") && (mode === "sentinel" ? 2 : true);
   const single = { ...common, db, retryStrategy: retryDelay, maxRetriesPerRequest: 60, reconnectOnError };
-  if (mode === "standalone") return new Redis({ ...single, ...nodes[0] });
+  if (mode === "standalone") return withoutFirstReadyCheck({ ...single, ...nodes[0] });
   const sentinel = { sentinels: nodes, name: address.master, sentinelPassword, sentinelRetryStrategy: retryDelay };
   const sentinelTls = { enableTLSForSentinelMode: address.tls, sentinelTLS: tls };
   return new Redis({ ...single, ...sentinel, ...sentinelTls, failoverDetector: true, sentinelCommandTimeout: 1000 });

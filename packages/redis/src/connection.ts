@@ -124,11 +124,16 @@ export class Connection {
 
   script<T>(lua: string, keys: readonly string[], args: readonly Argument[], writing = false): Promise<T> {
     const { client } = this;
-    const digest = this.#digests.get(lua) ?? hash("sha1", lua);
-    this.#digests.set(lua, digest);
+    const inFull = (): Promise<unknown> => client.eval(lua, keys.length, ...keys, ...args);
+    const digest = this.#digests.get(lua);
+    if (!digest) {
+      // A few kilobytes cost less than the round trip in which the server says that it lacks the script.
+      this.#digests.set(lua, hash("sha1", lua));
+      return this.send(inFull() as Promise<T>, writing);
+    }
     const reply = client.evalsha(digest, keys.length, ...keys, ...args).catch((error: Error) => {
       if (!error.message.startsWith("NOSCRIPT")) throw error;
-      return client.eval(lua, keys.length, ...keys, ...args);
+      return inFull();
     });
     return this.send(reply as Promise<T>, writing);
   }
