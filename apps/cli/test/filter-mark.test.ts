@@ -199,7 +199,10 @@ it("takes a store that is down for an error, even with no items", async () => {
 
 it.each([
   ["jsonl", []],
-  ["sqlite", ["better-sqlite3"]],
+  [
+    "sqlite",
+    process.getBuiltinModule("node:sqlite")?.StatementSync.prototype.setReturnArrays ? [] : ["better-sqlite3"],
+  ],
   ["redis", ["ioredis"]],
 ])("on %s loads only the drivers %j", (backend, drivers) => {
   const box = project({ SEEN_BACKEND: redis.specOf(backend) });

@@ -1,5 +1,6 @@
 import { SeenError } from "@seen/core";
 import type Driver from "better-sqlite3";
+import type { Statement } from "./builtin-driver.ts";
 import { isBusy } from "./failures.ts";
 import { APPLICATION_ID, SCHEMA_VERSION, upgradeFrom } from "./schema.ts";
 
@@ -9,7 +10,7 @@ const READERS_WAIT = 100;
 /** An open database, with each statement prepared once. */
 export class Connection {
   readonly #db: Driver.Database;
-  readonly #statements = new Map<string, Driver.Statement>();
+  readonly #statements = new Map<string, Statement>();
   #isCurrent = false;
   #hasWal: boolean;
 
@@ -40,8 +41,8 @@ export class Connection {
     return this.#hasWal;
   }
 
-  readonly sql = (text: string): Driver.Statement =>
-    this.#statements.get(text) ?? (this.#statements.set(text, this.#db.prepare(text)).get(text) as Driver.Statement);
+  readonly sql = (text: string): Statement =>
+    this.#statements.get(text) ?? (this.#statements.set(text, this.#db.prepare(text)).get(text) as Statement);
 
   /** False for a file of an older version, which is read as it is. */
   readonly isCurrent = (): boolean => {

@@ -1,9 +1,10 @@
 import { SeenError } from "@seen/core";
 import type Driver from "better-sqlite3";
+import { BuiltinDriver } from "./builtin-driver.ts";
 
 const NODE_MAJOR = Number.parseInt(process.versions.node, 10);
 
-/** The major version of better-sqlite3 for this Node. 13 comes prebuilt; 12 has to be compiled. */
+/** The major version of better-sqlite3 for a Node without node:sqlite. 13 comes prebuilt; 12 has to be compiled. */
 export const DRIVER_MAJOR: 12 | 13 = NODE_MAJOR >= 22 ? 13 : 12;
 
 const FIX = {
@@ -25,7 +26,9 @@ export function proven(driver: typeof Driver): typeof Driver {
   return driver;
 }
 
+/** The runtime's own SQLite, or else better-sqlite3. Use no more of it than builtin-driver.ts has. */
 export async function loadDriver(): Promise<typeof Driver> {
+  if (BuiltinDriver.isAvailable()) return BuiltinDriver as unknown as typeof Driver;
   let problem = "is not installed";
   try {
     const { version } = (await import("better-sqlite3/package.json", { with: { type: "json" } })).default;
@@ -34,7 +37,7 @@ export async function loadDriver(): Promise<typeof Driver> {
     problem = "is not built for this Node, or was bundled without its native addon";
     return proven((await import("better-sqlite3")).default);
   } catch (cause) {
-    const message = `The SQLite driver better-sqlite3 ${problem}. ${FIX} in your project, and keep it external to any bundle.`;
+    const message = `The SQLite driver better-sqlite3 ${problem}. ${FIX} in your project, and keep it external to any bundle. Node 22.16 and later need no driver.`;
     throw new SeenError("missing_dependency", message, { cause });
   }
 }

@@ -1,6 +1,5 @@
 import { copyFileSync, readdirSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import Driver from "better-sqlite3";
 import { expect, test, vi } from "vitest";
 import { inChild } from "../../../test/support/child-tracker.ts";
 import { contentsOf, openStore, testFileFaults } from "../../../test/support/file-faults.ts";
@@ -8,6 +7,7 @@ import { scratch } from "../../../test/support/sandbox.ts";
 import { failure, keys, newAmong, track } from "../../../test/support/trackers.ts";
 import { Database } from "../src/database.ts";
 import { sqlite } from "../src/index.ts";
+import { Driver } from "./driver.ts";
 
 const optionsIn = (dir) => ({ path: join(dir, "seen.db") });
 

@@ -3,13 +3,13 @@ import { once } from "node:events";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import Driver from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { inChild } from "../../../test/support/child-tracker.ts";
 import { gitIn } from "../../../test/support/git.ts";
 import { scratch } from "../../../test/support/sandbox.ts";
 import { keys, newAmong, track } from "../../../test/support/trackers.ts";
 import { sqlite } from "../src/index.ts";
+import { Driver } from "./driver.ts";
 
 const open = (path) => track(sqlite({ path }));
 
@@ -63,11 +63,14 @@ async function killedWithWal(path, items) {
 /** Kills a writer that has synced its journal and overwritten some of the file. */
 async function killInCommit(path) {
   const script = `
-    const db = new (require("better-sqlite3"))(process.argv[1]);
+    const db = new (await (await import("../dist/driver.js")).loadDriver())(process.argv[1]);
     db.exec("PRAGMA cache_size = 1; BEGIN; UPDATE consumers SET records = 0; DELETE FROM slots; DELETE FROM fingerprints");
     db.exec("INSERT INTO notes (consumer, book, line) VALUES (1, 'sources', zeroblob(500000))");
     process.kill(process.pid, 9);`;
-  await once(spawn(process.execPath, ["-e", script, path], { cwd: import.meta.dirname }), "exit");
+  await once(
+    spawn(process.execPath, ["--input-type=module", "-e", script, path], { cwd: import.meta.dirname }),
+    "exit",
+  );
   expect(fs.readFileSync(`${path}-journal`)[0]).not.toBe(0);
 }
 

@@ -6,6 +6,8 @@ import { failure, track } from "../../../test/support/trackers.ts";
 import { DRIVER_MAJOR } from "../src/driver.ts";
 import { sqlite } from "../src/index.ts";
 
+vi.mock("../src/builtin-driver.ts", () => ({ BuiltinDriver: { isAvailable: () => false } }));
+
 // The real driver, without its native part: it imports well, and throws on first use.
 vi.mock("better-sqlite3", async (original) => {
   const { default: Driver } = await original();

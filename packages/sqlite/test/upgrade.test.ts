@@ -1,6 +1,5 @@
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
-import Driver from "better-sqlite3";
 import { expect, test } from "vitest";
 import { inChild } from "../../../test/support/child-tracker.ts";
 import { contentsOf, openStore, rowsOf } from "../../../test/support/file-faults.ts";
@@ -8,6 +7,7 @@ import { gitIn } from "../../../test/support/git.ts";
 import { ROOT, scratch } from "../../../test/support/sandbox.ts";
 import { keys } from "../../../test/support/trackers.ts";
 import { sqlite } from "../src/index.ts";
+import { Driver } from "./driver.ts";
 
 const row = { rank: "r", text: "{}" };
 
