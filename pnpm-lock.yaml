@@ -25,6 +25,9 @@ importers:
       '@seen/formats':
         specifier: workspace:^
         version: link:../../packages/formats
+      '@seen/jsonl':
+        specifier: workspace:^
+        version: link:../../packages/jsonl
       '@seen/mcp':
         specifier: workspace:^
         version: link:../mcp
@@ -49,9 +52,6 @@ importers:
       esbuild:
         specifier: ^0.28.0
         version: 0.28.2
-      fs-native-extensions:
-        specifier: 1.5.1
-        version: 1.5.1
       ioredis:
         specifier: ^6.0.0
         version: 6.2.0
@@ -192,6 +192,10 @@ importers:
       '@seen/core':
         specifier: workspace:^
         version: link:../core
+      zod:
+        specifier: ^4.0.0
+        version: 4.6.7
+    devDependencies:
       '@seen/jsonl':
         specifier: workspace:^
         version: link:../jsonl
@@ -201,13 +205,12 @@ importers:
       '@seen/sqlite':
         specifier: workspace:^
         version: link:../sqlite
-      zod:
-        specifier: ^4.0.0
-        version: 4.6.7
-    devDependencies:
       '@seen/stories':
         specifier: workspace:^
         version: link:../stories
+      esbuild:
+        specifier: ^0.28.0
+        version: 0.28.2
 
   packages/conformance:
     dependencies:
@@ -240,6 +243,9 @@ importers:
       entities:
         specifier: ^9.0.0
         version: 9.0.0
+      esbuild:
+        specifier: ^0.28.0
+        version: 0.28.2
 
   packages/formats:
     dependencies:
@@ -271,6 +277,7 @@ importers:
       '@seen/core':
         specifier: workspace:^
         version: link:../core
+    devDependencies:
       fs-native-extensions:
         specifier: 1.5.1
         version: 1.5.1

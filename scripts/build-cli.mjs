@@ -11,5 +11,6 @@ export function buildCli() {
   install("--ignore-scripts", "--filter=@seen/cli...", "--filter=!@seen/sqlite", "--filter=!@seen/stories");
   const libraries = ["--filter=@seen/cli...", "--filter=!@seen/cli", "--filter=!@seen/stories"];
   pnpm(...libraries, "exec", "node", TSC, "--noCheck");
+  run("packages/jsonl", process.execPath, "scripts/copy-addons.js");
   bundleCli();
 }

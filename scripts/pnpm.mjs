@@ -4,9 +4,9 @@ import { join } from "node:path";
 
 export const ROOT = join(import.meta.dirname, "..");
 
-// When npm runs us as `prepare`, it passes on its own flags, such as --global, and they must not reach npx.
+// When npm runs us as `prepare`, it passes on its own flags, such as --global, and they must not reach our npm or npx.
 const inherited = Object.entries(process.env).filter(
-  ([name]) => !/^npm_config_(global|prefix|omit|location|force)$/i.test(name),
+  ([name]) => !/^npm_config_(global|prefix|omit|location|force|allow.scripts)$/i.test(name),
 );
 const env = { ...Object.fromEntries(inherited), TURBO_TELEMETRY_DISABLED: "1", NODE_ENV: "" };
 

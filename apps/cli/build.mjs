@@ -1,20 +1,19 @@
 // Start-up is most of a usual run, so the CLI is one CommonJS file with a V8 code cache, and the large libraries
 // that few runs need are files of their own.
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import * as esbuild from "esbuild";
-import { noticesFor } from "./notices.mjs";
+import { noticesFor } from "../../scripts/notices.mjs";
 
-const LOCK_PLATFORMS = ["linux", "darwin", "win32"].flatMap((os) => [`${os}-x64`, `${os}-arm64`]);
-const LOCK = realpathSync("node_modules/fs-native-extensions");
-/** The command sets up what the libraries would fail without, and carries its own file lock. */
+/** The command sets up what the libraries would fail without. */
 const REPLACEMENTS = new Map([
   [resolve("../../packages/sqlite/dist/driver.js"), resolve("src/setup/sqlite-driver.ts")],
-  [resolve("../../packages/config/dist/stories.js"), resolve("src/setup/stories.ts")],
-  [join(LOCK, "binding"), resolve("src/setup/lock-addon.cts")],
+  [resolve("../../packages/config/src/stories.ts"), resolve("src/setup/stories.ts")],
 ]);
+/** These are built with a copy of zod inside each. Taken from their source, they share ours. */
+const PREBUNDLED = /^@seen\/(core|config)(?:\/(.+))?$/;
 const ON_DEMAND = /^(ioredis|papaparse|htmlparser2|entities|string-width|@exodus\/bytes\/encoding\.js|@seen\/mcp)$/;
 
 const stories = JSON.parse(readFileSync("../../packages/stories/package.json", "utf8"));
@@ -30,15 +29,26 @@ const common = {
   minifySyntax: true,
   legalComments: "none",
   metafile: true,
-  external: ["better-sqlite3"],
+  // The command has the file lock's addon as a file.
+  external: ["better-sqlite3", "#packed-addons"],
   // An install of only the command leaves @seen/sqlite and @seen/stories without a node_modules of their own.
   nodePaths: ["node_modules"],
   logLevel: "warning",
 };
 
-const bundled = [];
-async function build(options) {
-  const { metafile } = await esbuild.build({ ...common, ...options });
+const fromSource = {
+  name: "from-source",
+  setup({ onResolve }) {
+    onResolve({ filter: PREBUNDLED }, ({ path }) => {
+      const [, name, entry = "index"] = PREBUNDLED.exec(path);
+      return { path: resolve(`../../packages/${name}/src/${entry}.ts`), sideEffects: false };
+    });
+  },
+};
+
+const bundled = ["../../packages/jsonl/node_modules/fs-native-extensions"];
+async function build({ plugins = [], ...options }) {
+  const { metafile } = await esbuild.build({ ...common, ...options, plugins: [...plugins, fromSource] });
   for (const { inputs } of Object.values(metafile.outputs)) bundled.push(...Object.keys(inputs));
 }
 
@@ -101,11 +111,9 @@ await build({
   banner: { js: '"use strict"; module.exports = (require, moduleUrl) => { const module = {};' },
   footer: { js: "return module.exports; };" },
 });
-for (const platform of LOCK_PLATFORMS) {
-  cpSync(join(LOCK, "prebuilds", platform, "fs-native-extensions.node"), `dist/lock/${platform}.node`);
-}
+cpSync("../../packages/jsonl/dist/locks/lock", "dist/lock", { recursive: true });
 await build({ entryPoints: ["src/launch.ts"], outfile: "dist/seen.cjs" });
-writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(bundled));
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor("The seen command", bundled));
 
 const cwd = mkdtempSync(join(tmpdir(), "seen-build-"));
 // A job that fails, as one does where the file lock cannot load, only leaves less in the cache.

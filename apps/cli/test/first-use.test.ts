@@ -8,8 +8,12 @@ import { run } from "../../../test/support/shell.ts";
 
 const DRIVER = realpathSync(join(ROOT, "packages/sqlite/node_modules/better-sqlite3"));
 
+const NO_BUILTIN = process.allowedNodeEnvironmentFlags.has("--no-experimental-sqlite")
+  ? "--no-experimental-sqlite"
+  : "";
+
 /** The bundle with nothing beside it. Its npm gives the checkout's driver; scripts/check-install.mjs uses the real one. */
-function bareCli() {
+function bareCli(extraEnv = {}) {
   const [home, cache] = [scratch(), scratch()];
   cpSync(dirname(CLI), join(home, "dist"), { recursive: true });
   const npm = `#!/bin/sh
@@ -18,7 +22,13 @@ function bareCli() {
     eval "$BEFORE_INSTALL"
     mkdir node_modules && ln -s "${DRIVER}" node_modules/better-sqlite3`;
   writeFileSync(join(home, "npm"), npm, { mode: 0o755 });
-  const box = sandbox({ PATH: home + delimiter + process.env.PATH, NODE_PATH: "", SEEN_CACHE_DIR: cache });
+  const box = sandbox({
+    PATH: home + delimiter + process.env.PATH,
+    NODE_PATH: "",
+    NODE_OPTIONS: NO_BUILTIN,
+    SEEN_CACHE_DIR: cache,
+    ...extraEnv,
+  });
   writeFileSync(box.path("items"), "a\n");
   const command = (backend) => [
     join(home, "dist/seen.cjs"),
@@ -55,6 +65,24 @@ it("a set-up that fails is an error with its cause, and the next run tries again
   expect(await cli.filter("echo no registry >&2; exit 1")).toEqual({ status: 2, stdout: "", stderr });
   expect(cli.folders()).toEqual([]);
   expect(await cli.filter()).toMatchObject({ status: 0, stdout: "a\n" });
+});
+
+it("a driver that does not run on this system is not kept, and deleting it is not the advice", async () => {
+  const cli = bareCli();
+  const driver = "node_modules/better-sqlite3";
+  const { status, stderr } = await cli.filter(
+    `mkdir -p ${driver}; echo 'throw new Error("GLIBC_2.34 not found")' > ${driver}/index.js; exit`,
+  );
+  expect([status, cli.folders()]).toEqual([2, []]);
+  expect(stderr).toMatch(/Node 22\.16.*GLIBC_2\.34 not found/);
+  expect(stderr).not.toContain("Delete");
+});
+
+it("under `npm run`, the set-up takes the project's way to the registry, and not its rules for installing", async () => {
+  const rules = ["allow_scripts", "strict_allow_scripts", "dry_run", "package_lock_only", "workspace", "location"];
+  const cli = bareCli(Object.fromEntries([...rules, "proxy"].map((name) => [`npm_config_${name}`, "inherited"])));
+  const { stderr } = await cli.filter("env | grep =inherited >&2; exit 1");
+  expect(stderr.match(/\w+(?==inherited)/g)).toEqual(["npm_config_proxy"]);
 });
 
 it("a set-up that is killed holds nobody up, and what it left is removed", async () => {

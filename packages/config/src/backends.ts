@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Backend, type Neighbours, SeenError } from "@seen/core";
-import { jsonl } from "@seen/jsonl";
+import { databaseIn, kindOf } from "./backend-kinds.ts";
 
 const VARIABLE = /\$\{(\w+)\}/g;
 // biome-ignore lint/suspicious/noTemplateCurlyInString: this is the config's own syntax
@@ -11,14 +11,13 @@ const EXAMPLE_VARIABLE = "'${REDIS_URL}'";
 const hasPassword = (spec: string): boolean =>
   /:\/\/.*[^:].*@|password=./i.test(spec.replace(/:\/\/default:(?=\$\{)/, "://").replace(VARIABLE, ""));
 
-const REDIS = /^rediss?[:+]/i;
-
-function unknownBackend(spec: string): SeenError {
-  const given = /^[\w.-]{1,20}$/.test(spec) ? `; got "${spec}"` : "";
-  return new SeenError(
-    "invalid_settings",
-    `The backend must be jsonl, sqlite or a URL such as redis://localhost:6379${given}.`,
-  );
+/** True of a folder that cannot be read, which the backend then reports. */
+function mayHoldFolders(dir: string): boolean {
+  try {
+    return readdirSync(dir, { withFileTypes: true }).some((entry) => !entry.isFile());
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== "ENOENT";
+  }
 }
 
 /** A backend whose driver loads, and whose setting is checked, only when a consumer uses it. */
@@ -72,9 +71,11 @@ export class Backends {
     return backend;
   }
 
-  /** The backends in the state folder that may hold something. */
+  /** The backends in the state folder that may hold something. Any other need not be installed. */
   local(): Backend[] {
-    return (existsSync(this.#databasePath) ? ["jsonl", "sqlite"] : ["jsonl"]).map((spec) => this.get(spec));
+    const jsonl = mayHoldFolders(this.#stateDir) ? ["jsonl"] : [];
+    const sqlite = existsSync(databaseIn(this.#stateDir)) ? ["sqlite"] : [];
+    return [...jsonl, ...sqlite].map((spec) => this.get(spec));
   }
 
   /** The local stores that a consumer may have been migrated from, and how they look now. */
@@ -103,7 +104,7 @@ export class Backends {
 
   /** How to write a backend into the config without its password. */
   forConfig(spec: string): string {
-    if (!/^\s*(jsonl|sqlite)\s*$|\$\{\w+\}/i.test(spec) && !REDIS.test(spec.trim())) throw unknownBackend(spec);
+    if (!spec.match(VARIABLE)) kindOf(spec.trim());
     if (!hasPassword(spec)) return spec;
     const name = Object.keys(this.#env).find(
       (variable) => this.#env[variable] === spec && !variable.startsWith("SEEN_"),
@@ -120,16 +121,9 @@ export class Backends {
     await Promise.all(this.#loaded.splice(0).map(async (loading) => (await loading.catch(() => undefined))?.close()));
   }
 
-  get #databasePath(): string {
-    return join(this.#stateDir, "seen.db");
-  }
-
   async #load(spec: string, unset: string | undefined): Promise<Backend> {
     if (unset)
       throw new SeenError("invalid_settings", `The backend needs the environment variable ${unset}, which is not set.`);
-    if (spec === "jsonl") return jsonl({ dir: this.#stateDir });
-    if (spec === "sqlite") return (await import("@seen/sqlite")).sqlite({ path: this.#databasePath });
-    if (REDIS.test(spec)) return (await import("@seen/redis")).redis({ url: spec });
-    throw unknownBackend(spec);
+    return kindOf(spec).load(spec, this.#stateDir);
   }
 }

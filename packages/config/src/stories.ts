@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { SeenError, type StoryIndexFactory } from "@seen/core";
+import { howToInstall } from "./how-to-install.ts";
 
 const PACKAGE = "@seen/stories";
 
@@ -23,9 +24,7 @@ export function optionalStories(root: string): StoryIndexFactory {
   return async (options) => {
     const installed = installedStories(root);
     if (installed) return installed(options);
-    const fix =
-      "In a checkout of seen run `npm run pack`, then in this project " +
-      "`npm install CHECKOUT/dist/seen-core-*.tgz CHECKOUT/dist/seen-stories-*.tgz`; or turn sameStory off";
+    const fix = `${howToInstall("stories")}; or turn sameStory off`;
     throw new SeenError("missing_dependency", `sameStory needs the package ${PACKAGE}. ${fix}.`);
   };
 }

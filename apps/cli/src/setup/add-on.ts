@@ -1,27 +1,22 @@
 // What is large or slow to install, and needed by few jobs, is installed into the user's cache on first use.
 import { once } from "node:events";
-import {
-  closeSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  openSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SeenError } from "@seen/core";
 import { messageOf } from "@seen/core/app";
+import { loadLock } from "@seen/jsonl/lock";
 import spawn from "cross-spawn";
 import envPaths from "env-paths";
 import which from "which";
 
 const LOCK_POLL = 200;
 const OUTPUT_KEPT = 1500;
+/** `npm run` and `npx` pass on their project's settings. Those that say what to install, and where, are not for us. */
+const PROJECT_SETTING = /^npm_config_(.*scripts.*|workspaces?|global|location|omit|dry.run|package.lock.only)$/i;
+/** Over the user's own .npmrc too. */
+const NPM_FLAGS = ["--prefix=.", "--no-global", "--no-dry-run", "--no-audit", "--no-fund", "--loglevel=error"];
 
 export interface AddOn<T> {
   readonly title: string;
@@ -30,6 +25,9 @@ export interface AddOn<T> {
   readonly dependencies: Record<string, string>;
   /** No other add-on's install scripts are run. */
   readonly compiles?: boolean;
+  /** How to do without it. */
+  readonly otherwise?: string;
+  /** If it throws, nothing is kept. */
   finish?(folder: string): Promise<void>;
   /** Throws unless the add-on works. */
   load(require: NodeJS.Require, folder: string): T;
@@ -40,7 +38,8 @@ export async function runIn(cwd: string, name: string, ...args: string[]): Promi
   const [nodeFolder, path = ""] = [dirname(process.execPath), process.env.PATH];
   // Desktop programs start us with a bare PATH. And a native module must be built for this Node, not the PATH's.
   const program = await which(name, { path: path + delimiter + nodeFolder });
-  const env = { ...process.env, PATH: nodeFolder + delimiter + path };
+  const inherited = Object.entries(process.env).filter(([variable]) => !PROJECT_SETTING.test(variable));
+  const env = { ...Object.fromEntries(inherited), PATH: nodeFolder + delimiter + path };
   const child = spawn(program, args, { cwd, env, stdio: ["ignore", "ignore", "pipe"] });
   let output = "";
   child.stderr?.on("data", (chunk) => {
@@ -50,12 +49,18 @@ export async function runIn(cwd: string, name: string, ...args: string[]): Promi
   if (status !== 0) throw new Error(`${name} ${args[0]} failed: ${output.replace(/\s+/g, " ").trim()}`);
 }
 
-/** Saves doing the work twice, as in `seen filter … | seen mark …`. False where the file lock does not load. */
-async function takeTurn(fd: number): Promise<boolean> {
-  const lock = "Deno" in globalThis ? undefined : await import("fs-native-extensions").catch(() => undefined);
-  while (lock && !lock.tryLock(fd)) await sleep(LOCK_POLL);
-  return lock !== undefined;
+/** Saves doing the work twice, as in `seen filter … | seen mark …`. Undefined where no file lock loads. */
+async function takeTurn(path: string): Promise<(() => void) | undefined> {
+  const tryLock = await loadLock().catch(() => undefined);
+  if (!tryLock) return undefined;
+  for (;;) {
+    const unlock = tryLock(path, "exclusive");
+    if (unlock) return unlock;
+    await sleep(LOCK_POLL);
+  }
 }
+
+export const npmIn = (cwd: string, ...args: string[]): Promise<void> => runIn(cwd, "npm", ...args, ...NPM_FLAGS);
 
 const loadFrom = <T>(addOn: AddOn<T>, folder: string): T =>
   addOn.load(createRequire(join(folder, "package.json")), folder);
@@ -69,10 +74,10 @@ async function install(addOn: AddOn<unknown>, folder: string): Promise<void> {
   console.error(`seen: setting up ${title} in ${folder}, this once.${wait}`);
   const partial = mkdtempSync(`${folder}.partial-`);
   try {
-    writeFileSync(join(partial, "package.json"), JSON.stringify({ private: true, dependencies }));
-    // Under `npm run` or `npx`, the environment holds the flags of that npm.
-    const flags = ["--prefix=.", "--no-global", "--no-audit", "--no-fund", "--loglevel=error"];
-    await runIn(partial, "npm", "install", ...flags, `--ignore-scripts=${!compiles}`);
+    // npm 12 runs only the install scripts that a project allows.
+    const allowScripts = Object.fromEntries(Object.keys(dependencies).map((name) => [name, Boolean(compiles)]));
+    writeFileSync(join(partial, "package.json"), JSON.stringify({ private: true, dependencies, allowScripts }));
+    await npmIn(partial, "install", `--ignore-scripts=${!compiles}`);
     await finish?.(partial);
     renameSync(partial, folder);
   } catch (error) {
@@ -84,15 +89,14 @@ async function install(addOn: AddOn<unknown>, folder: string): Promise<void> {
 async function installOnce(addOn: AddOn<unknown>, folder: string): Promise<void> {
   const cache = dirname(folder);
   mkdirSync(cache, { recursive: true });
-  const fd = openSync(`${folder}.lock`, "a+");
+  const endTurn = await takeTurn(`${folder}.lock`);
   try {
-    const isAlone = await takeTurn(fd);
     if (existsSync(folder)) return;
     const leftovers = readdirSync(cache).filter((name) => name.startsWith(`${basename(folder)}.partial-`));
-    if (isAlone) for (const name of leftovers) remove(join(cache, name));
+    if (endTurn) for (const name of leftovers) remove(join(cache, name));
     await install(addOn, folder);
   } finally {
-    closeSync(fd);
+    endTurn?.();
   }
 }
 
@@ -103,9 +107,10 @@ export async function useAddOn<T>(addOn: AddOn<T>): Promise<T> {
   try {
     if (!existsSync(folder)) await installOnce(addOn, folder);
   } catch (cause) {
-    const tools = addOn.compiles ? ", and either Node 22 or a C++ compiler, make and Python" : "";
+    const tools = addOn.compiles ? ", and a C++ compiler, make and Python" : "";
     const needs = `npm, its registry, a folder to write to (SEEN_CACHE_DIR names another)${tools}`;
-    throw failure(`Cannot set up ${addOn.title}. That needs ${needs}. Then run this again.`, cause);
+    const fix = addOn.otherwise ?? "Then run this again";
+    throw failure(`Cannot set up ${addOn.title}. That needs ${needs}. ${fix}.`, cause);
   }
   try {
     return loadFrom(addOn, folder);

@@ -12,8 +12,8 @@ function noticeOf(folder) {
 }
 
 /** The licences of the packages that these bundled files come from. */
-export function noticesFor(files) {
-  const folders = new Set(files.flatMap((file) => PACKAGE_FOLDER.exec(file)?.[0] ?? []));
+export function noticesFor(product, files) {
+  const folders = new Set(files.flatMap((file) => PACKAGE_FOLDER.exec(file.replaceAll("\\", "/"))?.[0] ?? []));
   const notices = Array.from(folders, noticeOf).sort();
-  return `${["The seen command bundles these packages.", ...notices].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
+  return `${[`${product} bundles these packages.`, ...notices].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
 }
