@@ -3,12 +3,16 @@ import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { NO_COMPILER, project, snapshot, step, tool } from "./install-check/rig.mjs";
+import { checkAlpine, checkConformance, checkLocks } from "./install-check/runtimes.mjs";
 import { checkWheel } from "./install-check/wheel.mjs";
 import { ROOT } from "./pnpm.mjs";
 
 const manifest = (folder) => JSON.parse(readFileSync(join(ROOT, folder, "package.json"), "utf8"));
 const tarballs = (...names) => names.map((name) => `"$CHECKOUT"/dist/seen-${name}-*.tgz`).join(" ");
 const LIBRARIES = tarballs("core", "jsonl", "sqlite", "redis", "config", "formats");
+const INSTALL_PAGE = readFileSync(join(ROOT, "docs/install.md"), "utf8");
+const [BUNDLE] = /(?<=npx )esbuild [^`]+/.exec(INSTALL_PAGE);
+const OUR_NAME_FETCHED = /https?:\S*\/(@seen|seen(-tracker)?\s)/;
 const TWO_OUTLETS = '"$CHECKOUT/scripts/install-check/two-outlets.jsonl"';
 
 /** Gives what it said on standard error. */
@@ -45,9 +49,9 @@ function fixFor({ sh }, program, manager) {
 
 const repository = snapshot();
 const url = `git+file://${repository}`;
-const [node20, node22, node24, npm10, npm11, npm12, pnpm, deno] = [
+const [node20, node22, node24, npm10, npm11, npm12, pnpm, deno, bun] = [
   ...["node@20", "node@22", "node@24", "npm@10", "npm@11", "npm@12"],
-  ...[manifest(".").packageManager, "deno@2"],
+  ...[manifest(".").packageManager, "deno@2", "bun@1"],
 ].map(tool);
 
 step("every package packs with its README, licence and types, and passes publint", () => {
@@ -85,28 +89,42 @@ step("the GitHub Action builds the command on Node 24, with no compiler", () => 
 });
 
 const compiled = project([node20, npm10]);
-step("git URL, Node 20, npm 10: JSONL needs no compiler, and SQLite is compiled on first use", () => {
-  compiled.sh(`${NO_COMPILER} npm install '${url}'`);
-  mainJob(compiled, "jsonl");
-  const { stderr } = compiled.sh(`${NO_COMPILER} seen filter first "$FEED" --backend sqlite`, 2);
-  assert.match(stderr, /missing_dependency.*C\+\+ compiler/);
-  saysSetUpOnce(mainJob(compiled, "sqlite"));
-});
+step(
+  "git URL, Node 20: JSONL needs no compiler, and SQLite is compiled on first use, under npm 12 and allow-scripts",
+  () => {
+    compiled.sh(`${NO_COMPILER} npm install '${url}'`);
+    mainJob(compiled, "jsonl");
+    const { stderr } = compiled.sh(`${NO_COMPILER} seen filter first "$FEED" --backend sqlite`, 2);
+    assert.match(stderr, /missing_dependency.*C\+\+ compiler/);
+    compiled.sh(
+      `echo allow-scripts=esbuild > .npmrc; npm pkg set scripts.job='seen mark first "$FEED" --backend sqlite'`,
+    );
+    saysSetUpOnce(compiled.sh(`PATH='${npm12}':$PATH npm run job`).stderr);
+    mainJob(compiled, "sqlite");
+  },
+);
 
-step("git URL, Node 22, npm 11: a global install sets up SQLite and the model with no compiler", () => {
+step("a global install, Node 22: it outlasts `npm update -g`, has SQLite, and sets up the model", () => {
+  const [documented] = /node scripts\/setup[^`]+/.exec(INSTALL_PAGE);
   const user = project([node22, npm11]);
-  user.sh(`${NO_COMPILER} npm install -g --install-links --prefix "$PWD" '${url}'`);
-  assert.equal(user.sh("command -v seen").stdout.trim(), join(user.dir, "bin/seen"));
-  mainJob(user, "jsonl");
-  saysSetUpOnce(mainJob(user, "sqlite", NO_COMPILER));
+  user.sh(`git clone -q '${repository}' clone`);
+  for (const npm of [npm10, npm12, npm11]) {
+    const setting = `export PATH='${npm}':$PATH npm_config_prefix=$PWD; ${NO_COMPILER}`;
+    user.sh(`${setting} rm -rf bin lib; cd clone; ${documented}`);
+    assert.doesNotMatch(user.sh(`${setting} npm update -g --loglevel=http`).stderr, OUR_NAME_FETCHED);
+    assert.equal(user.sh("command -v seen").stdout.trim(), join(user.dir, "bin/seen"));
+    mainJob(user, "jsonl");
+  }
+  assert.doesNotMatch(mainJob(user, "sqlite", NO_COMPILER), /setting up|ExperimentalWarning/);
   saysSetUpOnce(sameStoryJob(user));
 });
 
-step("git URL, Node 24, npm 12: JSONL and SQLite", () => {
+step("git URL, Node 24, npm 12: JSONL and SQLite, with nothing to set up", () => {
   const user = project([node24, npm12]);
   user.sh(`${NO_COMPILER} npm install --allow-git=all '${url}'`);
   mainJob(user, "jsonl");
-  saysSetUpOnce(mainJob(user, "sqlite", NO_COMPILER));
+  mainJob(user, "sqlite", NO_COMPILER);
+  assert(!user.has("cache"), "The command set up a driver though Node has one.");
 });
 
 // The driver's install script takes a binary from this folder if it can, which saves compiling it twice more.
@@ -119,13 +137,12 @@ const library = project([node24, npm12]);
 step("tarballs, Node 24, npm 12: a program passes a strict type check, and runs with no compiler", () => {
   const { devDependencies } = manifest("tools");
   const tools = ["typescript", "@types/node"].map((name) => `'${name}@${devDependencies[name]}'`).join(" ");
-  library.sh(`${NO_COMPILER} npm install ${LIBRARIES} ${tarballs("cli")} ${tools} esbuild`);
+  library.sh(`${NO_COMPILER} npm install ${LIBRARIES} ${tarballs("cli", "conformance")} ${tools} esbuild`);
   cpSync(join(ROOT, "scripts/install-check/job.ts"), join(library.dir, "job.ts"));
   library.sh("tsc job.ts --strict --module nodenext --target es2022 --types node");
   libraryJob(library);
   mainJob(library, "jsonl");
   mainJob(library, "sqlite");
-  assert(!library.has("cache"), "The command set up a driver though one is installed beside it.");
 });
 
 step("the library says how to add same-story detection, and that works, for the command too", () => {
@@ -137,21 +154,46 @@ step("the library says how to add same-story detection, and that works, for the 
   assert(!library.has("cache"), "The command set up a model though one is installed beside it.");
 });
 
-step("a bundle works as documented, and without the lock's addon says so", () => {
-  const [documented] = /(?<=npx )esbuild [^`]+/.exec(readFileSync(join(ROOT, "docs/install.md"), "utf8"));
-  library.sh(documented);
-  libraryJob(library, "node bundle.mjs");
-  library.sh(documented.replace("--external:fs-native-extensions", ""));
-  assert.match(
-    library.sh('rm -rf own; node bundle.mjs "$FEED"', 1).stderr,
-    /left out of a bundle.*missing_dependency/s,
-  );
+step("no tarball, installed alone, makes npm ask the registry for a name of ours", () => {
+  const { sh } = project([node24, npm11]);
+  const { stderr } = sh('for each in "$CHECKOUT"/dist/*.tgz; do npm install --dry-run --loglevel=http "$each"; done');
+  assert.match(stderr, /http.*\/ioredis/);
+  assert.doesNotMatch(stderr, OUR_NAME_FETCHED);
 });
 
-step("Deno: JSONL says why it cannot run, and SQLite works", () => {
-  const seen = `DENO_NO_UPDATE_CHECK=1 '${deno}/deno' run -A node_modules/@seen/cli/dist/seen.cjs`;
-  assert.match(library.sh(`${seen} mark deno "$FEED"`, 2).stderr, /missing_dependency.*Deno/);
-  assert.equal(JSON.parse(library.sh(`${seen} mark on-deno "$FEED" --backend sqlite --json`).stdout).new, 3);
+step("a JSONL job installs no other backend, and runs on Alpine and in a bundle", () => {
+  const user = project([node20, npm10]);
+  const [documented] = /npm install CHECKOUT.*/.exec(INSTALL_PAGE);
+  user.sh(`${NO_COMPILER} ${documented.replace("CHECKOUT", '"$CHECKOUT"')}`);
+  assert.doesNotMatch(user.sh("ls node_modules node_modules/@seen").stdout, /sqlite|redis/);
+  user.sh('cp "$CHECKOUT/scripts/install-check/jsonl-job.mjs" job.js');
+  const job = (command) => assert.equal(user.sh(`rm -rf .state/*; ${command}; ${command}`).stdout, "2\n0\n");
+  checkAlpine(user, (node) => job(`${node} job.js`));
+  user.sh(fixFor(user, "SEEN_BACKEND=redis://127.0.0.1 node job.js", "npm"));
+  assert(user.has("node_modules/@seen/redis"));
+  user.sh(`'${library.dir}'/node_modules/.bin/${BUNDLE}\nrm -r node_modules`);
+  job("node bundle.mjs");
+});
+
+step("a bundle with SQLite runs with nothing beside it on Node 24", () => {
+  const elsewhere = project([node24]);
+  library.sh(`${BUNDLE}\nmv bundle.mjs '${elsewhere.dir}'`);
+  libraryJob(elsewhere, "node bundle.mjs");
+});
+
+const DENO = `env DENO_NO_UPDATE_CHECK=1 '${deno}/deno' run -A`;
+const BUN = `env DO_NOT_TRACK=1 '${bun}/bun'`;
+for (const [name, runtime] of Object.entries({ "Node 22": `'${node22}/node'`, Deno: DENO, Bun: BUN })) {
+  step(`${name}: JSONL and SQLite pass the conformance suite, and the command runs`, () => {
+    checkConformance(library, runtime);
+    const command = `seen() { ${runtime} node_modules/@seen/cli/dist/seen.cjs "$@"; };`;
+    for (const backend of ["jsonl", "sqlite"]) mainJob(library, backend, command);
+  });
+}
+
+step("JSONL's lock excludes every other runtime and earlier releases, and kill -9 frees it", () => {
+  const withoutAddons = `'${node22}/node' --no-addons`;
+  checkLocks(library, ["node", withoutAddons, DENO, BUN], `'${node20}/node'`);
 });
 
 for (const [name, tools, install, manager] of [
@@ -162,7 +204,6 @@ for (const [name, tools, install, manager] of [
     "npm",
   ],
   ["Node 20, pnpm", [node20, pnpm], "pnpm add", "pnpm"],
-  ["Node 22, npm 11 without optional packages", [node22, npm11], "npm install --omit=optional", "npm"],
 ]) {
   step(`tarballs, ${name}: the fix that the error gives makes SQLite work`, () => {
     const user = project(tools, PREBUILT);
@@ -170,5 +211,7 @@ for (const [name, tools, install, manager] of [
     mainJob(user, "jsonl");
     user.sh(fixFor(user, 'node job.js "$FEED"', manager));
     libraryJob(user);
+    mainJob(user, "sqlite");
+    assert(!user.has("cache"), "The command set up a driver though one is installed beside it.");
   });
 }

@@ -49,7 +49,7 @@ export function project(tools = [], extraEnv = {}) {
 export function tool(spec) {
   const [name] = spec.split("@");
   const { dir, sh } = project();
-  // The install scripts of node and deno pick the package for this platform.
+  // The install scripts of node, deno and bun pick the package for this platform.
   writeFileSync(join(dir, "package.json"), JSON.stringify({ allowScripts: { [name]: true } }));
   sh(`npm install --ignore-scripts=false --engine-strict=false ${spec}`);
   return join(dir, "node_modules/.bin");

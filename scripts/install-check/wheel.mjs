@@ -11,7 +11,7 @@ const REDIS = `port=$(python -c 'import socket; s = socket.create_server(("127.0
   redis-server --port $port --bind 127.0.0.1 --save '' >/dev/null & trap "kill $!" EXIT
   for _ in {1..300}; do redis-cli -p $port ping &>/dev/null && break; sleep 0.1; done;`;
 
-/** `tools` has Node 22 or later, on which the SQLite driver needs no compiler. */
+/** `tools` has Node 22 or later, which has SQLite built in. */
 export function checkWheel(tools) {
   const { dir, sh } = project(tools, { PYTHONPATH: "" });
   sh(`'${pythonWith("ensurepip")}' -m venv . && pip install --no-index --quiet "$CHECKOUT"/dist/seen_tracker-*.whl`);
@@ -31,8 +31,7 @@ export function checkWheel(tools) {
   const offline = "export npm_config_offline=true npm_config_cache=$PWD/no-cache;";
   works(offline + jobs("jsonl", "jsonl"));
   works(offline + REDIS + jobs("redis", "redis://127.0.0.1:$port"));
-  assert.match(sh(`${offline} python job.py none sqlite "$FEED"`, 1).stderr, /SQLite driver.*missing_dependency/);
-  works(jobs("sqlite", "sqlite"));
+  works(offline + jobs("sqlite", "sqlite"));
 
   assert.match(sh("PATH=$PWD/bin seen --version", 2).stderr, /no `node` on the PATH/);
   assert.match(sh('PATH=$PWD/bin python job.py c jsonl "$FEED"', 1).stderr, /no `node` on the PATH/);
