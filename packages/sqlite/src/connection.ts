@@ -1,5 +1,6 @@
 import { SeenError } from "@seen/core";
 import type Driver from "better-sqlite3";
+import type { Statement } from "./builtin-driver.ts";
 import { isBusy } from "./failures.ts";
 import { APPLICATION_ID, SCHEMA_VERSION, upgradeFrom } from "./schema.ts";
 
@@ -9,7 +10,7 @@ const READERS_WAIT = 100;
 /** An open database, with each statement prepared once. */
 export class Connection {
   readonly #db: Driver.Database;
-  readonly #statements = new Map<string, Driver.Statement>();
+  readonly #statements = new Map<string, Statement>();
   #knownVersion = 0;
   #hasWal: boolean;
 
@@ -42,8 +43,8 @@ export class Connection {
     return this.#hasWal;
   }
 
-  readonly sql = (text: string): Driver.Statement =>
-    this.#statements.get(text) ?? (this.#statements.set(text, this.#db.prepare(text)).get(text) as Driver.Statement);
+  readonly sql = (text: string): Statement =>
+    this.#statements.get(text) ?? (this.#statements.set(text, this.#db.prepare(text)).get(text) as Statement);
 
   /** A file of an older version is read as it is, and another process may upgrade it at any time. */
   readonly version = (): number => {
