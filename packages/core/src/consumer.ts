@@ -1,6 +1,6 @@
 import { Batch, type BatchOptions } from "./batch/batch.ts";
 import type { Checked } from "./batch/checked.ts";
-import type { Desk } from "./batch/desk.ts";
+import type { ConsumerState } from "./batch/consumer-state.ts";
 import { type MarkCounts, noCounts } from "./batch/mark.ts";
 import { Recall } from "./batch/recall.ts";
 import { gathered, type Parts } from "./batch/stream.ts";
@@ -30,13 +30,13 @@ import { StoryMemory } from "./stories/story-memory.ts";
 import { catchUp, type Neighbours } from "./transfer/carry-over.ts";
 import { type MigrateResult, migrate } from "./transfer/migrate.ts";
 
-export interface ConsumerSetup extends Omit<Setup, "lens"> {
+export interface ConsumerSetup extends Omit<Setup, "normalizer"> {
   readonly stories: StoryIndexFactory | undefined;
   readonly neighbours: ((backend: Backend) => Promise<Neighbours>) | undefined;
 }
 
 /** One consumer's service, in terms of listings. The library and every other interface are thin layers over it. */
-export class Consumer implements Desk {
+export class Consumer implements ConsumerState {
   readonly ledger: Ledger;
   readonly stories: StoryMemory | undefined;
   readonly recall = new Recall();
@@ -54,7 +54,7 @@ export class Consumer implements Desk {
         `The \`ignoreText\` pattern ${JSON.stringify(pattern)} is too slow on an item's text, which is compared with it left in. Simplify it.`,
       );
     const ignoreText = settings.ignoreText?.length ? textRemover(settings.ignoreText, onSlow) : undefined;
-    const setup = { ...given, lens: { scheme: new Scheme(urlRulesOf(settings)), ignoreText } };
+    const setup = { ...given, normalizer: { scheme: new Scheme(urlRulesOf(settings)), ignoreText } };
     const consumer = new Consumer(setup, new GuardedStore(setup, backend, await openStore(setup, backend)));
     if (neighbours) await catchUp(consumer, () => neighbours(backend));
     return consumer;
@@ -113,7 +113,7 @@ export class Consumer implements Desk {
       const variant = isStamped ? await this.#under(settings) : this;
       const batch = batches.get(variant) ?? new Batch(variant);
       batches.set(variant, batch);
-      const read = variant === this ? group : group.map((listing) => listing.through(variant.ledger.setup.lens));
+      const read = variant === this ? group : group.map((listing) => listing.through(variant.ledger.setup.normalizer));
       for (const status of await batch.mark(read, isLast)) counts[status]++;
     }
     return counts;

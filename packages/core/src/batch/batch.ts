@@ -6,8 +6,8 @@ import type { Snapshot } from "../store/backend.ts";
 import { isFresh } from "../verdicts/judge.ts";
 import { annotate, type Checked, type PollInput, type Write } from "./checked.ts";
 import { describeCollision } from "./collisions.ts";
+import type { ConsumerState } from "./consumer-state.ts";
 import { dateWarnings } from "./date-warnings.ts";
-import type { Desk } from "./desk.ts";
 import { judgeAll } from "./judge-all.ts";
 import { lookalikeWarnings } from "./lookalikes.ts";
 import { markAll } from "./mark.ts";
@@ -41,20 +41,20 @@ export interface Answer<T> {
 
 /** Everything given to one call or command. All that is true of a batch, and not of one item, is decided here. */
 export class Batch {
-  readonly #desk: Desk;
+  readonly #state: ConsumerState;
   readonly #options: BatchOptions;
   #stream: { readonly earlier: EarlierParts; readonly start: number } | undefined;
   #fresh = 0;
   #hasWarned = false;
 
-  constructor(desk: Desk, options: BatchOptions = {}) {
-    this.#desk = desk;
+  constructor(state: ConsumerState, options: BatchOptions = {}) {
+    this.#state = state;
     this.#options = options;
   }
 
   /** Whether nothing can be said of the first item before the last has been read. */
   get needsWhole(): boolean {
-    const { updates, sameStory, maxNew, firstPoll } = this.#desk.ledger.setup.settings;
+    const { updates, sameStory, maxNew, firstPoll } = this.#state.ledger.setup.settings;
     return (
       updates === "latest" ||
       !!sameStory ||
@@ -66,7 +66,7 @@ export class Batch {
 
   /** Records nothing as surfaced, and stores what later verdicts need. Without `isLast`, more parts may follow. */
   async check<T>(given: readonly Listing<T>[], isLast = true): Promise<Answer<T>> {
-    const { ledger, stories } = this.#desk;
+    const { ledger, stories } = this.#state;
     const { settings } = ledger.setup;
     const { inputs, dryRun, acts, oldestFirst: isOldestFirst = false } = this.#options;
     const { listings, streamStart } = this.#admit(isOldestFirst ? oldestFirst(given) : given, isLast);
@@ -84,7 +84,7 @@ export class Batch {
     // What an earlier check left of a list is no longer the whole of it.
     const isWholeList =
       !this.#stream && this.#isSnapshot && !(listings.length > 0 && listings.every(({ notes }) => notes.checked));
-    if (isWholeList) checked = [...checked, ...(await leavingsOf(this.#desk, checked, inputs ?? [], writes))];
+    if (isWholeList) checked = [...checked, ...(await leavingsOf(this.#state, checked, inputs ?? [], writes))];
     if (checked.some(hasPrevious)) checked = await withPrevious(ledger, checked);
     const retold = stories && (await stories.sort(checked.filter(isUntold).map(({ listing }) => listing)));
     if (retold) checked = annotate(checked, (listing) => retold.annotated.get(listing));
@@ -97,16 +97,16 @@ export class Batch {
   mark(given: readonly Listing[], isLast = true): ReturnType<typeof markAll> {
     const { listings, streamStart } = this.#admit(given, isLast);
     for (const listing of isLast ? [] : listings) this.#stream?.earlier.add(listing, undefined);
-    return markAll(this.#desk, listings, streamStart);
+    return markAll(this.#state, listings, streamStart);
   }
 
   get #isSnapshot(): boolean {
-    const { snapshot, gone } = this.#desk.ledger.setup.settings;
+    const { snapshot, gone } = this.#state.ledger.setup.settings;
     return this.#options.inputs !== undefined && (this.#options.snapshot ?? snapshot ?? gone ?? false);
   }
 
   #admit<T>(given: readonly Listing<T>[], isLast: boolean): { listings: readonly Listing<T>[]; streamStart?: number } {
-    const { setup } = this.#desk.ledger;
+    const { setup } = this.#state.ledger;
     const stream = this.#stream;
     if (!stream) checkMappedRoles(given);
     if (!isLast) this.#stream ??= { earlier: new EarlierParts(), start: setup.now() };
@@ -121,7 +121,7 @@ export class Batch {
 
   /** Those that are pending have been let through before. */
   #refuseFlood(checked: readonly Checked[], maxNew: number): void {
-    const { ledger } = this.#desk;
+    const { ledger } = this.#state;
     this.#fresh += checked.filter((one) => isFresh(one) && !one.pending).length;
     if (this.#fresh <= maxNew) return;
     throw new SeenError(
@@ -138,7 +138,7 @@ export class Batch {
     } catch (error) {
       if (this.#options.acts) throw error;
       const cost = "so a later edit or return of these items may not show";
-      this.#desk.ledger.setup.warn(
+      this.#state.ledger.setup.warn(
         "upkeep_failed",
         `What this check learned cannot be stored, ${cost}: ${messageOf(error)}`,
       );

@@ -3,7 +3,7 @@ import type { Listing } from "../identity/listing.ts";
 import { Marker, withCompany } from "../outbox/marker.ts";
 import { archiveOldVersions, needsArchiving } from "../retention/archive.ts";
 import type { History } from "../verdicts/history.ts";
-import { asUpkeep, type Desk, upkeep } from "./desk.ts";
+import { asUpkeep, type ConsumerState, upkeep } from "./consumer-state.ts";
 import { supersededIn } from "./order.ts";
 
 /** A leaving counts as an update. */
@@ -24,8 +24,8 @@ function updateSize(listings: readonly Listing[], usual: number): number {
 }
 
 /** Judges and records listings, in as few atomic updates as the store allows. Gives the verdicts that they had. */
-export async function markAll(desk: Desk, listings: readonly Listing[], streamStart?: number) {
-  const { ledger } = desk;
+export async function markAll(state: ConsumerState, listings: readonly Listing[], streamStart?: number) {
+  const { ledger } = state;
   const { setup, store } = ledger;
   const { updates } = setup.settings;
   const chunks = [...chunksOf(listings, updateSize(listings, store.raw.batchSize))];
@@ -46,9 +46,9 @@ export async function markAll(desk: Desk, listings: readonly Listing[], streamSt
       return { marker, had, history: draft.history };
     });
     for (const status of had) statuses.push(status === "gone" ? "updated" : status);
-    if (desk.stories) for (const listing of marker.added) added.push(listing);
+    if (state.stories) for (const listing of marker.added) added.push(listing);
     if (needsArchiving(history)) await asUpkeep(ledger, () => archiveOldVersions(ledger, chunk, history));
   }
-  if (added.length > 0 || statuses.some((status) => status !== "already_seen")) await upkeep(desk, added);
+  if (added.length > 0 || statuses.some((status) => status !== "already_seen")) await upkeep(state, added);
   return statuses;
 }

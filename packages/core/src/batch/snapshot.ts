@@ -9,7 +9,7 @@ import type { Ledger } from "../store/ledger.ts";
 import { History, type Known } from "../verdicts/history.ts";
 import { isSameItem } from "../verdicts/same-item.ts";
 import type { Checked, PollInput, Write } from "./checked.ts";
-import type { Desk } from "./desk.ts";
+import type { ConsumerState } from "./consumer-state.ts";
 import { markAll } from "./mark.ts";
 
 /** How a poll differs from its sources' last lists. */
@@ -48,14 +48,14 @@ async function turnoverOf<T>(
   const complete = inputs.filter((input) => input.complete);
   const sources = new Set(checked.map(({ listing }) => listing.hashes.source));
   for (const { source } of complete) sources.add(sourceHash(source));
-  const last = new History("", store.heritage);
+  const last = new History("", store.earlierRules);
   const missing = new Set<Former>();
   for (const source of sources) {
     for await (const page of rowsIn(ledger, "facts", membersOf(source))) {
       for (const { name, text } of page) {
         const member = parseLine<Member>(text);
         if (!member) continue;
-        const former = { ...listingOf(undefined, member.seen, setup.lens).version(0), name, member };
+        const former = { ...listingOf(undefined, member.seen, setup.normalizer).version(0), name, member };
         last.add(former);
         missing.add(former);
       }
@@ -89,7 +89,7 @@ async function turnoverOf<T>(
     listingOf(
       goneItem(member, setup.settings.fields) as T,
       member.seen,
-      setup.lens,
+      setup.normalizer,
       member.url ? { url: member.url } : {},
       {
         gone: true,
@@ -109,12 +109,12 @@ async function turnoverOf<T>(
 
 /** Brings the sources' lists up to date. Under `gone` it gives the leavings; otherwise they are recorded unannounced. */
 export async function leavingsOf<T>(
-  desk: Desk,
+  state: ConsumerState,
   checked: readonly Checked<T>[],
   inputs: readonly PollInput[],
   writes: Write[],
 ): Promise<Checked<T>[]> {
-  const { ledger } = desk;
+  const { ledger } = state;
   const { left, joined, dropped } = await turnoverOf(ledger, checked, inputs);
   for (const chunk of ledger.chunks(joined))
     writes.push(() =>
@@ -124,6 +124,6 @@ export async function leavingsOf<T>(
     writes.push(() => ledger.update({}, (draft) => chunk.map((name) => draft.setFact(name, undefined))));
   if (ledger.setup.settings.gone) return left;
   const leavings = left.map(({ listing }) => listing);
-  if (leavings.length > 0) writes.push(() => markAll(desk, leavings));
+  if (leavings.length > 0) writes.push(() => markAll(state, leavings));
   return [];
 }

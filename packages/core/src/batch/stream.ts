@@ -95,7 +95,7 @@ export class EarlierParts {
   /** Adds the surfaced versions that concern these listings. */
   tell(history: History, listings: readonly Listing[]): void {
     if (this.#listed.size === 0) return;
-    const slots = new Set(listings.flatMap(({ hashes }) => hashes.slotsIn(history.heritage)));
+    const slots = new Set(listings.flatMap(({ hashes }) => hashes.slotsIn(history.earlierRules)));
     for (const version of this.#under([...slots])) if (!is(version, "learned")) history.add(version);
   }
 

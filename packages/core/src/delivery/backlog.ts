@@ -1,4 +1,4 @@
-import type { Desk } from "../batch/desk.ts";
+import type { ConsumerState } from "../batch/consumer-state.ts";
 import { markAll } from "../batch/mark.ts";
 import { unpack } from "../identity/fingerprint.ts";
 import type { Listing } from "../identity/listing.ts";
@@ -38,7 +38,7 @@ export interface BacklogOptions<T> {
 
 /** What a run owes, in the order to take it: its own list, and then the pending items, a page at a time. */
 export class Backlog<T> {
-  readonly #desk: Desk;
+  readonly #state: ConsumerState;
   readonly #options: BacklogOptions<T>;
   /** Those that the run has at hand already, so that the pages do not bring them again. */
   readonly #loaded = new Map<string, Owed<T>>();
@@ -46,10 +46,10 @@ export class Backlog<T> {
   readonly #first: readonly PendingRow[];
   readonly #hasMore: boolean;
 
-  constructor(desk: Desk, options: BacklogOptions<T>) {
+  constructor(state: ConsumerState, options: BacklogOptions<T>) {
     const { own, first } = options;
     const offered = first?.rows.filter(({ rank }) => rank.startsWith(RANKS.offered)) ?? [];
-    this.#desk = desk;
+    this.#state = state;
     this.#options = options;
     this.#hasMore = first?.more === true && (first.rows.at(-1)?.rank ?? "") < RANKS.setAside;
     this.#own = new Set(offered.length > 0 || this.#hasMore ? own.map(({ row }) => row?.name) : []);
@@ -66,13 +66,13 @@ export class Backlog<T> {
     const last: Place<T>[] = [];
     const ahead = (places: readonly Place<T>[]): Place<T>[] =>
       places.filter((place) => !(goesLast(place, terms) && last.push(place)));
-    if (terms.oldestFirst || terms.stopOnFailure || this.#desk.stories) {
+    if (terms.oldestFirst || terms.stopOnFailure || this.#state.stories) {
       let places: Place<T>[] = own.slice(claimed);
       for await (const page of this.#rows()) for (const row of page) places.push(row);
       if (terms.oldestFirst || terms.stopOnFailure)
         places = oldestFirst(places, terms.oldestFirst === true, ({ listing }) => instantOf(listing.identity.date));
       const pages = this.#loading([...ahead(places), ...inTurn(last)]);
-      return yield* this.#desk.stories ? this.#byStory(pages) : pages;
+      return yield* this.#state.stories ? this.#byStory(pages) : pages;
     }
     yield ahead(own.slice(claimed)) as Owed<T>[];
     for await (const page of this.#rows()) yield* this.#loading(ahead(page));
@@ -83,7 +83,7 @@ export class Backlog<T> {
     const { scope, first } = this.#options;
     if (this.#first.length > 0) yield this.#first;
     if (!this.#hasMore || !scope.takesBacklog) return;
-    for await (const page of rowsRanked(this.#desk.ledger, RANKS.offered, first?.rows.at(-1))) yield this.#due(page);
+    for await (const page of rowsRanked(this.#state.ledger, RANKS.offered, first?.rows.at(-1))) yield this.#due(page);
   }
 
   #due(rows: readonly PendingRow[]): PendingRow[] {
@@ -91,7 +91,7 @@ export class Backlog<T> {
     const others = rows.filter(({ name }) => !this.#own.has(name));
     scope.warnOfWaiting(
       others.filter((row) => !scope.takes(row)),
-      this.#desk.ledger.setup,
+      this.#state.ledger.setup,
     );
     return others.filter((row) => scope.takes(row));
   }
@@ -106,7 +106,7 @@ export class Backlog<T> {
   /** With the other versions of their items, since each must know which comes before it. */
   async #load(rows: readonly PendingRow[]): Promise<void> {
     if (rows.length === 0) return;
-    const { ledger } = this.#desk;
+    const { ledger } = this.#state;
     const { scope, lines, terms } = this.#options;
     const names = new Set(rows.map(({ name }) => name));
     const draft = await ledger.look({ slots: slotsOfRows(rows), bodies: [...names] });
@@ -140,9 +140,9 @@ export class Backlog<T> {
     const untold = all.filter(
       ({ version, row }) => !version.follows && !version.forgotten && row?.head.reason !== "given_up",
     );
-    const retold = await this.#desk.stories?.sort(untold.map(({ listing }) => listing));
+    const retold = await this.#state.stories?.sort(untold.map(({ listing }) => listing));
     const told = new Set<Listing>(retold?.told);
-    if (told.size > 0 && !this.#options.terms.dryRun) await markAll(this.#desk, [...told]);
+    if (told.size > 0 && !this.#options.terms.dryRun) await markAll(this.#state, [...told]);
     for (const owed of untold) owed.listing = retold?.annotated.get(owed.listing) ?? owed.listing;
     for (const owed of untold) if (told.has(owed.listing)) this.#options.onTold(owed);
     yield all.filter(({ listing }) => listing.notes.skipped !== "same_story");

@@ -1,4 +1,4 @@
-import type { Desk } from "../batch/desk.ts";
+import type { ConsumerState } from "../batch/consumer-state.ts";
 import { parseDuration } from "../duration.ts";
 import type { Listing } from "../identity/listing.ts";
 import type { Owed } from "../outbox/queue.ts";
@@ -13,21 +13,21 @@ import { type RunOptions, termsOf } from "./terms.ts";
 export class Holding<T> {
   /** In order, whether or not they have been settled since. */
   readonly held: readonly Held<T>[];
-  readonly #desk: Desk;
+  readonly #state: ConsumerState;
   readonly #session: Session<T>;
 
   /** `onOutcome` gets the listings that are not held. */
   static async take<T>(
-    desk: Desk,
+    state: ConsumerState,
     listings: readonly Listing<T>[],
     options: RunOptions,
     onOutcome: OnOutcome<T>,
   ): Promise<Holding<T>> {
-    const terms = termsOf(desk, options);
+    const terms = termsOf(state, options);
     let isTaking = true;
-    const answer = await checkForRun(desk, listings, terms);
+    const answer = await checkForRun(state, listings, terms);
     const manner = { grouping: "together", isDigest: !terms.everyVersion } as const;
-    const run = await startRun(desk, answer, terms, manner, (listing, outcome) => {
+    const run = await startRun(state, answer, terms, manner, (listing, outcome) => {
       if (isTaking && outcome !== "done") onOutcome(listing, outcome);
     });
     const held = await run.session.turn([], terms.limit ?? Number.POSITIVE_INFINITY);
@@ -36,12 +36,12 @@ export class Holding<T> {
       for (const owed of versions) run.onFate(owed, owed === (versions.at(-1) as Owed<T>) ? "done" : "already_seen");
     run.outcomes.report();
     isTaking = false;
-    if (run.refusal) desk.ledger.setup.warn("limit_exceeded", run.refusal.message);
-    return new Holding(desk, run.session, held);
+    if (run.refusal) state.ledger.setup.warn("limit_exceeded", run.refusal.message);
+    return new Holding(state, run.session, held);
   }
 
-  private constructor(desk: Desk, session: Session<T>, held: readonly Held<T>[]) {
-    this.#desk = desk;
+  private constructor(state: ConsumerState, session: Session<T>, held: readonly Held<T>[]) {
+    this.#state = state;
     this.#session = session;
     this.held = held;
   }
@@ -51,7 +51,7 @@ export class Holding<T> {
   }
 
   async commit(chosen: readonly Held<T>[] = this.held, outcome?: unknown): Promise<void> {
-    const metadata = outcomeJson(outcome, this.#desk.ledger.setup.warn);
+    const metadata = outcomeJson(outcome, this.#state.ledger.setup.warn);
     await this.#session.turn(this.#open(chosen).map((held) => ({ held, how: "done", metadata })));
     await this.#session.upkeep();
   }
@@ -66,13 +66,13 @@ export class Holding<T> {
 
   async whileHeld<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
     const { leases } = this.#session;
-    this.#desk.ledger.setup.checkOpen();
+    this.#state.ledger.setup.checkOpen();
     if (leases.isRenewalDue) await leases.extend();
     return leases.during(this.held, ({ controller }) => work(controller.signal));
   }
 
   #open(chosen: readonly Held<T>[]): Held<T>[] {
-    this.#desk.ledger.setup.checkOpen();
+    this.#state.ledger.setup.checkOpen();
     return [...new Set(chosen)].filter((held) => this.#session.leases.held.has(held));
   }
 }

@@ -1,4 +1,4 @@
-import type { Desk } from "../batch/desk.ts";
+import type { ConsumerState } from "../batch/consumer-state.ts";
 import { SeenError } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";
 import { isFresh } from "../verdicts/judge.ts";
@@ -14,15 +14,19 @@ export interface Enqueued {
   readonly already_seen: number;
 }
 
-export async function enqueue(desk: Desk, listings: readonly Listing[], options: RunOptions): Promise<Enqueued> {
-  const terms = termsOf(desk, options);
+export async function enqueue(
+  state: ConsumerState,
+  listings: readonly Listing[],
+  options: RunOptions,
+): Promise<Enqueued> {
+  const terms = termsOf(state, options);
   if (terms.queue === false) throw new SeenError("invalid_settings", "Nothing can be queued under `queue: false`.");
-  const answer = await checkForRun(desk, listings, terms);
+  const answer = await checkForRun(state, listings, terms);
   const reports = new Set(
     answer.checked.filter(({ status }) => status === "same_story").map(({ listing }) => listing.hashes),
   );
   let queued = 0;
-  const refusal = await takeIn(desk, answer, terms, {
+  const refusal = await takeIn(state, answer, terms, {
     enqueued: true,
     onListed({ listing, owed }) {
       if (owed?.row && !reports.has(listing.hashes)) queued++;

@@ -1,6 +1,6 @@
 import { type Answer, Batch } from "../batch/batch.ts";
 import type { Checked } from "../batch/checked.ts";
-import type { Desk } from "../batch/desk.ts";
+import type { ConsumerState } from "../batch/consumer-state.ts";
 import { markAll } from "../batch/mark.ts";
 import { gathered, type Parts } from "../batch/stream.ts";
 import type { Listing } from "../identity/listing.ts";
@@ -32,10 +32,15 @@ type Emit<T> = (filtered: readonly Filtered<T>[]) => unknown;
 const DRAIN_SIZE = 1000;
 
 /** Gives a batch's verdicts to `emit`, in one part unless it is too long to hold. */
-export async function filterAll<T>(desk: Desk, parts: Parts<T>, options: FilterOptions, emit: Emit<T>): Promise<void> {
+export async function filterAll<T>(
+  state: ConsumerState,
+  parts: Parts<T>,
+  options: FilterOptions,
+  emit: Emit<T>,
+): Promise<void> {
   const { mark = false, whole = false } = options;
-  const terms = termsOf(desk, options);
-  const batch = new Batch(desk, { ...terms, acts: mark });
+  const terms = termsOf(state, options);
+  const batch = new Batch(state, { ...terms, acts: mark });
   let allowed = terms.limit ?? Number.POSITIVE_INFINITY;
   let refusal: unknown;
   for await (const { listings, isLast } of gathered(parts, whole || batch.needsWhole)) {
@@ -48,13 +53,13 @@ export async function filterAll<T>(desk: Desk, parts: Parts<T>, options: FilterO
       (isLast && hasBacklog(answer)) ||
       answer.checked.some(({ verdict }) => pendingIn(verdict).length > 0);
     if (mark && terms.queue !== false && meetsOutbox()) {
-      const delivered = await deliver(desk, answer, { ...limited, listedOnly: !isLast }, whole, emit);
+      const delivered = await deliver(state, answer, { ...limited, listedOnly: !isLast }, whole, emit);
       allowed -= delivered.count;
       refusal ??= delivered.refusal;
       continue;
     }
 
-    const printed = fresh.length > allowed ? (await inRunOrder(desk, fresh, limited)).slice(0, allowed) : fresh;
+    const printed = fresh.length > allowed ? (await inRunOrder(state, fresh, limited)).slice(0, allowed) : fresh;
     const taken = new Set<Checked<T>>(printed.length < fresh.length ? printed : []);
     allowed -= printed.length;
     // Without `mark`, the reports of stories that were told earlier reach the store inside any printed item.
@@ -66,13 +71,17 @@ export async function filterAll<T>(desk: Desk, parts: Parts<T>, options: FilterO
       }),
     );
     if (mark && printed.length + answer.told.length > 0)
-      await markAll(desk, [...printed.map(({ listing }) => listing), ...answer.told], answer.streamStart);
+      await markAll(state, [...printed.map(({ listing }) => listing), ...answer.told], answer.streamStart);
   }
   if (refusal) throw refusal;
 }
 
 /** As a run under a limit would take them. */
-async function inRunOrder<T>({ ledger }: Desk, fresh: readonly Checked<T>[], terms: RunOptions): Promise<Checked<T>[]> {
+async function inRunOrder<T>(
+  { ledger }: ConsumerState,
+  fresh: readonly Checked<T>[],
+  terms: RunOptions,
+): Promise<Checked<T>[]> {
   const nameOf = ({ pending, verdict }: Checked): string => (pending ?? verdict.claims[0])?.fingerprint ?? "";
   const rows = await rowsNamed(ledger, fresh.map(nameOf).filter(Boolean));
   const failed = fresh.flatMap((one) => {
@@ -84,9 +93,9 @@ async function inRunOrder<T>({ ledger }: Desk, fresh: readonly Checked<T>[], ter
 }
 
 /** A run like any other, whose action is to emit. It prints every version. */
-async function deliver<T>(desk: Desk, answer: Answer<T>, terms: RunOptions, whole: boolean, emit: Emit<T>) {
+async function deliver<T>(state: ConsumerState, answer: Answer<T>, terms: RunOptions, whole: boolean, emit: Emit<T>) {
   const manner = { grouping: "together", isDigest: false } as const;
-  const run = await startRun(desk, answer, { ...terms, delivery: "at-least-once" }, manner, () => {});
+  const run = await startRun(state, answer, { ...terms, delivery: "at-least-once" }, manner, () => {});
   const { session, outcomes } = run;
   const size = whole ? Number.POSITIVE_INFINITY : Math.max(DRAIN_SIZE, answer.checked.length);
   const print = async (held: readonly Held<T>[], rest: readonly Filtered<T>[]): Promise<void> => {

@@ -1,6 +1,6 @@
 import type { Answer } from "../batch/batch.ts";
 import type { Checked } from "../batch/checked.ts";
-import type { Desk } from "../batch/desk.ts";
+import type { ConsumerState } from "../batch/consumer-state.ts";
 import { markAll } from "../batch/mark.ts";
 import { SeenError } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";
@@ -76,12 +76,12 @@ async function refuseOverflow(ledger: Ledger, entries: Entry<unknown>[], { backl
  * Gives the error to raise if the outbox is full.
  */
 export async function takeIn<T>(
-  desk: Desk,
+  state: ConsumerState,
   answer: Answer<T>,
   terms: RunOptions,
   intake: Intake<T>,
 ): Promise<SeenError | undefined> {
-  const { ledger } = desk;
+  const { ledger } = state;
   const told = new Set(answer.told.map(({ hashes }) => hashes));
   const queues = terms.queue !== false && !terms.dryRun;
   const entries = answer.checked
@@ -116,6 +116,6 @@ export async function takeIn<T>(
     for (const listed of fresh.length > 0 ? await ledger.update(ask, decide) : chunk) intake.onListed(listed);
     for (const entry of fresh) entry.item = undefined;
   }
-  if (told.size > 0 && !terms.dryRun) await markAll(desk, answer.told, answer.streamStart);
+  if (told.size > 0 && !terms.dryRun) await markAll(state, answer.told, answer.streamStart);
   return refusal;
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Desk, upkeep } from "../batch/desk.ts";
+import { type ConsumerState, upkeep } from "../batch/consumer-state.ts";
 import { messageOf } from "../errors.ts";
 import { mergedJson, parseExact } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
@@ -61,15 +61,15 @@ function claimKey(
 
 /** Guards one event. It queues nothing, as the event's sender retries, and it waits for another holder. */
 export async function once<Value>(
-  desk: Desk,
+  state: ConsumerState,
   listing: Listing,
   act: (job: Job<unknown>) => Value | Promise<Value>,
   options: RunOptions,
 ): Promise<OnceResult<Value>> {
-  const { ledger } = desk;
+  const { ledger } = state;
   const { settings, warn } = ledger.setup;
   const { lease = settings.lease, delivery = settings.delivery, timeout = settings.timeout } = options;
-  const holder = { ...claimantOf(desk, { lease }), recordFirst: delivery === "at-most-once" };
+  const holder = { ...claimantOf(state, { lease }), recordFirst: delivery === "at-most-once" };
   let claimed: ReturnType<typeof claimKey>;
   for (let wait = FIRST_WAIT; ; wait = Math.min(2 * wait, LONGEST_WAIT)) {
     options.signal?.throwIfAborted();

@@ -1,4 +1,4 @@
-import type { Desk } from "../batch/desk.ts";
+import type { ConsumerState } from "../batch/consumer-state.ts";
 import { messageOf, SeenError } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";
 import type { Owed } from "../outbox/queue.ts";
@@ -10,25 +10,25 @@ import { type RunOptions, termsOf } from "./terms.ts";
 
 /** Acts on a poll's fresh items and the backlog. If it throws, `onOutcome` has still had all that is known. */
 export async function processAll<T>(
-  desk: Desk,
+  state: ConsumerState,
   listings: readonly Listing<T>[],
   handler: (job: Job<T>) => unknown,
   options: RunOptions,
   onOutcome: OnOutcome<T>,
 ): Promise<void> {
-  const terms = termsOf(desk, options);
-  const answer = await checkForRun(desk, listings, terms);
+  const terms = termsOf(state, options);
+  const answer = await checkForRun(state, listings, terms);
   const manner: Manner =
     terms.batchSize === undefined
       ? { grouping: "single", isDigest: false, startsWith: roomAtFirst(terms) }
       : { grouping: "batches", isDigest: true };
-  const run = await startRun(desk, answer, terms, manner, onOutcome);
+  const run = await startRun(state, answer, terms, manner, onOutcome);
   const { session, outcomes } = run;
   const abort = (): void => {
     for (const { controller } of session.leases.renewal.running) controller.abort(terms.signal?.reason);
   };
   terms.signal?.addEventListener("abort", abort);
-  const loop = new Loop(run, handler, desk.ledger.setup.warn);
+  const loop = new Loop(run, handler, state.ledger.setup.warn);
   await loop.run().finally(() => terms.signal?.removeEventListener("abort", abort));
 
   const { fault, unstored } = loop;

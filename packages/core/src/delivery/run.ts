@@ -1,5 +1,5 @@
 import { type Answer, Batch } from "../batch/batch.ts";
-import type { Desk } from "../batch/desk.ts";
+import type { ConsumerState } from "../batch/consumer-state.ts";
 import { SeenError } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";
 import type { Owed } from "../outbox/queue.ts";
@@ -40,14 +40,18 @@ export interface Manner {
 }
 
 /** Judges the poll. This is the only time that a call which acts does. */
-export function checkForRun<T>(desk: Desk, listings: readonly Listing<T>[], terms: RunOptions): Promise<Answer<T>> {
+export function checkForRun<T>(
+  state: ConsumerState,
+  listings: readonly Listing<T>[],
+  terms: RunOptions,
+): Promise<Answer<T>> {
   const refuse = (problem: string): never => {
     throw new SeenError("invalid_settings", problem);
   };
   if (terms.queue === false && terms.maxAttempts !== undefined)
     refuse("`maxAttempts` needs the queue, or what it gives up would be out of sight.");
   if (terms.queue === false && !terms.inputs) refuse("Nothing is pending under `queue: false`, so pass the items.");
-  return new Batch(desk, { ...terms, acts: true }).check(listings);
+  return new Batch(state, { ...terms, acts: true }).check(listings);
 }
 
 export const hasBacklog = ({ backlog }: Answer<unknown>): boolean =>
@@ -65,18 +69,18 @@ function claimFirst<T>(draft: Draft, listed: readonly Listed<T>[], count: number
 }
 
 export async function startRun<T>(
-  desk: Desk,
+  state: ConsumerState,
   answer: Answer<T>,
   terms: RunOptions,
   { grouping, isDigest, startsWith = 0 }: Manner,
   onOutcome: OnOutcome<T>,
 ): Promise<Run<T>> {
-  const { ledger } = desk;
-  const holder = { ...claimantOf(desk, terms), recordFirst: terms.delivery === "at-most-once" };
-  const isListOrder = !desk.stories && !((terms.oldestFirst || terms.stopOnFailure) && hasBacklog(answer));
+  const { ledger } = state;
+  const holder = { ...claimantOf(state, terms), recordFirst: terms.delivery === "at-most-once" };
+  const isListOrder = !state.stories && !((terms.oldestFirst || terms.stopOnFailure) && hasBacklog(answer));
   const listed: Listed<T>[] = [];
   let opening: Claimed<T>[] = [];
-  const refusal = await takeIn(desk, answer, terms, {
+  const refusal = await takeIn(state, answer, terms, {
     onListed: (one) => listed.push(one),
     alongside(draft, all) {
       opening = claimFirst(draft, all, isListOrder ? startsWith : 0, holder);
@@ -91,9 +95,9 @@ export async function startRun<T>(
     known,
     onSettled: (one) => outcomes.noteOwn(one, "already_seen"),
   });
-  const reports = new Map(desk.stories ? own.map((owed) => [owed.listing.hashes, owed]) : []);
+  const reports = new Map(state.stories ? own.map((owed) => [owed.listing.hashes, owed]) : []);
   const onTold = (owed: Owed<T>): void => outcomes.note(owed, "same_story");
-  const backlog = new Backlog(desk, {
+  const backlog = new Backlog(state, {
     terms,
     scope,
     lines,
@@ -109,7 +113,7 @@ export async function startRun<T>(
       onTold({ ...owed, listing, own: reports.get(listing.hashes)?.own });
   };
   const schedule = new Schedule(backlog.pages(), lines, grouping);
-  const session = new Session(desk, new Leases<T>(ledger, holder), { terms, schedule, isDigest, onFate });
+  const session = new Session(state, new Leases<T>(ledger, holder), { terms, schedule, isDigest, onFate });
   return {
     terms,
     session,

@@ -1,4 +1,4 @@
-import { type Desk, upkeep } from "../batch/desk.ts";
+import { type ConsumerState, upkeep } from "../batch/consumer-state.ts";
 import type { Listing } from "../identity/listing.ts";
 import { askFor, giveUp, type Refusal } from "../outbox/moves.ts";
 import type { Owed } from "../outbox/queue.ts";
@@ -35,15 +35,15 @@ const sizeOf = ({ row }: Owed): number => row?.head.size ?? 0;
 /** Takes a run's items in turn, and stores how each has ended. `claim`, `process` and `filter` all use it. */
 export class Session<T> {
   readonly leases: Leases<T>;
-  readonly #desk: Desk;
+  readonly #state: ConsumerState;
   readonly #options: SessionOptions<T>;
   /** How far to look past what is wanted, as other workers may have taken the next items. */
   #lookAhead = 0;
   /** Recorded for the first time since the last upkeep; undefined if nothing was recorded. */
   #added: Listing[] | undefined;
 
-  constructor(desk: Desk, leases: Leases<T>, options: SessionOptions<T>) {
-    this.#desk = desk;
+  constructor(state: ConsumerState, leases: Leases<T>, options: SessionOptions<T>) {
+    this.#state = state;
     this.leases = leases;
     this.#options = options;
   }
@@ -53,7 +53,7 @@ export class Session<T> {
    * as soon as it has any. After a failure, the endings that were not stored are still held.
    */
   async turn(endings: readonly Ending<T>[], wanted = 0, eager = false): Promise<Held<T>[]> {
-    const { ledger } = this.#desk;
+    const { ledger } = this.#state;
     const { schedule, terms } = this.#options;
     const chunks = [...ledger.chunks(endings, ({ held }) => sizeOf(held.versions[0] as Owed))];
     while (chunks.length > 1) await this.#step(chunks.shift() as Ending<T>[], [], 0);
@@ -82,7 +82,7 @@ export class Session<T> {
   async upkeep(): Promise<void> {
     const added = this.#added;
     this.#added = undefined;
-    if (added && !this.#options.terms.dryRun) await upkeep(this.#desk, added);
+    if (added && !this.#options.terms.dryRun) await upkeep(this.#state, added);
   }
 
   async #step(endings: readonly Ending<T>[], offer: readonly Owed<T>[][], wanted: number): Promise<Held<T>[]> {
@@ -100,7 +100,7 @@ export class Session<T> {
     for (const ending of endings) held.delete(ending.held);
     const updating =
       stored.length + offer.length > 0 &&
-      this.#desk.ledger.update(askOf(stored, [...overtaken, ...offer.flat()]), decide, terms.dryRun);
+      this.#state.ledger.update(askOf(stored, [...overtaken, ...offer.flat()]), decide, terms.dryRun);
     const decided = await (updating || Promise.resolve(undefined)).catch((error) => {
       for (const ending of endings) held.add(ending.held);
       throw error;
@@ -166,12 +166,12 @@ export class Session<T> {
     if (how !== "done" && ending.lingering) this.leases.keepUntil(held, ending.lingering);
     if (how !== "done") return;
     const isFirst = held.status === "new" && !this.leases.holder.recordFirst;
-    this.#noteRecorded(this.#desk.stories ? [...(isFirst ? [held.listing] : []), ...reportsOf(held)] : []);
+    this.#noteRecorded(this.#state.stories ? [...(isFirst ? [held.listing] : []), ...reportsOf(held)] : []);
   }
 
   #noteRecorded(listings: readonly Listing[]): void {
     this.#added ??= [];
-    if (this.#desk.stories) this.#added.push(...listings);
+    if (this.#state.stories) this.#added.push(...listings);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { PollInput } from "../batch/checked.ts";
-import type { Desk } from "../batch/desk.ts";
+import type { ConsumerState } from "../batch/consumer-state.ts";
 import { parseDuration } from "../duration.ts";
 import type { Listing } from "../identity/listing.ts";
 import type { Options } from "../options.ts";
@@ -33,10 +33,10 @@ export interface RunOptions extends Options<"process">, Poll {
 const DEFAULT_LEASE = 60_000;
 
 /** A call's options over the consumer's settings. */
-export const termsOf = ({ ledger }: Desk, options: RunOptions): RunOptions =>
+export const termsOf = ({ ledger }: ConsumerState, options: RunOptions): RunOptions =>
   mergeSettings(ledger.setup.settings, options);
 
-export function claimantOf({ ledger }: Desk, { owner, lease, maxAttempts }: RunOptions): Claimant {
+export function claimantOf({ ledger }: ConsumerState, { owner, lease, maxAttempts }: RunOptions): Claimant {
   return {
     reader: ledger.setup,
     owner: owner ?? crypto.randomUUID().slice(-12),

@@ -9,18 +9,18 @@ import { checksum, shortHash } from "./short-hash.ts";
 import { comparableDate } from "./time.ts";
 
 /** What one consumer's settings make of keys and text. */
-export interface Lens {
+export interface Normalizer {
   readonly scheme: Scheme;
   readonly ignoreText?: ((text: string) => string) | undefined;
 }
 
 /** The ways, besides today's, in which a store may hold an item. */
-export interface Heritage {
+export interface EarlierRules {
   readonly schemes: readonly Scheme[];
   readonly recipes: readonly HashRecipe[];
 }
 
-/** An item's slots under a store's heritage. */
+/** An item's slots under a store's earlierRules. */
 export interface Aliases {
   /** `faithful`: that scheme drops nothing from this key that ours keeps. `covered`: ours ignores all that it does. */
   readonly keys: readonly { readonly slot: string; readonly faithful: boolean; readonly covered: boolean }[];
@@ -59,7 +59,7 @@ export class Hashes implements Evidence {
   readonly givenId: string;
   readonly source: string;
   readonly hashOf: string;
-  readonly lens: Lens;
+  readonly normalizer: Normalizer;
   readonly #identity: Identity;
   #normalTitle: string | undefined = undefined;
   #title: string | undefined = undefined;
@@ -69,13 +69,13 @@ export class Hashes implements Evidence {
   #content: string | undefined = undefined;
   #digest: string | undefined = undefined;
   #textSlots: TextSlots | undefined = undefined;
-  #aliases: { heritage: Heritage; aliases: Aliases } | undefined = undefined;
+  #aliases: { earlierRules: EarlierRules; aliases: Aliases } | undefined = undefined;
 
-  constructor(identity: Identity, lens: Lens, isUrlShared = false) {
+  constructor(identity: Identity, normalizer: Normalizer, isUrlShared = false) {
     const { kind, key, id, fieldsHash } = identity;
-    const { scheme } = lens;
+    const { scheme } = normalizer;
     this.#identity = identity;
-    this.lens = lens;
+    this.normalizer = normalizer;
     this.kind = kind;
     this.hashOf = identity.hashOf ?? "";
     this.source = sourceHash(identity.source);
@@ -90,7 +90,7 @@ export class Hashes implements Evidence {
 
   /** As they are once the item's URL is known to be shared. */
   onSharedUrl(): Hashes {
-    return this.kind === "url" && this.id === this.key ? new Hashes(this.#identity, this.lens, true) : this;
+    return this.kind === "url" && this.id === this.key ? new Hashes(this.#identity, this.normalizer, true) : this;
   }
 
   /** For an item that goes by its text, or whose title has been made its key. */
@@ -99,7 +99,7 @@ export class Hashes implements Evidence {
     const { kind, key, title, content } = identity;
     if (!goesByText(identity) && !(kind === "key" && key === title)) return undefined;
     if (this.#textSlots) return this.#textSlots;
-    const { scheme } = this.lens;
+    const { scheme } = this.normalizer;
     const digest = kind === "content" ? key : (identity.contentHash ?? (content && contentHash(content)));
     this.#textSlots = {
       title: kind === "content" ? "" : titleSlot(key),
@@ -140,7 +140,7 @@ export class Hashes implements Evidence {
   get digest(): string | undefined {
     if (!this.#isComputed) return this.#identity.contentHash;
     const { content = "", values } = this.#identity;
-    this.#digest ??= contentHash(content, this.lens.ignoreText) ?? (values === undefined ? "" : EMPTY_HASH);
+    this.#digest ??= contentHash(content, this.normalizer.ignoreText) ?? (values === undefined ? "" : EMPTY_HASH);
     return this.#digest || undefined;
   }
 
@@ -159,12 +159,12 @@ export class Hashes implements Evidence {
     return GIVEN_HASH + (this.#isComputed ? HASH_VERSION : (this.#identity.hashVersion ?? 0));
   }
 
-  aliasesIn(heritage: Heritage): Aliases | undefined {
+  aliasesIn(earlierRules: EarlierRules): Aliases | undefined {
     const identity = this.#identity;
-    const { schemes, recipes } = heritage;
+    const { schemes, recipes } = earlierRules;
     if (schemes.length + recipes.length === 0) return undefined;
-    if (this.#aliases?.heritage === heritage) return this.#aliases.aliases;
-    const ours = this.lens.scheme;
+    if (this.#aliases?.earlierRules === earlierRules) return this.#aliases.aliases;
+    const ours = this.normalizer.scheme;
     const slotsOf = (text: string): Aliases["keys"] => {
       const own = ours.canonical(text);
       return schemes.flatMap((scheme) => {
@@ -185,17 +185,17 @@ export class Hashes implements Evidence {
       ),
       formerKey: identity.formerKey && ours.slotOf(ours.canonical(identity.formerKey)),
     };
-    this.#aliases = { heritage, aliases };
+    this.#aliases = { earlierRules, aliases };
     return aliases;
   }
 
   /** The slots that can hold a version of this item. */
-  slotsIn(heritage: Heritage): string[] {
+  slotsIn(earlierRules: EarlierRules): string[] {
     const { key, id } = this;
     const own = key === "" ? [id] : id === "" || id === key ? [key] : [key, id];
     const { textSlots } = this;
     if (textSlots) own.push(...Object.values(textSlots).filter((slot) => slot !== "" && !own.includes(slot)));
-    const aliases = this.aliasesIn(heritage);
+    const aliases = this.aliasesIn(earlierRules);
     if (!aliases) return own;
     const others = [...aliases.keys, ...aliases.digests].map(({ slot }) => slot);
     return [...new Set([...own, ...others, ...aliases.ids, aliases.formerKey || (own[0] as string)])];

@@ -2,7 +2,7 @@ import { SeenError } from "../errors.ts";
 import { type Fields, pathsIn, pathsOf, type Role, valueAt } from "../fields.ts";
 import type { Settings } from "../settings.ts";
 import { keyHint } from "../suggest/key-hint.ts";
-import { hashOf, type Lens } from "./hashes.ts";
+import { hashOf, type Normalizer } from "./hashes.ts";
 import { identityOf, type Mapping, NO_IDENTITY } from "./identity.ts";
 import { Listing, type Notes } from "./listing.ts";
 import { isStamped, stampedListing } from "./stamp.ts";
@@ -40,13 +40,13 @@ export interface Identified<T> {
 export interface Reader {
   readonly name: string;
   readonly settings: Settings;
-  readonly lens: Lens;
+  readonly normalizer: Normalizer;
 }
 
 const REQUIRED: readonly Role[] = ["url", "id", "title", "date", "media"];
 
 export function identify<T>(
-  { name, settings, lens }: Reader,
+  { name, settings, normalizer }: Reader,
   items: readonly (T | Listing<T>)[],
   { fields: named = settings.fields ?? {}, source, defaultSource, trustSeen }: IdentifyOptions = {},
   { input, feed = false, plain, paths = named, json }: Provenance = {},
@@ -58,7 +58,7 @@ export function identify<T>(
 
   const read = (item: T, index: number, how: Mapping, base: Notes): Listing<T> => {
     const stamped = isStamped(name, item);
-    if (stamped && (trustSeen || item._seen.gone)) return stampedListing(name, item, lens, how);
+    if (stamped && (trustSeen || item._seen.gone)) return stampedListing(name, item, normalizer, how);
     let notes = json?.[index] === undefined ? base : { ...base, json: json[index] };
     if (stamped)
       notes = { ...notes, checked: true, shared: item._seen.shared === true, sharedId: item._seen.shared_id === true };
@@ -66,7 +66,7 @@ export function identify<T>(
       const lacking = required.filter((role) => valueAt(item, (paths[role] ?? named[role]) as string) === undefined);
       notes = { ...notes, lacks: lacking.map((role) => `fields.${role}: ${JSON.stringify(named[role])}`) };
     }
-    return new Listing(item, identityOf(item, how), lens, notes);
+    return new Listing(item, identityOf(item, how), normalizer, notes);
   };
 
   const result: Identified<T> = { valid: [], invalid: [] };
@@ -75,7 +75,7 @@ export function identify<T>(
     const item = items[index] as T | Listing<T>;
     try {
       if (!(item instanceof Listing)) result.valid.push(read(item, index, mapping, common));
-      else if (item.hashes.lens === lens) result.valid.push(item);
+      else if (item.hashes.normalizer === normalizer) result.valid.push(item);
       else {
         // Identified for another consumer: only its source is kept.
         const how = { ...mapping, source: source ?? item.identity.source, isFeed: item.notes.feed === true };

@@ -1,6 +1,6 @@
 import type { Settings } from "../settings.ts";
 import { type SkipReason, skipTrait, TRAITS, type Version } from "./fingerprint.ts";
-import { Hashes, type Lens } from "./hashes.ts";
+import { Hashes, type Normalizer } from "./hashes.ts";
 import type { Identity } from "./identity.ts";
 
 export interface StoryMention {
@@ -61,10 +61,10 @@ export class Listing<T = unknown> {
   readonly hashes: Hashes;
   readonly notes: Notes;
 
-  constructor(item: T, identity: Identity, lens: Lens | Hashes, notes: Notes = {}) {
+  constructor(item: T, identity: Identity, normalizer: Normalizer | Hashes, notes: Notes = {}) {
     this.item = item;
     this.identity = identity;
-    const hashes = lens instanceof Hashes ? lens : new Hashes(identity, lens);
+    const hashes = normalizer instanceof Hashes ? normalizer : new Hashes(identity, normalizer);
     this.hashes = notes.shared ? hashes.onSharedUrl() : hashes;
     this.notes = notes;
   }
@@ -80,11 +80,11 @@ export class Listing<T = unknown> {
   }
 
   /** As other URL settings see it. */
-  through(lens: Lens): Listing<T> {
+  through(normalizer: Normalizer): Listing<T> {
     const [followers, alsoRecord] = [this.notes.followers, this.notes.alsoRecord].map((all) =>
-      all?.map((one) => one.through(lens)),
+      all?.map((one) => one.through(normalizer)),
     );
-    return new Listing(this.item, this.identity, lens, { ...this.notes, followers, alsoRecord });
+    return new Listing(this.item, this.identity, normalizer, { ...this.notes, followers, alsoRecord });
   }
 
   version(time: number, moreTraits = 0, follows = ""): Version {
@@ -106,7 +106,7 @@ export class Listing<T = unknown> {
     const traits =
       (shared ? TRAITS.shared : 0) |
       (sharedId ? TRAITS.sharedId : 0) |
-      (hashOf && this.hashes.lens.scheme.trims(this.identity.key) ? TRAITS.trimmed : 0) |
+      (hashOf && this.hashes.normalizer.scheme.trims(this.identity.key) ? TRAITS.trimmed : 0) |
       (copy ? TRAITS.copy : 0) |
       (feed ? TRAITS.feed : 0) |
       skipTrait(skipped) |

@@ -1,5 +1,5 @@
 import { type Fingerprint, GIVEN_HASH, pack, SKIP_REASONS, type SkipReason, type Version } from "./fingerprint.ts";
-import { type Lens, PLAIN_HASH } from "./hashes.ts";
+import { type Normalizer, PLAIN_HASH } from "./hashes.ts";
 import type { Identity, KeyKind } from "./identity.ts";
 import { parseExact } from "./json.ts";
 import { Listing, type Notes } from "./listing.ts";
@@ -85,7 +85,7 @@ const digits = (value: unknown): string | undefined =>
 export function listingOf<T>(
   item: T,
   record: unknown,
-  lens: Lens,
+  normalizer: Normalizer,
   more?: Partial<Identity>,
   notes?: Notes,
 ): Listing<T> {
@@ -116,7 +116,7 @@ export function listingOf<T>(
   };
   const skipped = later.skipped && SKIP_REASONS.find((reason) => reason === later.skipped);
   const [shared, feed, copy] = [later.shared === true, later.feed === true, later.copy === true];
-  return new Listing(item, identity, lens, {
+  return new Listing(item, identity, normalizer, {
     shared,
     sharedId: later.shared_id === true,
     feed,
@@ -129,7 +129,7 @@ export function listingOf<T>(
 /** The first item of the story that this listing repeats, as far as it takes to look it up. */
 export function firstReportOf({ notes, hashes }: Listing): Listing | undefined {
   const earlier = notes.skipped === "same_story" ? notes.story?.earlier : undefined;
-  return earlier && listingOf(earlier.key, { key: earlier.key, source_id: earlier.source_id }, hashes.lens);
+  return earlier && listingOf(earlier.key, { key: earlier.key, source_id: earlier.source_id }, hashes.normalizer);
 }
 
 /** A version that is too old to be compared lies under other slots, where no check looks. */
@@ -139,11 +139,15 @@ export function archived<V extends Pick<Version, "key" | "id">>(version: V): V {
 }
 
 /** The fingerprint of a stored line, or undefined if the line is no record. */
-export function fingerprintOf(line: string, lens: Lens): Fingerprint | undefined {
+export function fingerprintOf(line: string, normalizer: Normalizer): Fingerprint | undefined {
   try {
     let record: SeenRecord = JSON.parse(line);
     if (typeof record?.key === "number" || typeof record?.item_id === "number") record = parseExact(line);
-    const version = listingOf(undefined, record, lens).version(timeOf(record.seen_at), 0, digits(record.seen_follows));
+    const version = listingOf(undefined, record, normalizer).version(
+      timeOf(record.seen_at),
+      0,
+      digits(record.seen_follows),
+    );
     return pack(record.seen_archived === true ? archived(version) : version, checksum(line));
   } catch (error) {
     if (error instanceof SyntaxError || error instanceof InvalidItem) return undefined;

@@ -1,5 +1,5 @@
 import { type Settings, settingsSchema, validate } from "../settings.ts";
-import type { Lens } from "./hashes.ts";
+import type { Normalizer } from "./hashes.ts";
 import { contentText, type Mapping } from "./identity.ts";
 import type { Listing, StoryMatch } from "./listing.ts";
 import { listingOf, recordOf, type SeenRecord } from "./record.ts";
@@ -68,19 +68,24 @@ export function isStamped(consumer: string, item: unknown): item is Stamped {
   return stamp.seal === sealOf(consumer, stamp);
 }
 
-export function stampedListing<T extends Stamped>(consumer: string, item: T, lens: Lens, mapping: Mapping): Listing<T> {
+export function stampedListing<T extends Stamped>(
+  consumer: string,
+  item: T,
+  normalizer: Normalizer,
+  mapping: Mapping,
+): Listing<T> {
   const stamp = item._seen;
   const { earlier, score = 0, reason = "" } = stamp;
   const riders = (given: unknown): Listing[] | undefined =>
     Array.isArray(given)
-      ? given.filter((one) => isStamped(consumer, one)).map((one) => stampedListing(consumer, one, lens, mapping))
+      ? given.filter((one) => isStamped(consumer, one)).map((one) => stampedListing(consumer, one, normalizer, mapping))
       : undefined;
   // The body only serves same-story detection here: the hash is the one that was checked.
   const content = stamp.content_hash === undefined ? undefined : contentText(item, mapping);
   return listingOf(
     item,
     stamp,
-    lens,
+    normalizer,
     { content, values: stamp.values ?? undefined, metadata: metadataJson(item.metadata) },
     {
       checked: true,

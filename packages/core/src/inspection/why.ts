@@ -93,7 +93,7 @@ export async function why(ledger: Ledger, listing: Listing): Promise<Explanation
   const heldUntil = head?.lease && isHeld(head, await clockOf(ledger)) ? dateOf(head.lease.until) : undefined;
   const claim = head?.attempts ? { attempts: head.attempts, held_until: heldUntil } : undefined;
 
-  const { canonical } = setup.lens.scheme;
+  const { canonical } = setup.normalizer.scheme;
   const key = canonical(listing.identity.key);
   const keys = new Set([key, ...Array.from(records.values(), (record) => canonical(String(record.key)))]);
   const story = (await storiesOf(ledger)).find(({ first, others }) =>

@@ -28,7 +28,7 @@ export function keysOf<T>(consumer: Consumer, given: T | Items<T>, source: strin
   return listingsOf(consumer, oneOrMany(given) as Items<T>, { trustSeen: true, source }).map((listing) => {
     const { item, identity, hashes } = listing;
     return typeof item === "string"
-      ? new Listing(item, { ...identity, kind: "bare", url: item, id: item }, hashes.lens)
+      ? new Listing(item, { ...identity, kind: "bare", url: item, id: item }, hashes.normalizer)
       : listing;
   });
 }

@@ -44,7 +44,7 @@ export async function rowsNamed(ledger: Ledger, names: readonly string[]): Promi
 
 export function listingOfRow<T>({ setup, store }: Ledger, body: string): Listing<T> {
   try {
-    return listingIn<T>(body, setup.lens);
+    return listingIn<T>(body, setup.normalizer);
   } catch (cause) {
     const message = `A pending item in ${store.raw.location} is damaged. Restore the state from a backup.`;
     throw new SeenError("store_damaged", message, { cause });

@@ -24,7 +24,8 @@ export async function archiveOldVersions(ledger: Ledger, listings: readonly List
   const met = new Set<string>();
   const old: Fingerprint[] = [];
   for (const listing of listings) {
-    if (judge.matches(listing).all.length < SEVERAL || !addIfNew(met, listing.hashes.key || listing.hashes.id)) continue;
+    if (judge.matches(listing).all.length < SEVERAL || !addIfNew(met, listing.hashes.key || listing.hashes.id))
+      continue;
     const { all } = judge.matches(listing, true);
     const recorded = all.filter((version) => version.fingerprint && !isPending(version));
     const shown = recorded.filter(isShown);
@@ -40,7 +41,7 @@ async function archive({ store, setup }: Ledger, fingerprints: readonly Fingerpr
   for await (const page of store.raw.records(fingerprints)) {
     for (const { fingerprint, record: line } of page) {
       const record = `${line.slice(0, line.lastIndexOf("}"))},"seen_archived":true}`;
-      moved.set(fingerprint, { fingerprint: fingerprintOf(record, setup.lens) as Fingerprint, record });
+      moved.set(fingerprint, { fingerprint: fingerprintOf(record, setup.normalizer) as Fingerprint, record });
     }
   }
   await store.prepare();

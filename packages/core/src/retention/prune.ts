@@ -42,13 +42,13 @@ async function prunedOldestFirst({ store }: Ledger): Promise<Dated[]> {
 
 /** A fingerprint cannot be re-indexed, so a record leaves one for each way in which a job here reads its key. */
 function readingsOf({ store, setup }: Ledger, record: string, { time, follows }: Version): Entry[] | undefined {
-  const { schemes } = store.heritage;
+  const { schemes } = store.earlierRules;
   // No check looks for an archived version, so its fingerprint need not outlive its record.
   if (record.endsWith(',"seen_archived":true}')) return [];
   if (schemes.length === 0) return undefined;
   const fields = parseExact(record);
-  const { identity } = listingOf(undefined, fields, setup.lens);
-  const ours = setup.lens.scheme;
+  const { identity } = listingOf(undefined, fields, setup.normalizer);
+  const ours = setup.normalizer.scheme;
   const differing = schemes.filter((scheme) =>
     [identity.key, identity.id ?? ""].some((text) => scheme.canonical(text) !== ours.canonical(text)),
   );

@@ -1,4 +1,4 @@
-import type { Lens } from "../identity/hashes.ts";
+import type { Normalizer } from "../identity/hashes.ts";
 import type { Reader } from "../identity/identify.ts";
 import type { Listing } from "../identity/listing.ts";
 import { listingOf, recordOf, type SeenRecord } from "../identity/record.ts";
@@ -47,7 +47,7 @@ const keptJson = new WeakMap<object, string>();
 export const keptJsonOf = (item: unknown): string | undefined => keptJson.get(item as object);
 
 /** Its `item` is undefined for a row of format 2 that kept none. */
-export function listingIn<T>(text: string, lens: Lens): Listing<T> {
+export function listingIn<T>(text: string, normalizer: Normalizer): Listing<T> {
   const field = ITEM_FIELD.exec(text);
   const kept = field && { text: text.slice(field.index + field[0].length, -1), isJson: field[1] === "item" };
   const fields: Body = JSON.parse(field ? `${text.slice(0, field.index)}}` : text);
@@ -57,5 +57,5 @@ export function listingIn<T>(text: string, lens: Lens): Listing<T> {
   if (json !== undefined && typeof item === "object" && item !== null) keptJson.set(item, json);
   const content = seen.content_hash === undefined ? undefined : body;
   const notes = { checked: true, json, gone, plain, previous };
-  return listingOf(item, seen, lens, { ...(url && { url }), content, values, metadata }, notes);
+  return listingOf(item, seen, normalizer, { ...(url && { url }), content, values, metadata }, notes);
 }

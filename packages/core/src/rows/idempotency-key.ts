@@ -16,7 +16,7 @@ export function digestOf(parts: readonly unknown[]): string {
  * another. Title and date may drift between two polls, so they count only where something has to be told apart.
  */
 export function idempotencyKeyOf(
-  { name, settings, lens }: Reader,
+  { name, settings, normalizer }: Reader,
   { identity, hashes, notes }: Listing,
   version: Version,
   hasRivals: boolean,
@@ -24,8 +24,8 @@ export function idempotencyKeyOf(
   const { key, id, kind } = identity;
   const parts = [
     name,
-    kind === "title" ? hashes.id : lens.scheme.canonical(key),
-    hashes.id && id !== undefined ? lens.scheme.canonical(id) : "",
+    kind === "title" ? hashes.id : normalizer.scheme.canonical(key),
+    hashes.id && id !== undefined ? normalizer.scheme.canonical(id) : "",
     kind === "id" || (kind === "url" && isRelative(key)) ? hashes.source : "",
     settings.updates === "ignore" ? "" : hashes.content,
     version.follows || -1,

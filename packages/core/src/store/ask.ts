@@ -1,4 +1,4 @@
-import type { Heritage } from "../identity/hashes.ts";
+import type { EarlierRules } from "../identity/hashes.ts";
 import type { Listing } from "../identity/listing.ts";
 import type { PendingRow } from "../rows/head.ts";
 import type { Page, Query, Snapshot } from "./backend.ts";
@@ -23,15 +23,15 @@ export interface Expected {
 /** Enough to hold a usual backlog whole, and little to send with each poll. */
 const BACKLOG: Page = { table: "pending", prefix: "", limit: 32 };
 
-export function slotsFor({ listings, slots = [] }: Ask, heritage: Heritage): readonly string[] {
-  if (listings?.length === 1 && slots.length === 0) return (listings[0] as Listing).hashes.slotsIn(heritage);
+export function slotsFor({ listings, slots = [] }: Ask, earlierRules: EarlierRules): readonly string[] {
+  if (listings?.length === 1 && slots.length === 0) return (listings[0] as Listing).hashes.slotsIn(earlierRules);
   const all = [...slots];
-  for (const { hashes } of listings ?? []) for (const slot of hashes.slotsIn(heritage)) all.push(slot);
+  for (const { hashes } of listings ?? []) for (const slot of hashes.slotsIn(earlierRules)) all.push(slot);
   return all;
 }
 
 /** A slot with many versions must be fetched once, not once for each item. */
-export function queryOf(asks: readonly Ask[], heritage: Heritage): Query {
+export function queryOf(asks: readonly Ask[], earlierRules: EarlierRules): Query {
   const all = (namesIn: (ask: Ask) => readonly string[] | undefined): readonly string[] | undefined => {
     let names: Set<string> | undefined;
     for (const ask of asks) {
@@ -43,7 +43,7 @@ export function queryOf(asks: readonly Ask[], heritage: Heritage): Query {
     return names && [...names];
   };
   return {
-    slots: all((ask) => (ask.listings ?? ask.slots) && slotsFor(ask, heritage)),
+    slots: all((ask) => (ask.listings ?? ask.slots) && slotsFor(ask, earlierRules)),
     pending: all(({ pending }) => pending),
     facts: all(({ facts }) => facts),
     bodies: all(({ bodies }) => bodies),
@@ -53,12 +53,12 @@ export function queryOf(asks: readonly Ask[], heritage: Heritage): Query {
 }
 
 /** What the query finds if all the callers are right. */
-export function expectedBy(asks: readonly Ask[], query: Query, heritage: Heritage): Omit<Snapshot, "header"> {
+export function expectedBy(asks: readonly Ask[], query: Query, earlierRules: EarlierRules): Omit<Snapshot, "header"> {
   const slots = new Map<string, string>();
   const heads = new Map<string, string>();
   for (const ask of asks) {
     const { slot: textOf, rows = [] } = ask.expected as Expected;
-    if (textOf) for (const slot of slotsFor(ask, heritage)) slots.set(slot, textOf(slot));
+    if (textOf) for (const slot of slotsFor(ask, earlierRules)) slots.set(slot, textOf(slot));
     for (const { name, text } of rows) heads.set(name, text);
   }
   let fingerprints = "";

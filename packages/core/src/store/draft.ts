@@ -1,5 +1,5 @@
 import type { Fingerprint } from "../identity/fingerprint.ts";
-import type { Heritage } from "../identity/hashes.ts";
+import type { EarlierRules } from "../identity/hashes.ts";
 import type { Entry } from "../identity/record.ts";
 import { type Head, type PendingRow, parseRow, rankOf, rowWith } from "../rows/head.ts";
 import { History } from "../verdicts/history.ts";
@@ -7,7 +7,7 @@ import { Judge, type Policy } from "../verdicts/judge.ts";
 import type { Change, Query, RowValue, Snapshot } from "./backend.ts";
 
 export interface Terms {
-  readonly heritage: Heritage;
+  readonly earlierRules: EarlierRules;
   readonly policy: Policy;
   readonly now: number;
 }
@@ -43,8 +43,8 @@ export class Draft {
     facts: new Map<string, RowValue | undefined>(),
   };
 
-  constructor(query: Query, snapshot: Snapshot, { heritage, policy, now }: Terms) {
-    this.history = new History(snapshot.fingerprints, heritage);
+  constructor(query: Query, snapshot: Snapshot, { earlierRules, policy, now }: Terms) {
+    this.history = new History(snapshot.fingerprints, earlierRules);
     this.snapshot = snapshot;
     this.now = now;
     this.clock = snapshot.now ?? now;

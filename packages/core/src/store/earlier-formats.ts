@@ -56,10 +56,10 @@ function keptText({ item, followers: _, ...body }: Kept): string {
   return bodyText(body, item === undefined ? undefined : { text: item, isJson: true });
 }
 
-function parse({ name, text }: Row, { lens }: Reader): { name: string; row: Format2Row; listing: Listing } | [] {
+function parse({ name, text }: Row, { normalizer }: Reader): { name: string; row: Format2Row; listing: Listing } | [] {
   try {
     const row = parseLine<Format2Row>(text) as Format2Row;
-    return { name, row, listing: listingIn(keptText(row.kept), lens) };
+    return { name, row, listing: listingIn(keptText(row.kept), normalizer) };
   } catch {
     return [];
   }
@@ -97,12 +97,16 @@ function versionFor(listing: Listing, { since, after, status, rivalled }: Format
 }
 
 /** A story's other reports become rows of their own. */
-function reportsOf(row: Format2Row, { lens }: Reader): [string, RowValue][] {
+function reportsOf(row: Format2Row, { normalizer }: Reader): [string, RowValue][] {
   return (row.kept.followers ?? []).map((kept, at) => {
     const body = keptText({ ...kept, seen: { ...kept.seen, skipped: undefined } });
     const own = { idempotency_key: digestOf([row.idempotency_key, at]), order: `${row.order}${at}` };
     const untried = { reason: "waiting", attempts: 0, last_error: undefined, tried_at: undefined } as const;
-    return rowOf(listingIn(body, lens).version(timeOf(row.since)), headOf({ ...row, ...own, ...untried }, kept), body);
+    return rowOf(
+      listingIn(body, normalizer).version(timeOf(row.since)),
+      headOf({ ...row, ...own, ...untried }, kept),
+      body,
+    );
   });
 }
 
@@ -112,7 +116,7 @@ export async function convertRows(store: Store, reader: Reader, terms: Terms, ro
   const last = new Map<string, Version>();
   const conversions: Conversion[] = [];
   for (const page of chunksOf(parsed, PAGE)) {
-    const query = queryOf([{ listings: page.map(({ listing }) => listing) }], terms.heritage);
+    const query = queryOf([{ listings: page.map(({ listing }) => listing) }], terms.earlierRules);
     const judge = new Draft(query, await store.read(query), terms).judge();
     for (const { name, row, listing } of page) {
       const { hashes, identity } = listing;

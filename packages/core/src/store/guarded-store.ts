@@ -1,7 +1,7 @@
 import { chunksOf } from "../collections.ts";
 import { parseDuration } from "../duration.ts";
 import { SeenError } from "../errors.ts";
-import type { Heritage } from "../identity/hashes.ts";
+import type { EarlierRules } from "../identity/hashes.ts";
 import type { Reader } from "../identity/identify.ts";
 import { FORMAT_VERSION, fingerprintOf } from "../identity/record.ts";
 import { Scheme } from "../identity/scheme.ts";
@@ -23,20 +23,24 @@ export interface Setup extends Reader {
   readonly checkOpen: () => void;
 }
 
-export function openStore({ name, lens, warn }: Setup, backend: Backend): Promise<Store> {
-  const context = { fingerprintOf: (record: string) => fingerprintOf(record, lens), scheme: lens.scheme.name, warn };
+export function openStore({ name, normalizer, warn }: Setup, backend: Backend): Promise<Store> {
+  const context = {
+    fingerprintOf: (record: string) => fingerprintOf(record, normalizer),
+    scheme: normalizer.scheme.name,
+    warn,
+  };
   return backend.open(name, context);
 }
 
-export function heritageOf({ urls, hashed }: Header, { lens }: Setup): Heritage {
-  const others = urls.filter((rules) => JSON.stringify(rules) !== lens.scheme.name);
+export function earlierRulesOf({ urls, hashed }: Header, { normalizer }: Setup): EarlierRules {
+  const others = urls.filter((rules) => JSON.stringify(rules) !== normalizer.scheme.name);
   return { schemes: others.map((rules) => new Scheme(rules)), recipes: hashed };
 }
 
-export function termsUnder({ settings, now }: Setup, { imported = 0 }: Header, heritage: Heritage): Terms {
+export function termsUnder({ settings, now }: Setup, { imported = 0 }: Header, earlierRules: EarlierRules): Terms {
   const { updates = "any", resurfaceAfter } = settings;
   const cooldown = resurfaceAfter ? parseDuration(resurfaceAfter) : Number.POSITIVE_INFINITY;
-  return { heritage, policy: { updates, cooldown, undatedAt: imported }, now: now() };
+  return { earlierRules, policy: { updates, cooldown, undatedAt: imported }, now: now() };
 }
 
 /** Work that concurrent callers share. Its result is kept; after a failure the next caller tries again. */
@@ -58,7 +62,7 @@ export class GuardedStore {
   readonly raw: Store;
   header = EMPTY_HEADER;
   /** The same object for as long as it means the same, so that a change shows by identity. */
-  heritage: Heritage = { schemes: [], recipes: [] };
+  earlierRules: EarlierRules = { schemes: [], recipes: [] };
   readonly #setup: Setup;
   #headerText: string | undefined;
   /** We have read or written state here, so its absence is damage and no first run. */
@@ -67,7 +71,7 @@ export class GuardedStore {
   #takeover: "pending" | "reindexing" | "reindexed" | "stamped" = "pending";
   #meetFirstRun = shared(() => this.#startFresh());
   /** Stands in for re-indexing until the first write. */
-  #overlay: (() => Promise<Overlay>) | undefined = shared(() => buildOverlay(this.raw, this.#setup.lens));
+  #overlay: (() => Promise<Overlay>) | undefined = shared(() => buildOverlay(this.raw, this.#setup.normalizer));
   /** Stands in for an outbox of an earlier format until the next write. A merge can bring such rows back at any time. */
   #preview: Promise<Store | undefined> | undefined;
   #preparing: Promise<void> | undefined;
@@ -93,12 +97,12 @@ export class GuardedStore {
 
   /** What verdicts on this store go by, now. */
   terms(): Terms {
-    return termsUnder(this.#setup, this.header, this.heritage);
+    return termsUnder(this.#setup, this.header, this.earlierRules);
   }
 
   /** Indexed under an earlier version of the URL rules, so that each check must read every record until a write. */
   get needsUpgrade(): boolean {
-    const { version } = this.#setup.lens.scheme.rules;
+    const { version } = this.#setup.normalizer.scheme.rules;
     return this.#overlay !== undefined && (this.header.urls.at(-1)?.version ?? version) < version;
   }
 
@@ -126,10 +130,10 @@ export class GuardedStore {
       this.#accept(snapshot.header, hadState);
       written = decide(snapshot);
       // Our rules are put last only once, so that two trackers do not fight over the place.
-      const isListed = this.heritage.schemes.length < this.header.urls.length;
+      const isListed = this.earlierRules.schemes.length < this.header.urls.length;
       const keepsRules = isListed && !(this.#isStale && this.#takeover === "reindexed");
       if (!written || written.header || (keepsRules && this.header.format === FORMAT_VERSION)) return written;
-      const { rules } = this.#setup.lens.scheme;
+      const { rules } = this.#setup.normalizer.scheme;
       // An upgrade comes before re-indexing, and must not say that the records are under our rules.
       const isIndexed = !keepsRules && this.#overlay === undefined;
       const urls = isIndexed ? [...this.header.urls, rules] : [rules, ...this.header.urls];
@@ -148,7 +152,7 @@ export class GuardedStore {
     await this.prepare();
     await this.write({}, (snapshot) => {
       const amended = { ...this.header, ...facts(this.header) };
-      const header = formatHeader({ ...amended, urls: [...amended.urls, this.#setup.lens.scheme.rules] });
+      const header = formatHeader({ ...amended, urls: [...amended.urls, this.#setup.normalizer.scheme.rules] });
       return header === snapshot.header ? undefined : { header };
     });
   }
@@ -165,7 +169,7 @@ export class GuardedStore {
 
   /** The records are indexed under other URL rules than ours. */
   get #isStale(): boolean {
-    const last = this.heritage.schemes.at(-1);
+    const last = this.earlierRules.schemes.at(-1);
     return last !== undefined && last.name === JSON.stringify(this.header.urls.at(-1));
   }
 
@@ -202,8 +206,8 @@ export class GuardedStore {
   }
 
   async #reindex(): Promise<void> {
-    const { lens } = this.#setup;
-    for await (const page of staleRecords(this.raw, lens)) {
+    const { normalizer } = this.#setup;
+    for await (const page of staleRecords(this.raw, normalizer)) {
       for (const chunk of chunksOf(page, this.raw.batchSize)) {
         await this.write(queryFor(chunk.flatMap(({ stale, entry }) => [stale, entry.fingerprint])), (snapshot) => {
           const stored = storedIn(snapshot);
@@ -211,7 +215,7 @@ export class GuardedStore {
           const entries = live.map(({ entry }) => entry);
           return {
             // Listed, but not yet last: an interrupted re-index is taken up again.
-            header: formatHeader({ ...this.header, urls: [lens.scheme.rules, ...this.header.urls] }),
+            header: formatHeader({ ...this.header, urls: [normalizer.scheme.rules, ...this.header.urls] }),
             remove: live.map(({ stale }) => stale),
             add: missingFrom(snapshot, entries),
           };
@@ -230,10 +234,10 @@ export class GuardedStore {
     if (text === undefined || text === this.#headerText) return;
     const header = parseHeader(text, this.raw.location);
     if (header.move) throw movedError(name, header.move);
-    const heritage = heritageOf(header, this.#setup);
-    const textOf = ({ schemes, recipes }: Heritage): string =>
+    const earlierRules = earlierRulesOf(header, this.#setup);
+    const textOf = ({ schemes, recipes }: EarlierRules): string =>
       JSON.stringify([schemes.map(({ name }) => name), recipes]);
-    if (textOf(heritage) !== textOf(this.heritage)) this.heritage = heritage;
+    if (textOf(earlierRules) !== textOf(this.earlierRules)) this.earlierRules = earlierRules;
     if (header.format !== this.header.format) this.#preview = undefined;
     this.header = header;
     this.#headerText = text;

@@ -81,11 +81,11 @@ export class Ledger {
 
   async #readAll(asks: readonly Ask[]): Promise<Draft[]> {
     const { store } = this;
-    const { heritage } = store;
-    const query = queryOf(asks, heritage);
+    const { earlierRules } = store;
+    const query = queryOf(asks, earlierRules);
     const snapshot = await store.read(query);
     // The header has named more places where these items may be.
-    if (heritage !== store.heritage) return this.#readAll(asks);
+    if (earlierRules !== store.earlierRules) return this.#readAll(asks);
     const terms = store.terms();
     if (asks.length === 1) return [new Draft(query, snapshot, terms)];
     // Each its own history, as a check goes on to assume things in it.
@@ -93,7 +93,7 @@ export class Ledger {
     for (const found of splitFingerprints(snapshot.fingerprints))
       for (const slot of slotsOf(found)) appendTo(bySlot, slot, found);
     return asks.map((ask) => {
-      const fingerprints = [...new Set(slotsFor(ask, heritage))].flatMap((slot) => bySlot.get(slot) ?? []).join("");
+      const fingerprints = [...new Set(slotsFor(ask, earlierRules))].flatMap((slot) => bySlot.get(slot) ?? []).join("");
       return new Draft(query, { ...snapshot, fingerprints }, terms);
     });
   }
@@ -101,19 +101,19 @@ export class Ledger {
   async #updateAll(updates: readonly Update[], unread: readonly string[] = []): Promise<unknown[]> {
     const { store } = this;
     if (!store.isPrepared) await store.prepare();
-    const { heritage } = store;
+    const { earlierRules } = store;
     const asks = updates.map(({ ask }) => ask);
-    const query = queryOf(unread.length > 0 ? [...asks, { pending: unread }] : asks, heritage);
+    const query = queryOf(unread.length > 0 ? [...asks, { pending: unread }] : asks, earlierRules);
     const canGuess = asks.every(({ expected }) => expected) && unread.length === 0;
     let decided: { draft: Draft; results: unknown[] } | undefined;
     const decideAll = (snapshot: Snapshot) => {
       decided = undefined;
-      if (heritage !== store.heritage) return undefined;
+      if (earlierRules !== store.earlierRules) return undefined;
       const draft = new Draft(query, snapshot, store.terms());
       decided = { draft, results: updates.map(({ decide }) => decide(draft)) };
       return draft.unread.length === 0 ? draft.change() : undefined;
     };
-    await store.write(query, decideAll, canGuess ? () => expectedBy(asks, query, heritage) : undefined);
+    await store.write(query, decideAll, canGuess ? () => expectedBy(asks, query, earlierRules) : undefined);
     if (decided?.draft.unread.length === 0) return decided.results;
     return this.#updateAll(updates, [...unread, ...(decided?.draft.unread ?? [])]);
   }

@@ -1,5 +1,5 @@
 import { type Fingerprint, splitFingerprints } from "../identity/fingerprint.ts";
-import type { Lens } from "../identity/hashes.ts";
+import type { Normalizer } from "../identity/hashes.ts";
 import { type Entry, fingerprintOf } from "../identity/record.ts";
 import type { Store } from "./backend.ts";
 import { FingerprintIndex } from "./fingerprint-index.ts";
@@ -10,10 +10,10 @@ export interface Reindexed {
 }
 
 /** Pages of the records whose fingerprint is another under this scheme. */
-export async function* staleRecords(store: Store, lens: Lens): AsyncGenerator<Reindexed[]> {
+export async function* staleRecords(store: Store, normalizer: Normalizer): AsyncGenerator<Reindexed[]> {
   for await (const page of store.records()) {
     const changed = page.flatMap(({ fingerprint: stale, record }): Reindexed[] => {
-      const fingerprint = fingerprintOf(record, lens) ?? stale;
+      const fingerprint = fingerprintOf(record, normalizer) ?? stale;
       return fingerprint === stale ? [] : [{ stale, entry: { fingerprint, record } }];
     });
     if (changed.length > 0) yield changed;
@@ -24,10 +24,10 @@ export async function* staleRecords(store: Store, lens: Lens): AsyncGenerator<Re
 export type Overlay = (found: string, slots: readonly string[]) => string;
 
 /** Until the next write, a check re-indexes in memory. */
-export async function buildOverlay(store: Store, lens: Lens): Promise<Overlay> {
+export async function buildOverlay(store: Store, normalizer: Normalizer): Promise<Overlay> {
   const hidden = new FingerprintIndex();
   const added = new FingerprintIndex();
-  for await (const page of staleRecords(store, lens)) {
+  for await (const page of staleRecords(store, normalizer)) {
     hidden.add(page.map(({ stale }) => stale).join(""));
     added.add(page.map(({ entry }) => entry.fingerprint).join(""));
   }

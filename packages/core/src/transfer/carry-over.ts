@@ -1,4 +1,4 @@
-import type { Desk } from "../batch/desk.ts";
+import type { ConsumerState } from "../batch/consumer-state.ts";
 import type { Backend, Store } from "../store/backend.ts";
 import { openStore } from "../store/guarded-store.ts";
 import { parseHeader } from "../store/header.ts";
@@ -12,24 +12,24 @@ export interface Neighbours {
 }
 
 /** Adds what a retired store holds and this one lacks. A job on another branch may have gone on writing there. */
-export async function carryOver(desk: Desk, retired: Store): Promise<void> {
+export async function carryOver(state: ConsumerState, retired: Store): Promise<void> {
   const { header = "" } = await retired.read({});
   if (parseHeader(header, retired.location).move?.stage !== "left") return;
   async function* chunks(): AsyncGenerator<{ lines: string[] }> {
-    for await (const lines of exportLines(desk.ledger.setup, retired, true)) yield { lines };
+    for await (const lines of exportLines(state.ledger.setup, retired, true)) yield { lines };
   }
   // What was forgotten since the move stays forgotten.
-  await importLines(desk, chunks(), false);
+  await importLines(state, chunks(), false);
 }
 
 /** Before a store that a migration filled is used. Reads the retired ones only if they have changed. */
-export async function catchUp(desk: Desk, neighboursOf: () => Promise<Neighbours>): Promise<void> {
-  const { store, setup } = desk.ledger;
+export async function catchUp(state: ConsumerState, neighboursOf: () => Promise<Neighbours>): Promise<void> {
+  const { store, setup } = state.ledger;
   const { backends, signature } = await neighboursOf();
   if (backends.length === 0) return;
   const { header } = await store.raw.read({});
   const facts = header === undefined ? undefined : parseHeader(header, store.raw.location);
   if (!facts || facts.move || facts.carried === signature) return;
-  for (const backend of backends) await carryOver(desk, await openStore(setup, backend));
+  for (const backend of backends) await carryOver(state, await openStore(setup, backend));
   await store.amend(() => ({ carried: signature }));
 }

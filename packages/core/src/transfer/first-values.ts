@@ -29,7 +29,7 @@ function firstValueIn(line: string, { setup }: Ledger, paths: readonly string[])
   if (read?.identity.values === undefined) return undefined;
   const { content, hashOf, values: named } = read.identity;
   const more = { content, hashOf, values: named, contentHash: undefined };
-  return { listing: listingOf(undefined, record, setup.lens, more), time: timeOf(record.seen_at) };
+  return { listing: listingOf(undefined, record, setup.normalizer, more), time: timeOf(record.seen_at) };
 }
 
 /**

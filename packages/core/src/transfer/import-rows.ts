@@ -22,7 +22,9 @@ export function isPendingRow(row: Partial<ExportedRow>, { setup }: Ledger): row 
   if (!isFact(row)) return false;
   if (isEarlierRow(row)) return true;
   try {
-    return isRowName(row.name) && !!parseRow(row.name, row.text) && isJsonLine(body) && !!listingIn(body, setup.lens);
+    return (
+      isRowName(row.name) && !!parseRow(row.name, row.text) && isJsonLine(body) && !!listingIn(body, setup.normalizer)
+    );
   } catch {
     return false;
   }
@@ -45,7 +47,7 @@ export async function addPending(ledger: Ledger, rows: readonly ExportedRow[]): 
     added += await ledger.update({ slots: names.flatMap(slotsOf), pending: names }, (draft) => {
       const missing = [...new Map(chunk.map((row) => [row.name, row])).values()].filter(({ name }) => !draft.row(name));
       const joined = missing.map(({ name }) => name).join("");
-      const merged = new History(draft.snapshot.fingerprints + joined, draft.history.heritage);
+      const merged = new History(draft.snapshot.fingerprints + joined, draft.history.earlierRules);
       const due = missing.flatMap(({ name, text, body }) => {
         const row = parseRow(name, text);
         return row && isOwed(row, merged) ? { ...row, body } : [];

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type Desk, upkeep } from "../batch/desk.ts";
+import { type ConsumerState, upkeep } from "../batch/consumer-state.ts";
 import { chunksOf } from "../collections.ts";
 import { SeenError } from "../errors.ts";
 import { type Fingerprint, is, isFingerprint, slotsOf, unpack } from "../identity/fingerprint.ts";
@@ -96,7 +96,7 @@ class Import {
     const [pending, facts]: [ExportedRow[], Row[]] = [[], []];
     for (const line of lines) {
       const record = line.trim();
-      const fingerprint = record.includes("\n") ? undefined : fingerprintOf(record, this.#ledger.setup.lens);
+      const fingerprint = record.includes("\n") ? undefined : fingerprintOf(record, this.#ledger.setup.normalizer);
       const exported = (fingerprint === undefined && parseLine<ExportLine>(record)) || {};
       const { _seen_export: kind, value } = exported;
       const book = BOOKS.find((name) => name === kind);
@@ -147,7 +147,7 @@ class Import {
     await store.write(
       { slots: [...new Set(entries.flatMap(({ fingerprint }) => slotsOf(fingerprint)))] },
       (snapshot) => {
-        const stored = new History(snapshot.fingerprints, store.heritage);
+        const stored = new History(snapshot.fingerprints, store.earlierRules);
         const stones = stored.isEmpty ? [] : entries.map((entry) => tombstonesOver(entry, stored));
         hiding = this.#restores ? stones.flat() : [];
         add = missingFrom(
@@ -172,17 +172,17 @@ class Import {
 
 /** With `restores`, what is imported outranks an earlier `forget`. */
 export async function importLines(
-  desk: Desk,
+  state: ConsumerState,
   chunks: AsyncIterable<ImportChunk> | Iterable<ImportChunk>,
   restores = true,
 ): Promise<ImportResult> {
-  await desk.ledger.store.expectFirstRun();
-  await desk.ledger.look({ backlog: true });
-  await desk.ledger.store.prepare();
-  const running = new Import(desk.ledger, restores);
+  await state.ledger.store.expectFirstRun();
+  await state.ledger.look({ backlog: true });
+  await state.ledger.store.prepare();
+  const running = new Import(state.ledger, restores);
   for await (const chunk of chunks) await running.add(chunk);
   await running.finish();
-  if (running.result.imported > 0) await upkeep(desk, []);
+  if (running.result.imported > 0) await upkeep(state, []);
   if (running.unclosed <= 0) return running.result;
   throw new SeenError(
     "invalid_input",

@@ -1,4 +1,4 @@
-import type { Desk } from "../batch/desk.ts";
+import type { ConsumerState } from "../batch/consumer-state.ts";
 import { SeenError } from "../errors.ts";
 import type { OnProgress, Options } from "../options.ts";
 import type { Backend, Store } from "../store/backend.ts";
@@ -25,11 +25,11 @@ interface End {
  * (`left`), and the target opened. The source stays as a backup.
  */
 export async function migrate(
-  desk: Desk,
+  state: ConsumerState,
   backend: Backend,
   options: Options<"migrate">,
 ): Promise<MigrateResult & { copied?: boolean }> {
-  const { store, setup } = desk.ledger;
+  const { store, setup } = state.ledger;
   const source = store.raw;
   const { name } = setup;
   const target = await openStore(setup, backend);
@@ -57,14 +57,14 @@ export async function migrate(
   let copied: Counts | undefined;
   if (!verified) {
     // Claiming the target clears it, and a merge may have brought it records since it was retired.
-    if (to && !from.move) await carryOver(desk, target);
+    if (to && !from.move) await carryOver(state, target);
     await handover.claimTarget();
     await handover.freezeSource(earlier?.token);
     copied = await handover.copy(rowsOf(source, setup, from), options.onProgress);
     await handover.retireSource();
   }
   const { urls, hashed, imported } = (await headerOf(source)) ?? from;
-  await handover.openTarget({ ...EMPTY_HEADER, urls: [setup.lens.scheme.rules, ...urls], hashed, imported });
+  await handover.openTarget({ ...EMPTY_HEADER, urls: [setup.normalizer.scheme.rules, ...urls], hashed, imported });
   return { ...places, ...(copied ?? (await countsOf(target))), copied: copied !== undefined };
 }
 

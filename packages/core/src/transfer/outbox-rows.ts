@@ -1,7 +1,7 @@
 import { chunksOf } from "../collections.ts";
 import type { Row, Store } from "../store/backend.ts";
 import { rowsIn } from "../store/entries.ts";
-import { heritageOf, type Setup, termsUnder } from "../store/guarded-store.ts";
+import { earlierRulesOf, type Setup, termsUnder } from "../store/guarded-store.ts";
 import type { Header } from "../store/header.ts";
 import { conversionsOf, rowsWithBodies } from "../store/upgrade.ts";
 
@@ -14,7 +14,7 @@ const PAGE = 200;
 
 /** All of a store's rows in today's format, whichever it has. The store may be frozen or retired, and is only read. */
 export async function* rowsOf(store: Store, setup: Setup, header: Header): AsyncGenerator<RowPage> {
-  const terms = termsUnder(setup, header, heritageOf(header, setup));
+  const terms = termsUnder(setup, header, earlierRulesOf(header, setup));
   const conversions = await conversionsOf(store, setup, terms, header.format);
   const converted = new Map(conversions.flatMap(({ rows }) => rows));
   for await (const rows of rowsWithBodies(store)) {

@@ -9,7 +9,7 @@ import {
   unpack,
   type Version,
 } from "../identity/fingerprint.ts";
-import type { Heritage } from "../identity/hashes.ts";
+import type { EarlierRules } from "../identity/hashes.ts";
 import type { Listing } from "../identity/listing.ts";
 import { versionText } from "../identity/tag.ts";
 import { predecessorsIn, settledAmong } from "./owed.ts";
@@ -95,7 +95,7 @@ class Slot {
 
 /** What a store holds under the slots of one batch, plus what the batch itself has surfaced so far. */
 export class History {
-  readonly heritage: Heritage;
+  readonly earlierRules: EarlierRules;
   /** The most versions that any slot holds. */
   longestSlot = 0;
   readonly #slots = new Map<string, Slot>();
@@ -106,8 +106,8 @@ export class History {
   #lines: Map<string, Pending[]> | undefined;
   #hasClaims = false;
 
-  constructor(fingerprints: string, heritage: Heritage) {
-    this.heritage = heritage;
+  constructor(fingerprints: string, earlierRules: EarlierRules) {
+    this.earlierRules = earlierRules;
     // An item's key and id bring the same fingerprint twice.
     const met = new Set<Fingerprint>();
     const queued: Pending[] = [];
@@ -160,7 +160,7 @@ export class History {
 
   /** The versions that may be this listing's; with `all`, however many there are. */
   candidates({ hashes }: Listing, all = false): readonly Known[] {
-    return this.under(hashes.slotsIn(this.heritage), hashes, all);
+    return this.under(hashes.slotsIn(this.earlierRules), hashes, all);
   }
 
   under(names: readonly string[], evidence: Evidence, all = false): readonly Known[] {
@@ -185,7 +185,7 @@ export class History {
   /** The rows without an item that may be this listing's. */
   claims({ hashes }: Listing): readonly Pending[] {
     if (!this.#hasClaims) return NONE;
-    return [...new Set(hashes.slotsIn(this.heritage).flatMap((name) => this.#slots.get(name)?.claims ?? []))];
+    return [...new Set(hashes.slotsIn(this.earlierRules).flatMap((name) => this.#slots.get(name)?.claims ?? []))];
   }
 
   /** The pending versions before and after the one of this name, with it and in order. None if it is settled. */
@@ -209,7 +209,7 @@ export class History {
     const isSharedIn = (slot: string): boolean => this.#slots.get(slot)?.sharedBy?.has(hashes.source) === true;
     if (hashes.kind !== "url") return false;
     return (
-      isSharedIn(hashes.key) || hashes.aliasesIn(this.heritage)?.keys.some(({ slot }) => isSharedIn(slot)) === true
+      isSharedIn(hashes.key) || hashes.aliasesIn(this.earlierRules)?.keys.some(({ slot }) => isSharedIn(slot)) === true
     );
   }
 

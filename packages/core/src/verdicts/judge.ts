@@ -121,7 +121,7 @@ export class Judge {
     const subject: Subject = {
       evidence: hashes,
       text: identity,
-      aliases: hashes.aliasesIn(history.heritage),
+      aliases: hashes.aliasesIn(history.earlierRules),
       shared: notes.shared === true || history.isShared(listing),
       sharedId: history.isIdShared(listing) ? "remembered" : notes.sharedId ? "in_batch" : undefined,
     };

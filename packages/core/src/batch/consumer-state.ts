@@ -5,7 +5,7 @@ import type { Ledger } from "../store/ledger.ts";
 import type { StoryMemory } from "../stories/story-memory.ts";
 
 /** One consumer's ledger and, with `sameStory`, its recent stories. */
-export interface Desk {
+export interface ConsumerState {
   readonly ledger: Ledger;
   readonly stories: StoryMemory | undefined;
 }
@@ -20,7 +20,7 @@ export async function asUpkeep({ setup }: Ledger, work: () => Promise<unknown>):
 }
 
 /** `added` have just been recorded for the first time. */
-export function upkeep({ ledger, stories }: Desk, added: readonly Listing[]): Promise<void> | undefined {
+export function upkeep({ ledger, stories }: ConsumerState, added: readonly Listing[]): Promise<void> | undefined {
   const { keep, maxAge } = ledger.setup.settings;
   if (!stories && (keep ?? maxAge) === undefined) return undefined;
   return asUpkeep(ledger, async () => {
