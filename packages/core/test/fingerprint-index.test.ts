@@ -26,12 +26,13 @@ const version = fc
         hashOf: digits(6),
         spelling: fc.stringMatching(/^[\w-]{4}$/),
         headline: fc.option(fc.stringMatching(/^[\w-]{3}([\w-]{2}){1,19}$/), { nil: "" }),
-        traits: fc.nat(319),
+        traits: fc.nat(2047),
+        follows: digits(6),
       }),
-      { nil: { date: "", media: "", hashOf: "", spelling: "", headline: "", traits: 0 } },
+      { nil: { date: "", media: "", hashOf: "", spelling: "", headline: "", traits: 0, follows: "" } },
     ),
   })
-  .map(({ tail, ...head }) => ({ ...head, ...tail }))
+  .map(({ tail, ...head }) => ({ ...head, ...tail, headline: tail.headline.slice(0, 41 - tail.follows.length) }))
   .filter(({ key, id }) => key !== "" || id !== "");
 
 test("a packed version unpacks to itself", () => {

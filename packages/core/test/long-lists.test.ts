@@ -10,11 +10,14 @@ test("workers that spread out over one long list act once on each version, in or
   const keys = Array.from({ length: 1500 }, (_, n) => `k${n}`);
   const items = ["one", "two"].flatMap((content) => keys.map((key) => ({ key, content })));
   await quiet(backend).markSurfaced("c", "begun");
-  const held = await quiet(backend).claim("c", [items[0]]);
   const acted = [];
-  const result = await quiet(backend).process("c", items, (item) => acted.push(item), { concurrency: 4 });
-  await held.release();
-  expect(result).toMatchObject({ busy: [items[0], items[1500]], deferred: [] });
+  let rival: Promise<unknown>;
+  const handler = (item) => {
+    rival ??= quiet(backend).claim("c", [items[9]]);
+    return acted.push(item) && rival;
+  };
+  const result = await quiet(backend).process("c", items, handler, { concurrency: 4 });
+  expect(result).toMatchObject({ busy: [items[9], items[1509]], deferred: [] });
   expect(acted).toHaveLength(2998);
   // After the busy item it went on far down the list, and came round to the rest.
   const places = acted.map(({ key }) => keys.indexOf(key));

@@ -26,9 +26,25 @@ describe("once", () => {
     expect([await second, await seen.pending("c")]).toEqual([{ value: 2, repeated: false }, []]);
   });
 
+  test("gives a repeat dates, bytes and large results as they were", async () => {
+    const { seen } = tracked();
+    const result = { at: new Date(7), bytes: Buffer.from("ab"), ids: new Set([1n]), text: "x".repeat(70_000) };
+    await seen.once("c", "k", () => result);
+    expect((await seen.once("c", "k", fail)).value).toEqual(result);
+  });
+
+  test("delivers a key that a run has left pending", async () => {
+    const { seen } = tracked();
+    await seen.process("c", ["k"], fail);
+    expect([await seen.once("c", "k", ({ attempt }) => attempt), await seen.pending("c")]).toEqual([
+      { value: 2, repeated: false },
+      [],
+    ]);
+  });
+
   test("records an action whose result cannot be stored, and warns", async () => {
     const { seen, warnings } = tracked();
-    await seen.once("c", "k", () => "x".repeat(70_000));
+    await seen.once("c", "k", () => ({ close() {} }));
     expect([warnings.at(-1).code, await seen.once("c", "k", fail)]).toEqual([
       "upkeep_failed",
       { value: undefined, repeated: true },

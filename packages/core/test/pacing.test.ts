@@ -49,11 +49,11 @@ async function withBacklog(during) {
   await tracked({ backend: storage }).seen.enqueue("c", ["pending"]);
   const open = async (consumer, context) => {
     const store = await storage.open(consumer, context);
-    async function* rows(table, prefix) {
-      await during();
-      yield* store.rows(table, prefix);
-    }
-    return { ...store, rows };
+    const read = async (query) => {
+      if (query.bodies) await during();
+      return store.read(query);
+    };
+    return { ...store, read };
   };
   return tracked({ backend: { ...storage, open } }).seen;
 }

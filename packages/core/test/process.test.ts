@@ -94,9 +94,10 @@ describe("versions of one item in a batch", () => {
 
   test("stay claimed until the last of them is settled", async () => {
     const { seen } = tracked();
-    const claim = await seen.claim("c", ["A", "B"].map(version));
+    const alerts = ["Database outage", "Login errors"].map((title) => post("status", { id: 1, title, content: title }));
+    const claim = await seen.claim("c", alerts);
     await claim.commit(claim.new);
-    expect((await seen.claim("c", [version("B")])).busy).toHaveLength(1);
+    expect((await seen.claim("c", alerts.slice(1))).busy).toHaveLength(1);
   });
 });
 

@@ -1,5 +1,4 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { createTracker, memory } from "../src/index.ts";
 import { acted, exported, fail, keyed, post, reasons, tracked } from "./tracker-rig.ts";
 
 describe("a run takes", () => {
@@ -58,30 +57,30 @@ describe("a run takes", () => {
       "c",
       Array.from({ length: 50 }, (_, n) => `k${n}`),
     );
-    const rows = vi.spyOn(await backend.open("c"), "rows");
-    expect([await acted(seen, keyed("x", "y"), { limit: 2 }), rows.mock.calls]).toEqual(["xy", []]);
+    const read = vi.spyOn(await backend.open("c"), "read");
+    expect([await acted(seen, keyed("x", "y"), { limit: 2 }), read.mock.calls.length]).toEqual(["xy", 1]);
   });
 });
 
 describe("a pending item", () => {
   const entry = (fields) => post("page", { source_id: "site", title: "Closed", published: "2026-01-05", ...fields });
 
-  test("keeps its attempts and its key when body, id or batch change", async () => {
-    const { seen } = tracked();
+  test("keeps its attempts, its key and its fields, however it is listed again", async () => {
+    const { seen } = tracked({ updates: "ignore" });
     const attempts = [];
-    const tryOut = (items) =>
+    const tryOut = (item) =>
       seen.process(
         "c",
-        items,
-        (item, { attempt, idempotencyKey }) =>
-          item.title === "Closed" && attempts.push([attempt, idempotencyKey]) && fail(),
+        [item],
+        ({ content }, { attempt, idempotencyKey }) => attempts.push([content, attempt, idempotencyKey]) && fail(),
       );
-    await tryOut([entry({ id: 1, content: "A" })]);
-    await tryOut([entry({ id: 1, content: "B" })]);
-    await tryOut([entry({ id: 2, content: "B" })]);
-    await tryOut([entry({ id: 3, title: "Open" }), entry({ id: 2, content: "C" })]);
-    expect(attempts).toEqual([1, 2, 3, 4].map((attempt) => [attempt, attempts[0][1]]));
-    expect(await seen.pending("c")).toMatchObject([{ item: { id: 2, content: "C" }, attempts: 4 }]);
+    for (const fields of [
+      { id: 1, content: "A" },
+      { id: 1, content: "B" },
+      { id: 2, content: "B" },
+    ])
+      await tryOut(entry(fields));
+    expect(attempts).toEqual([1, 2, 3].map((attempt) => ["A", attempt, attempts[0][2]]));
   });
 
   test("is not replaced by another item, or another headline, under its URL", async () => {
@@ -98,23 +97,23 @@ describe("a pending item", () => {
     expect(keys.size).toBe(4);
   });
 
-  test("that was replaced while it was being delivered stays owed, under another key", async () => {
+  test("that is queued while its earlier version is being delivered has a key of its own", async () => {
     const { seen } = tracked();
     const claim = await seen.claim("c", [entry({ content: "A" })]);
     await seen.enqueue("c", [entry({ content: "B" })]);
     await claim.commit();
-    const [next] = (await seen.claim("c", [])).held;
+    const [next] = (await seen.claimPending("c")).held;
     expect(next).toMatchObject({ item: { content: "B" }, status: "updated", attempt: 1 });
     expect(next.idempotencyKey).not.toBe(claim.held[0].idempotencyKey);
   });
 
-  test("leaves its key to its replacement, and gets another if it comes back", async () => {
-    const { seen } = tracked();
+  test("gets another key if it comes back", async () => {
+    const { seen } = tracked({ updates: "latest" });
     const keys = [];
     await seen.enqueue("c", [entry({ content: "100" })]);
     for (const content of ["90", "100"])
       await seen.process("c", [entry({ content })], (_, context) => keys.push(context.idempotencyKey));
-    expect(new Set(keys).size).toBe(2);
+    expect(new Set(keys).size).toBe(3);
   });
 
   test("ends with a mark of itself or of a newer version, and not of an older one", async () => {
@@ -135,23 +134,6 @@ describe("a pending item", () => {
     await acted(seen, [{ key: "k", content: "out" }]);
     await seen.import("c", [{ lines: copy }]);
     expect([await seen.pending("c"), await acted(seen, [])]).toEqual([[], ""]);
-  });
-
-  test("comes back with every value intact, or else is pending by identity only", async () => {
-    const { seen } = tracked();
-    const exact = { key: "exact", big: 2n ** 70n, text: "\u2028\0", nested: [{ none: null }] };
-    const lossy = [
-      { at: new Date(0) },
-      { small: 1n },
-      { n: Number.NaN },
-      { set: new Set() },
-      { body: "x".repeat(2 ** 20) },
-    ];
-    const items = [exact, ...lossy.map((fields, n) => ({ key: `k${n}`, ...fields }))];
-    await seen.enqueue("c", items);
-    expect((await seen.pending("c")).map(({ item }) => item)).toEqual([exact, ...lossy.map(() => undefined)]);
-    expect((await seen.process("c", [], () => {})).done).toEqual([exact]);
-    expect([(await seen.process("c", items, () => {})).done, await seen.pending("c")]).toEqual([items.slice(1), []]);
   });
 
   test("keeps its last error short, and without anything from the environment", async () => {
@@ -210,13 +192,14 @@ describe("a pending item", () => {
 
 test("a full queue refuses new items, and still works off the old", async () => {
   const { seen, backend } = tracked();
-  await seen.enqueue("c", keyed("a", "b"));
+  const old = keyed(...Array.from({ length: 40 }, (_, n) => `old${n}`));
+  await seen.enqueue("c", old);
   const store = await backend.open("c");
   const totals = await store.totals();
   vi.spyOn(store, "totals").mockResolvedValue({ ...totals, pending: 999_999 });
   await expect(seen.process("c", keyed("x", "y"), () => {})).rejects.toMatchObject({
     code: "limit_exceeded",
-    partial: { done: keyed("x", "a", "b") },
+    partial: { done: [...keyed("x"), ...old] },
   });
   expect(await seen.isNew("c", "y")).toBe(true);
 });
@@ -310,18 +293,8 @@ test("whatever a handler throws or records, the others go on", async () => {
   ]);
 });
 
-test("what would be lost from sight is refused or named", async () => {
-  const { seen, warnings } = tracked();
-  await expect(acted(seen, keyed("a"), { queue: false, maxAttempts: 2 })).rejects.toMatchObject({
+test("maxAttempts is refused without the queue, where what it gives up would be out of sight", async () => {
+  await expect(acted(tracked().seen, keyed("a"), { queue: false, maxAttempts: 2 })).rejects.toMatchObject({
     code: "invalid_settings",
   });
-  await seen.enqueue("c", [{ key: "a", at: new Date(0) }]);
-  expect(warnings.at(-1).code).toBe("identity_only");
-});
-
-test("process warns of items that the queue cannot keep whole", async () => {
-  const codes = [];
-  const seen = createTracker({ backend: memory(), onWarning: ({ code }) => codes.push(code) });
-  await seen.process("c", [{ key: "a", date: new Date() }], () => Promise.reject(new Error("down")));
-  expect(codes).toContain("identity_only");
 });

@@ -157,16 +157,16 @@ describe("a snapshot", () => {
     const { gone } = await seen.bulkFilter("c", posts("a"));
     await seen.markSurfaced("c", gone.slice(0, 1));
     expect((await seen.process("c", posts("a"), fail)).failed).toMatchObject([{ item: { url: gone[1].url } }]);
-    expect(await statuses(seen, [], {})).toMatch(/^gone [bc]$/);
+    expect(await statuses(seen, posts("a"), { queue: true })).toMatch(/^gone [bc]$/);
     expect((await seen.bulkFilter("c", posts("a"))).gone).toEqual([]);
   });
 
-  test("gives an item that is back before its leaving was delivered as new, and not as gone", async () => {
+  test("gives an item that is back before its leaving was delivered as gone, and then as new", async () => {
     const { seen } = tracked({ gone: true });
     await statuses(seen, posts("a", "b", "c"));
     await seen.enqueue("c", posts("a", "b"));
     expect([await statuses(seen, posts("a", "b", "c")), await statuses(seen, posts("a", "b"))]).toEqual([
-      "new c",
+      "gone c,new c",
       "gone c",
     ]);
   });
@@ -191,9 +191,17 @@ describe("a snapshot", () => {
     const { seen } = tracked({ gone: true });
     await seen.process("c", posts("a", "b"), fail);
     expect([await statuses(seen, posts("a", "c")), await statuses(seen, posts("a", "c"))]).toEqual([
-      "new a,new c,new b",
-      "gone b",
+      "new a,new c,new b,gone b",
+      "",
     ]);
+  });
+
+  test("delivers the leaving of an item that the first poll skipped", async () => {
+    const { seen } = tracked({ gone: true, firstPoll: 0, fields: { content: "price" } });
+    const priced = (...paths) => paths.map((path) => post(path, { price: 1 }));
+    const told = [];
+    for (const list of ["ab", "a", "ab"]) told.push(await statuses(seen, priced(...list)));
+    expect(told).toEqual(["", "gone b", "new b"]);
   });
 
   test("is not taken from the fresh items of a check, even if there are none", async () => {

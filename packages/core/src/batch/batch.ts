@@ -11,7 +11,7 @@ import { dateWarnings } from "./date-warnings.ts";
 import { judgeAll } from "./judge-all.ts";
 import { lookalikeWarnings } from "./lookalikes.ts";
 import { markAll } from "./mark.ts";
-import { oldestFirst } from "./order.ts";
+import { oldestFirst, withLongLogs } from "./order.ts";
 import { hasPrevious, withPrevious } from "./previous.ts";
 import { repeatsIn, withSharedUrls } from "./shared-urls.ts";
 import { isUntold, withSkips } from "./skips.ts";
@@ -114,7 +114,7 @@ export class Batch {
     const collision = repeats.length > 0 && !this.#hasWarned && describeCollision(given, repeats);
     if (collision) setup.warn("key_collision", collision);
     this.#hasWarned ||= !!collision;
-    const listings = withSharedUrls(given, repeats);
+    const listings = withLongLogs(withSharedUrls(given, repeats), given, repeats);
     if (!stream) return { listings };
     return { listings: stream.earlier.withSharedUrls(listings), streamStart: stream.start };
   }

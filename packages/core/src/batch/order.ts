@@ -2,7 +2,7 @@ import { addIfNew } from "../collections.ts";
 import type { Listing } from "../identity/listing.ts";
 import { instantOf } from "../identity/time.ts";
 import { History } from "../verdicts/history.ts";
-import { Judge } from "../verdicts/judge.ts";
+import { Judge, MAX_COMPARED } from "../verdicts/judge.ts";
 
 /** By date when every one has one; otherwise as they are. */
 export function byDate<V>(values: readonly V[], dateOf: (value: V) => string | undefined): V[] {
@@ -14,6 +14,19 @@ export function byDate<V>(values: readonly V[], dateOf: (value: V) => string | u
 /** Without dates, from the end: sources list the newest first. */
 export function oldestFirst<T>(listings: readonly Listing<T>[]): Listing<T>[] {
   return byDate(listings.toReversed(), ({ identity }) => identity.date);
+}
+
+/** `listings` again, in the order of `given`, with a note on those that very many others repeat. */
+export function withLongLogs<T>(
+  listings: readonly Listing<T>[],
+  given: readonly Listing<T>[],
+  repeats: readonly Listing<T>[][],
+): readonly Listing<T>[] {
+  const inLog = new Set(repeats.filter(({ length }) => length > MAX_COMPARED).flat());
+  if (inLog.size === 0) return listings;
+  return listings.map((listing, at) =>
+    inLog.has(given[at] as Listing<T>) ? listing.with({ inLongLog: true }) : listing,
+  );
 }
 
 /** Under `latest`, the listings that do not count because their item occurs again later in the batch. */

@@ -28,9 +28,10 @@ export function faithfulJson(value: unknown): string | undefined {
       hasLongNumbers = true;
       return typeof part !== "bigint" || !Number.isSafeInteger(Number(part));
     }
-    if (typeof part !== "object" || part === null) {
-      return part === null || typeof part === "string" || typeof part === "boolean" || Number.isFinite(part);
-    }
+    // A larger whole number would come back as a bigint.
+    if (typeof part === "number") return Math.abs(part) <= Number.MAX_SAFE_INTEGER;
+    if (typeof part !== "object" || part === null)
+      return part === null || typeof part === "string" || typeof part === "boolean";
     if (depth >= MAX_DEPTH) return false;
     if (Array.isArray(part)) return Array.from(part).every((member) => survives(member, depth + 1));
     const prototype = Object.getPrototypeOf(part);

@@ -23,6 +23,8 @@ export interface Notes {
   readonly shared?: boolean | undefined;
   /** Its source lists this id at several URLs, so the id alone does not identify it. */
   readonly sharedId?: boolean | undefined;
+  /** Its batch lists more versions of its item than are usually compared, so all of them must be. */
+  readonly inLongLog?: boolean | undefined;
   /** It comes out of an earlier check, so the batch that it is in now is no whole poll. */
   readonly checked?: boolean | undefined;
   readonly feed?: boolean | undefined;

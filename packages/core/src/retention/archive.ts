@@ -24,8 +24,8 @@ export async function archiveOldVersions(ledger: Ledger, listings: readonly List
   const met = new Set<string>();
   const old: Fingerprint[] = [];
   for (const listing of listings) {
-    if (judge.matches(listing).all.length < SEVERAL || !addIfNew(met, listing.hashes.key || listing.hashes.id))
-      continue;
+    if (listing.notes.inLongLog || judge.matches(listing).all.length < SEVERAL) continue;
+    if (!addIfNew(met, listing.hashes.key || listing.hashes.id)) continue;
     const { all } = judge.matches(listing, true);
     const recorded = all.filter((version) => version.fingerprint && !isPending(version));
     const shown = recorded.filter(isShown);

@@ -184,7 +184,8 @@ export class Judge {
     const { hashes } = listing;
     const result = compareContent(hashes, live, this.policy.updates);
     const isLast = live.length === 1 || result !== "same" || live.at(-1)?.content === hashes.content;
-    if (isLast || this.history.candidates(listing, true).length <= MAX_COMPARED) return result;
+    if (isLast || listing.notes.inLongLog || this.history.candidates(listing, true).length <= MAX_COMPARED)
+      return result;
     const oldest = this.matches(listing, true).versions.filter(isShown).at(-MAX_COMPARED)?.time ?? 0;
     return compareContent(
       hashes,

@@ -1,4 +1,4 @@
-import type { Version } from "../identity/fingerprint.ts";
+import { is, type Version } from "../identity/fingerprint.ts";
 import { tagOf, versionText } from "../identity/tag.ts";
 
 // Pending versions among the recorded ones. Both are compared exactly: nothing here asks which item a version is of.
@@ -14,7 +14,7 @@ const itemText = ({ kind, key, id, source, title, date, media, content }: Versio
 export function settledAmong<V extends Version>(pending: readonly V[], recorded: readonly Version[]): Set<V> {
   const known = new Set(recorded.map(versionText));
   const forgottenAt = new Map<string, number>();
-  for (const stone of recorded.filter(({ forgotten, follows }) => forgotten && !follows))
+  for (const stone of recorded.filter((version) => version.forgotten && !is(version, "gone")))
     forgottenAt.set(itemText(stone), Math.max(stone.time, forgottenAt.get(itemText(stone)) ?? 0));
   const settled = new Set<V>();
   for (const version of pending) {
