@@ -13,6 +13,8 @@ import { freshVersion, isFresh, type Verdict } from "../verdicts/judge.ts";
 import type { RunOptions } from "./terms.ts";
 
 const MAX_PENDING = 1_000_000;
+/** About what a row takes besides its item. */
+const ROW_BYTES = 800;
 /** Fewer fresh items than this cannot fill an outbox whose first page is all of it. */
 const SURELY_FITTING = MAX_PENDING / 2;
 
@@ -30,7 +32,7 @@ export interface Intake<T> {
   onListed(listed: Listed<T>): void;
   /** Is called inside the update that stores the fresh items, if one update stores them all. */
   alongside?: ((draft: Draft, listed: readonly Listed<T>[]) => void) | undefined;
-  readonly enqueued?: true;
+  readonly enqueued?: true | undefined;
 }
 
 interface Entry<T> extends Listed<T> {
@@ -71,6 +73,35 @@ async function refuseOverflow(ledger: Ledger, entries: Entry<unknown>[], { backl
   return refused.length > 0 ? new SeenError("limit_exceeded", message) : undefined;
 }
 
+const bytesOf = ({ item }: Entry<unknown>): number => (item ? item.text.length + ROW_BYTES : 0);
+
+async function store<T>(
+  ledger: Ledger,
+  entries: readonly Entry<T>[],
+  { enqueued, alongside }: Omit<Intake<T>, "onListed">,
+) {
+  const fresh = entries.filter(({ item }) => item);
+  if (fresh.length === 0) return entries;
+  const ask = {
+    listings: fresh.map(({ listing }) => listing),
+    pending: [],
+    bytes: fresh.reduce((sum, entry) => sum + bytesOf(entry), 0),
+    expected: { slot: fresh[0]?.verdict.history.textOf },
+  };
+  const stored = await ledger.update(ask, (draft) => {
+    const judge = draft.judge();
+    const listed = entries.map(({ listing, verdict: shown, item }): Listed<T> => {
+      const verdict = item ? judge.confirm(listing, shown) : shown;
+      const owed = item && isFresh(verdict) ? queue(draft, ledger.setup, listing, verdict, item, enqueued) : undefined;
+      return { listing, verdict, owed };
+    });
+    alongside?.(draft, listed);
+    return listed;
+  });
+  for (const entry of fresh) entry.item = undefined;
+  return stored;
+}
+
 /**
  * Makes a checked batch safe before anything acts: its fresh items pending, and the reports of told stories recorded.
  * Gives the error to raise if the outbox is full.
@@ -90,32 +121,15 @@ export async function takeIn<T>(
     .map((one) => entryOf(one, queues));
   const refusal = await refuseOverflow(ledger, entries, answer);
 
-  const bytesOf = ({ item }: Entry<T>): number => item?.text.length ?? 0;
-  for (const chunk of ledger.chunks(entries, bytesOf)) {
-    const fresh = chunk.filter(({ item }) => item);
-    const ask = {
-      listings: fresh.map(({ listing }) => listing),
-      pending: [],
-      bytes: fresh.reduce((sum, entry) => sum + bytesOf(entry), 0),
-      expected: { slot: fresh[0]?.verdict.history.textOf },
-    };
-    const decide = (draft: Draft): readonly Listed<T>[] => {
-      const judge = draft.judge();
-      const listed = chunk.map(({ listing, verdict: shown, item }): Listed<T> => {
-        const verdict = item ? judge.confirm(listing, shown) : shown;
-        const isDue = item && isFresh(verdict);
-        return {
-          listing,
-          verdict,
-          owed: isDue ? queue(draft, ledger.setup, listing, verdict, item, intake.enqueued) : undefined,
-        };
-      });
-      if (chunk.length === entries.length) intake.alongside?.(draft, listed);
-      return listed;
-    };
-    for (const listed of fresh.length > 0 ? await ledger.update(ask, decide) : chunk) intake.onListed(listed);
-    for (const entry of fresh) entry.item = undefined;
+  // Two at a time, so that a server works on one part while the next is made ready.
+  let storing: Promise<readonly Listed<T>[]> | undefined;
+  for (const part of ledger.chunks(entries, bytesOf)) {
+    const next = store(ledger, part, part.length === entries.length ? intake : { enqueued: intake.enqueued });
+    next.catch(() => {});
+    for (const listed of (await storing) ?? []) intake.onListed(listed);
+    storing = next;
   }
+  for (const listed of (await storing) ?? []) intake.onListed(listed);
   if (told.size > 0 && !terms.dryRun) await markAll(state, answer.told, answer.streamStart);
   return refusal;
 }

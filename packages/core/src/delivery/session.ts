@@ -30,8 +30,6 @@ interface Claims<T> {
 
 const MAX_LOOK_AHEAD = 512;
 
-const sizeOf = ({ row }: Owed): number => row?.head.size ?? 0;
-
 /** Takes a run's items in turn, and stores how each has ended. `claim`, `process` and `filter` all use it. */
 export class Session<T> {
   readonly leases: Leases<T>;
@@ -55,16 +53,15 @@ export class Session<T> {
   async turn(endings: readonly Ending<T>[], wanted = 0, eager = false): Promise<Held<T>[]> {
     const { ledger } = this.#state;
     const { schedule, terms } = this.#options;
-    const chunks = [...ledger.chunks(endings, ({ held }) => sizeOf(held.versions[0] as Owed))];
+    const chunks = [...ledger.chunks(endings)];
     while (chunks.length > 1) await this.#step(chunks.shift() as Ending<T>[], [], 0);
     const taken: Held<T>[] = [];
     for (let ending = chunks[0] ?? []; ; ending = []) {
       const room = eager && taken.length > 0 ? 0 : wanted - taken.length;
       const count = room && Math.min(room + (terms.fits ? 0 : this.#lookAhead), ledger.store.raw.batchSize);
       const next = await schedule.next(count, taken.length > 0);
-      const [chunk = []] = ledger.chunks(next, (versions) => sizeOf(versions[0] as Owed));
-      const misfit = terms.fits ? chunk.findIndex((versions) => !terms.fits?.((versions.at(-1) as Owed).listing)) : -1;
-      const offer = misfit < 0 ? chunk : chunk.slice(0, misfit);
+      const misfit = terms.fits ? next.findIndex((versions) => !terms.fits?.((versions.at(-1) as Owed).listing)) : -1;
+      const offer = misfit < 0 ? next : next.slice(0, misfit);
       if (misfit >= 0) schedule.close();
       schedule.putBack(next.slice(offer.length));
       if (ending.length + offer.length === 0) return taken;

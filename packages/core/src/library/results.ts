@@ -117,12 +117,13 @@ export function attemptOf<T>(held: Held<T>): Attempt<T> {
   };
 }
 
+/** Its signal is made only if the handler asks for it. */
 export function contextOf<T>(job: Job<T>): HandlerContext<T> {
-  return {
-    ...attemptOf(job.held[0] as Held<T>),
+  const context = {
     get signal() {
       return job.signal;
     },
     record: job.record,
   };
+  return Object.assign(context, attemptOf(job.held[0] as Held<T>));
 }

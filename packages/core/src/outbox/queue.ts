@@ -31,6 +31,9 @@ export interface Shown {
   readonly listing: Listing;
   readonly verdict: Verdict;
   readonly version: Version;
+  /** If the row is to keep it. */
+  readonly item?: Kept;
+  readonly enqueued?: true | undefined;
 }
 
 /**
@@ -38,10 +41,24 @@ export interface Shown {
  * holds one of those, there is none. Those that `owner` holds are for other versions, and stay.
  */
 export function newHead(draft: Draft, reader: Reader, shown: Shown, owner?: string): Head | undefined {
-  const { listing, verdict, version } = shown;
+  const { listing, verdict, version, item, enqueued } = shown;
   const id = idempotencyKeyOf(reader, listing, version, verdict.hasRivals);
   const status = verdict.status as Fresh;
-  let head: Head = { id, status, since: dateOf(draft.now) ?? "", order: nextOrder(draft.now), attempts: 0 };
+  // It has every field from the start, which makes each later copy several times faster.
+  let head: Head = {
+    id,
+    status,
+    since: dateOf(draft.now) ?? "",
+    order: nextOrder(draft.now),
+    date: (item && instantOf(listing.identity.date)) || undefined,
+    size: item?.text.length,
+    sum: item && checksum(item.text),
+    enqueued,
+    attempts: 0,
+    reason: undefined,
+    tried_at: undefined,
+    lease: undefined,
+  };
   if (verdict.claims.length === 0) return head;
 
   const claims = verdict.claims.flatMap((claim) => {
@@ -50,9 +67,10 @@ export function newHead(draft: Draft, reader: Reader, shown: Shown, owner?: stri
   });
   if (claims.filter(({ row }) => isBusy(draft, row)).length > 0) return undefined;
   for (const { claim, row } of claims) {
-    const { lease, identity_only, ...progress } = row.head;
+    const { lease, identity_only, date, ...progress } = row.head;
     const isSameVersion = progress.id !== "" && claim.content === version.content;
-    if (progress.attempts >= head.attempts) head = { ...progress, status, id: isSameVersion ? progress.id : id };
+    if (progress.attempts >= head.attempts)
+      head = { ...head, ...progress, status, enqueued, id: isSameVersion ? progress.id : id };
     draft.dropRow(row.name);
   }
   return head;
@@ -69,7 +87,7 @@ export function isBusy(draft: Draft, { name, head }: PendingRow): boolean {
 /** From now on, later decisions find the version in its slots. */
 export function addRow(draft: Draft, version: Version, head: Head, body: string): PendingRow {
   const name = rowName(version, body !== "");
-  draft.history.add({ ...version, fingerprint: name });
+  draft.history.add(Object.assign(version, { fingerprint: name }));
   return draft.setRow(name, head, body);
 }
 
@@ -83,14 +101,9 @@ export function queue<T>(
   enqueued: true | undefined,
 ): Owed<T> {
   const version = freshVersion(listing, verdict);
-  const head = newHead(draft, reader, { listing, verdict, version });
+  const head = newHead(draft, reader, { listing, verdict, version, item, enqueued });
   if (!head) return { listing, version, row: undefined, own: listing, verdict };
-  const kept = {
-    date: instantOf(listing.identity.date) || undefined,
-    size: item.text.length,
-    sum: checksum(item.text),
-  };
-  const row = addRow(draft, version, { ...head, ...kept, enqueued }, bodyText(bodyOf(listing, reader), item));
+  const row = addRow(draft, version, head, bodyText(bodyOf(listing, reader), item));
   noteFacts(draft, reader, listing, verdict);
   return { listing, version, row, own: listing };
 }

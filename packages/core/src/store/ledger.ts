@@ -13,7 +13,7 @@ interface Update {
 }
 
 /** An update of rows is kept as small as one of this many bytes for each entry. */
-const BYTES_PER_ENTRY = 1000;
+const BYTES_PER_ENTRY = 400;
 
 /** Bodies are copied several times on their way, so memory needs a bound even where the store has none. */
 const MAX_BODY_BYTES = 2 ** 21;
