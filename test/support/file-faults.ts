@@ -212,6 +212,23 @@ export function testFileFaults(backend, optionsIn, lock) {
     }
   });
 
+  test("a look-up takes about as long beside 10,000 pending rows as beside 100", async () => {
+    const slots = keys(100).flatMap((_, at) => slotsOf(rowName(at)));
+    const quickestBeside = async (count) => {
+      const store = await openStore(backend(optionsIn(scratch())));
+      const pending = new Map(keys(count).map((_, at) => [rowName(at), { rank: "r", text: "{}", body: "" }]));
+      await store.update({}, () => ({ header: "{}\n", pending }));
+      let quickest = Number.POSITIVE_INFINITY;
+      for (let round = 0; round < 20; round++) {
+        const start = performance.now();
+        await store.read({ slots, page: { table: "pending", prefix: "", limit: 32 } });
+        quickest = Math.min(quickest, performance.now() - start);
+      }
+      return quickest;
+    };
+    expect(await quickestBeside(10_000)).toBeLessThan(10 * (await quickestBeside(100)));
+  });
+
   test("pages of rows are bounded in bytes, and stay right while rows are deleted and moved", async () => {
     const store = await openStore(backend(optionsIn(scratch())));
     const set = (rows) => store.update({}, () => ({ header: "{}\n", facts: new Map(rows) }));

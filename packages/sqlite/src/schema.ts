@@ -62,7 +62,7 @@ const VERSION_3 = `
   INSERT INTO pending (consumer, name, rank, text) SELECT * FROM earlier_pending;
   DROP TABLE earlier_pending;
   CREATE INDEX pending_by_rank ON pending (consumer, rank, name);
-  CREATE INDEX pending_by_slot ON pending (consumer, ${SECOND_SLOT});
+  CREATE INDEX pending_by_slot ON pending (consumer, ${SECOND_SLOT}, name);
   CREATE TABLE bodies (id INTEGER PRIMARY KEY, body TEXT NOT NULL);
   CREATE TABLE spare_bodies (id INTEGER PRIMARY KEY, body TEXT NOT NULL);
   CREATE TABLE body_bytes AS SELECT 0 AS live, 0 AS zeroed;

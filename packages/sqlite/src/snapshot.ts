@@ -12,11 +12,11 @@ const entriesUnder = ({ list, slot }: typeof ALONE): string => `(
   SELECT coalesce(group_concat(f.fingerprint, ''), '') FROM ${list} slots s CROSS JOIN fingerprints f ON f.id = s.id
   WHERE s.slot = ${slot} AND s.id ${OWN})`;
 
-const rowsWhere = (condition: string): string => `(
-  SELECT coalesce(group_concat(name, ' '), '') FROM json_each(?) j CROSS JOIN pending
-  WHERE consumer = c.id AND ${condition})`;
-const ROWS = `CASE WHEN c.pending > 0 THEN
-  ${rowsWhere("name BETWEEN j.value AND j.value || '~'")} || ' ' || ${rowsWhere(`${SECOND_SLOT} = j.value`)} END`;
+const rowsIn = (matching: string): string => `(
+  SELECT coalesce(group_concat(name, ' '), '') FROM json_each(?) j CROSS JOIN pending ${matching} AND consumer = c.id)`;
+const BY_FIRST_SLOT = rowsIn("WHERE name BETWEEN j.value AND j.value || '~'");
+const BY_SECOND_SLOT = rowsIn(`INDEXED BY pending_by_slot WHERE ${SECOND_SLOT} = j.value`);
+const ROWS = `CASE WHEN c.pending > 0 THEN ${BY_FIRST_SLOT} || ' ' || ${BY_SECOND_SLOT} END`;
 
 /** One statement, so that an item which is being recorded shows as a row or as an entry. */
 const lookups = (rows: string): Record<"two" | "many", string> => ({
