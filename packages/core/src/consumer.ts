@@ -130,8 +130,8 @@ export class Consumer implements ConsumerState {
     return total;
   }
 
-  enqueue(listings: readonly Listing[], options: RunOptions): Promise<Enqueued> {
-    return enqueue(this, listings, options);
+  enqueue(parts: Parts<unknown>, options: RunOptions): Promise<Enqueued> {
+    return enqueue(this, parts, options);
   }
 
   claim<T>(listings: readonly Listing<T>[], options: RunOptions, onOutcome: OnOutcome<T>): Promise<Holding<T>> {

@@ -146,7 +146,7 @@ export class Tracker implements AsyncDisposable {
   /** Makes the fresh items pending, without acting. */
   async enqueue(consumer: string, items: Items<Item>, options?: Options<"enqueue">): Promise<Enqueued> {
     const { service, listings, terms } = await this.#poll(consumer, items, optionsOf("enqueue", options));
-    return service.enqueue(listings, terms);
+    return service.enqueue([listings], terms);
   }
 
   /** Calls `act` unless it has succeeded for this key before. A failure is rethrown, and the next call tries again. */

@@ -1,5 +1,5 @@
 import { CONSUMER, type Command, FILES, JSON_FLAG } from "../command.ts";
-import { allOf, INPUT_FLAGS, inputOf, statusAfter } from "../input.ts";
+import { INPUT_FLAGS, inputOf, statusAfter, streamOf } from "../input.ts";
 import { ORDER_FLAG } from "../selection.ts";
 import { counted, isTerminal, printJson, say } from "../terminal/output.ts";
 
@@ -10,7 +10,7 @@ export const command: Command = {
   examples: ["seen enqueue digest *.xml     # hourly; then daily: seen run digest --pending --batch -- ./send.py"],
   async run(call) {
     const { consumer, reader } = await inputOf(call);
-    const counts = await consumer.enqueue(await allOf(reader), {
+    const counts = await consumer.enqueue(streamOf(reader), {
       inputs: reader.inputs,
       oldestFirst: call.flags.on("oldest-first"),
     });

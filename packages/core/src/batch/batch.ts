@@ -72,7 +72,7 @@ export class Batch {
     const { listings, streamStart } = this.#admit(isOldestFirst ? oldestFirst(given) : given, isLast);
     const draft = await ledger.look({ listings, backlog: acts, pending: acts ? [] : undefined });
     this.#stream?.earlier.tell(draft.history, listings);
-    const judged = judgeAll(ledger, listings, draft, streamStart, this.#stream?.earlier);
+    const judged = judgeAll(ledger, listings, draft, streamStart, isLast ? undefined : this.#stream?.earlier);
     for (const warning of lookalikeWarnings(judged.checked, draft.history)) ledger.setup.warn(...warning);
     const { writes } = judged;
     if (ledger.store.needsUpgrade) writes.unshift(() => ledger.store.amend(() => ({})));

@@ -23,6 +23,12 @@ export async function* gathered<T>(
   let listings: Listing<T>[] = [];
   let text = 0;
   let patience = PATIENCE.first;
+  function* handOver(): Generator<{ listings: Listing<T>[]; isLast: boolean }> {
+    yield { listings, isLast: false };
+    // The caller's loop still names this part while it waits for the next, and would hold both.
+    listings.length = 0;
+    [listings, text] = [[], 0];
+  }
   for (let next = source.next(); ; ) {
     let timer: NodeJS.Timeout | undefined;
     const quiet = new Promise<undefined>((resolve) => {
@@ -32,14 +38,12 @@ export async function* gathered<T>(
     if (part?.done) return yield { listings, isLast: true };
     if (part === undefined) {
       patience = PATIENCE.live;
-      yield { listings, isLast: false };
-      [listings, text] = [[], 0];
+      yield* handOver();
       continue;
     }
     for (const listing of part.value) {
       if (!whole && (listings.length >= MAX_HELD || text >= MAX_HELD_TEXT)) {
-        yield { listings, isLast: false };
-        [listings, text] = [[], 0];
+        yield* handOver();
       }
       listings.push(listing);
       text += (listing.notes.json ?? listing.identity.content ?? listing.identity.key).length;
@@ -66,21 +70,18 @@ type Place = Pick<Version, "time" | "follows">;
 export class EarlierParts {
   /** Those that were not surfaced are there only to show that a URL is shared, and are marked as learned. */
   readonly #listed = new FingerprintIndex();
-  /** Packed only when another part follows, so that a batch of one part pays nothing. */
-  #last: (readonly [Listing, Place | undefined])[] = [];
+  #unfiled: string[] = [];
 
-  /** `place` is that of its version, if it is surfaced and not recorded yet. */
+  /** `place` is that of its version, if it is surfaced and not recorded yet. Later parts find it, and not its own. */
   add(listing: Listing, place: Place | undefined): void {
-    if (place !== undefined || canShare(listing)) this.#last.push([listing, place]);
+    if (place) this.#unfiled.push(pack(listing.version(place.time, 0, place.follows)));
+    else if (canShare(listing)) this.#unfiled.push(pack(witnessOf(listing)));
   }
 
   /** The listings again, with a note on those whose URL turns out shared only now. */
   withSharedUrls<T>(listings: readonly Listing<T>[]): readonly Listing<T>[] {
-    const packed = this.#last.map(([listing, at]) =>
-      pack(at ? listing.version(at.time, 0, at.follows) : witnessOf(listing)),
-    );
-    this.#listed.add(packed.join(""));
-    this.#last = [];
+    this.#listed.add(this.#unfiled.join(""));
+    this.#unfiled = [];
     if (this.#listed.size === 0) return listings;
     return listings.map((listing) => {
       const { hashes, notes } = listing;

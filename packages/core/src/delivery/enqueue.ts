@@ -1,9 +1,9 @@
+import { type Answer, Batch } from "../batch/batch.ts";
 import type { ConsumerState } from "../batch/consumer-state.ts";
+import { gathered, type Parts } from "../batch/stream.ts";
 import { SeenError } from "../errors.ts";
-import type { Listing } from "../identity/listing.ts";
 import { isFresh } from "../verdicts/judge.ts";
 import { takeIn } from "./intake.ts";
-import { checkForRun } from "./run.ts";
 import { type RunOptions, termsOf } from "./terms.ts";
 
 export interface Enqueued {
@@ -14,17 +14,22 @@ export interface Enqueued {
   readonly already_seen: number;
 }
 
-export async function enqueue(
-  state: ConsumerState,
-  listings: readonly Listing[],
-  options: RunOptions,
-): Promise<Enqueued> {
+/** A batch that is too long to hold is queued in parts, as `filter` judges one. */
+export async function enqueue(state: ConsumerState, parts: Parts<unknown>, options: RunOptions): Promise<Enqueued> {
   const terms = termsOf(state, options);
   if (terms.queue === false) throw new SeenError("invalid_settings", "Nothing can be queued under `queue: false`.");
-  const answer = await checkForRun(state, listings, terms);
-  const reports = new Set(
-    answer.checked.filter(({ status }) => status === "same_story").map(({ listing }) => listing.hashes),
-  );
+  const batch = new Batch(state, { ...terms, acts: true });
+  const total = { queued: 0, already_pending: 0, already_seen: 0 };
+  for await (const { listings, isLast } of gathered(parts, batch.needsWhole)) {
+    const counts = await batch.check(listings, isLast).then((answer) => queuePart(state, answer, terms));
+    for (const name of ["queued", "already_pending", "already_seen"] as const) total[name] += counts[name];
+  }
+  return total;
+}
+
+async function queuePart(state: ConsumerState, answer: Answer<unknown>, terms: RunOptions): Promise<Enqueued> {
+  const { checked } = answer;
+  const reports = new Set(checked.flatMap(({ status, listing }) => (status === "same_story" ? listing.hashes : [])));
   let queued = 0;
   const refusal = await takeIn(state, answer, terms, {
     enqueued: true,
@@ -33,6 +38,6 @@ export async function enqueue(
     },
   });
   if (refusal) throw refusal;
-  const fresh = answer.checked.filter(isFresh).length;
-  return { queued, already_pending: fresh - queued, already_seen: answer.checked.length - fresh };
+  const fresh = checked.filter(isFresh).length;
+  return { queued, already_pending: fresh - queued, already_seen: checked.length - fresh };
 }

@@ -46,7 +46,7 @@ function keptItem({ item, notes, identity }: Listing): Kept {
   } catch (error) {
     if (!(error instanceof InvalidItem)) throw error;
     const fix = "Pass plain data, or set `queue: false`";
-    throw new SeenError("invalid_item", `The item ${identity.key} ${error.message}. ${fix}. Nothing was queued.`);
+    throw new SeenError("invalid_item", `The item ${identity.key} ${error.message}. ${fix}.`);
   }
 }
 
