@@ -34,7 +34,7 @@ interface Opened {
 }
 
 /** A very large document is identified in parts, as a stream is. */
-const MAX_PART = 20_000;
+const MAX_PART = 10_000;
 
 /** Reads all that one command or call was given as one batch of listings. */
 export class BatchReader {

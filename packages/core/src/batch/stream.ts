@@ -6,8 +6,8 @@ import { tellApart } from "./shared-urls.ts";
 
 export type Parts<T> = AsyncIterable<readonly Listing<T>[]> | Iterable<readonly Listing<T>[]>;
 
-/** A listing takes about 3 KB from reading to printing. */
-const MAX_HELD = 20_000;
+/** A listing takes about 5 KB from reading to printing. */
+const MAX_HELD = 10_000;
 const MAX_HELD_TEXT = 64 * 1024 * 1024;
 /** After this long without input, the source is taken for a live one, which is answered as it comes. */
 const PATIENCE = { first: 3000, live: 20 };
