@@ -27,7 +27,7 @@ class PostNewItems:
         return cls(crawler)
 
     def process_item(self, item, spider=None):
-        # The queue keeps a plain dict whole, so a failed post is tried again even if the site drops the item.
+        # The queue keeps the item whole, so a failed post is tried again even if the site drops the item.
         self.items.append(ItemAdapter(item).asdict())
         return item
 

@@ -32,6 +32,17 @@ it("holds the conversation that serve.md shows, which names every method and par
   expect(names.filter((name) => !PAGE.includes(`\`${name}\``))).toEqual([]);
 });
 
+it("queues nothing of a call with an item that cannot be kept", async () => {
+  const { send, next } = client(project());
+  for (const kept of [null, "{", { problem: "it is a lock" }]) {
+    send(request(1, "enqueue", { consumer: "c", items: [{ id: 1 }, { id: 2 }], kept: ['{"id":1}', kept] }));
+    const message = expect.stringContaining(kept?.problem ?? "`kept` at index 1");
+    expect((await next()).error).toMatchObject({ message, data: { code: "invalid_item" } });
+  }
+  send(request(2, "process_pending", { consumer: "c" }));
+  expect(await next()).toMatchObject({ id: 2, result: { done: [] } });
+});
+
 it("answers each bad line with an error, and goes on to the last line of its input", () => {
   const bad = [
     request(1, "constructor"),

@@ -1,4 +1,5 @@
 import type { Listing, SeenRecord } from "@seen/core";
+import { asJsonValue, exactJson } from "@seen/formats";
 import { isSafeNumber, parse } from "lossless-json";
 import * as z from "zod";
 import { count } from "./tool.ts";
@@ -19,6 +20,10 @@ export function shownJson(json: string | undefined): unknown {
   const parseNumber = (digits: string): unknown => (isSafeNumber(digits) ? Number(digits) : digits);
   return json && parse(json, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue });
 }
+
+/** An item from the queue, whatever program put it there. */
+export const shownItem = (item: unknown): unknown =>
+  item === undefined ? undefined : shownJson(exactJson(asJsonValue(item)));
 
 export const label = z.object({
   title: z.string().optional(),
@@ -50,6 +55,8 @@ export const matchOf = (story: Match | undefined): Match | undefined =>
 export const pending = z.object({
   key: z.string(),
   title: z.string().optional(),
+  source_id: z.string().optional(),
+  status: z.enum(["new", "updated", "gone"]),
   reason: z.enum(["waiting", "failed", "interrupted", "given_up"]),
   attempts: count,
   last_error: z.string().optional(),

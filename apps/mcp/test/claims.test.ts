@@ -1,6 +1,8 @@
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { createTracker } from "@seen/core";
 import { expect, test } from "vitest";
+import { jsonl } from "../../../packages/jsonl/dist/index.js";
 import { codesOf, connect, numbersOf, post, posts } from "./agent.ts";
 
 const consumer = "digest";
@@ -116,6 +118,60 @@ test("without the queue, what does not fit a reply is deferred to the next call"
   expect([found.new.length, found.deferred, found.cursor]).toEqual([100, 2, undefined]);
   expect(await call("seen_filter", poll)).toMatchObject({ new: [post(101), post(102)], busy: 100 });
   expect(await failure("seen_filter", { consumer, claim })).toContain("Pass items or file");
+});
+
+test("a claim and its cursor take only their poll's sources, and a claim without input takes all", async () => {
+  const { call, write, ok } = await connect();
+  write("private.json", [post("secret")]);
+  ok(["enqueue", consumer, "private.json", "--source", "private"]);
+  const first = await call("seen_filter", { consumer, items: posts(103), claim });
+  expect(first.more).toBe(3);
+  const second = await call("seen_filter", { cursor: first.cursor });
+  expect([urlsOf(second.new), second.cursor]).toEqual([urlsOf(posts(103).slice(100)), undefined]);
+  expect((await call("seen_filter", { consumer, claim })).new).toMatchObject([{ item: post("secret") }]);
+});
+
+test("items that another agent holds take no room in a reply", async () => {
+  const { call } = await connect();
+  const poll = { consumer, items: posts(230), claim };
+  await call("seen_filter", poll);
+  expect(await call("seen_filter", poll)).toMatchObject({ new: { length: 100 }, busy: 100, more: 30 });
+});
+
+test("a commit records the version that was claimed, though later polls have queued more", async () => {
+  const { call, write, ok } = await connect();
+  const stock = (content) => post(1, { content });
+  write("seen.config.json", { updates: "latest" });
+  const found = await call("seen_filter", { consumer, items: [stock("in stock")], claim });
+  for (const content of ["sold out", "in stock"]) ok(["enqueue", consumer], JSON.stringify(stock(content)));
+  const commit = await call("seen_commit", { batch: found.batch, surfaced: [1] });
+  expect(commit).toEqual({ consumer, surfaced: 1, declined: 0, still_new: 0 });
+  expect((await call("seen_pending", { consumer })).pending).toMatchObject([{ status: "updated" }, { attempts: 0 }]);
+
+  const edits = await call("seen_filter", { consumer, claim });
+  expect(edits).toMatchObject({ new: [], updated: [{ item: stock("in stock") }] });
+  expect(await call("seen_commit", { batch: edits.batch, surfaced: [1] })).not.toHaveProperty("already_recorded");
+  expect((await call("seen_pending", { consumer })).pending).toEqual([]);
+});
+
+test("two alerts under one link are both listed and both recorded", async () => {
+  const { call, ok, records } = await connect();
+  const alerts = ["Investigating", "Resolved"].map((title) => post(1, { title, content: title }));
+  for (const alert of alerts) ok(["enqueue", consumer], JSON.stringify(alert));
+  const found = await call("seen_filter", { consumer, claim });
+  expect([...found.new, ...found.updated].map(({ item }) => item)).toEqual(alerts);
+  expect(await call("seen_commit", { batch: found.batch, surfaced: [1, 2] })).not.toHaveProperty("already_recorded");
+  expect(records(consumer).map(({ title }) => title)).toEqual(["Investigating", "Resolved"]);
+});
+
+test("an item that the library queued with a Date and a Map is shown whole", async () => {
+  const { call, path } = await connect();
+  const tracker = createTracker({ backend: jsonl({ dir: path(".state") }) });
+  await tracker.enqueue(consumer, [post(1, { at: new Date(0), votes: new Map([["up", 2n ** 70n]]) })]);
+  await tracker.close();
+  const item = post(1, { at: "1970-01-01T00:00:00.000Z", votes: { up: String(2n ** 70n) } });
+  expect((await call("seen_why", { consumer, item: item.url })).pending.item).toEqual(item);
+  expect((await call("seen_filter", { consumer, claim })).new[0].item).toEqual(item);
 });
 
 test("a claim that cannot be saved lets its items go", async () => {

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, cli, configure, posts, titles
+from conftest import ROOT, cli, configure, posts, titles, until
 from seen_tracker import Once, SeenError, Tracker
 
 
@@ -154,6 +154,30 @@ def test_a_handler_past_the_configs_timeout_is_told_and_holds_up_no_other():
         assert seen.is_new("c", "slow")
 
 
+def test_a_handler_that_has_timed_out_keeps_its_lease_until_it_ends(seen):
+    may_end, got = threading.Event(), []
+    assert seen.process("c", ["slow"], lambda item: may_end.wait(60), timeout="100ms", lease="2s").failed
+    time.sleep(3)
+    assert seen.process("c", ["slow"], got.append).busy == ["slow"]
+    may_end.set()
+    until(lambda: seen.process_pending("c", got.append).done)
+    assert got == ["slow"]
+
+
+def test_a_poll_gets_its_own_sources_items_and_the_pending_calls_get_all(seen):
+    for source in "abc":
+        seen.process("c", posts(source), lambda item: 1 / 0, source=source)
+    assert [(one.source_id, one.status) for one in seen.pending("c")] == [(source, "new") for source in "abc"]
+    assert seen.process("c", [], print).done == []
+    assert titles(seen.process("c", [], lambda item: None, source="b").done) == ["b"]
+    with seen.claim_pending("c") as claim:
+        assert titles(claim.new) == ["a", "c"]
+        claim.commit(claim.new[0])
+    attempts = []
+    assert titles(seen.process_pending("c", lambda item, context: attempts.append(context.attempt)).done) == ["c"]
+    assert (attempts, seen.pending("c")) == ([3], [])
+
+
 @pytest.mark.parametrize("concurrency", [1, 3])
 def test_a_handler_may_call_the_tracker(seen, concurrency):
     def post(item):
@@ -216,7 +240,7 @@ def test_once(seen):
         seen.once("c", 2**60, lambda: 1 / 0)
     value = {"n": 2**60 + 1, "to": ("a",)}
     assert seen.once("c", 2**60, lambda context: value).value is value
-    assert seen.once("c", str(2**60), lambda: 1 / 0) == Once({"n": 2**60 + 1, "to": ["a"]}, True)
+    assert seen.once("c", str(2**60), lambda: 1 / 0) == Once({"n": 2**60 + 1, "to": ("a",)}, True)
     assert [seen.once("c", "none", lambda: None) for _ in "12"] == [Once(None, False), Once(None, True)]
     assert [seen.once("c", "huge", lambda: 10**5000).repeated for _ in "12"] == [False, True]
     assert seen.pending("c") == []

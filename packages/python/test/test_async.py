@@ -117,6 +117,36 @@ async def test_a_timeout_cancels_the_handler(seen):
 
 
 @with_tracker
+async def test_a_handler_that_cleans_up_after_its_timeout_keeps_its_lease_until_then(seen):
+    may_end = asyncio.Event()
+
+    async def hang(item):
+        try:
+            await asyncio.Event().wait()
+        finally:
+            await may_end.wait()
+
+    assert (await seen.process("c", ["a"], hang, timeout="100ms", lease="1h")).failed
+    assert (await seen.process("c", ["a"], print)).busy == ["a"]
+    may_end.set()
+    for _ in range(500):
+        if (await seen.process_pending("c", lambda item: None)).done:
+            break
+        await asyncio.sleep(0.02)
+    assert await seen.pending("c") == []
+
+
+@with_tracker
+async def test_the_pending_calls_take_every_source(seen):
+    for source in "ab":
+        await seen.process("c", [source], lambda item: 1 / 0, source=source)
+    async with seen.claim_pending("c", limit=1) as claim:
+        assert claim.new == ["a"]
+        await claim.commit()
+    assert (await seen.process_pending("c", lambda item: asyncio.sleep(0))).done == ["b"]
+
+
+@with_tracker
 async def test_once_waits_for_the_holder_and_a_claim_commits(seen):
     calls = [seen.once("c", "a", functools.partial(asyncio.sleep, 0.05, "sent")) for _ in range(3)]
     assert sorted(await asyncio.gather(*calls), key=repr) == [Once("sent", False), *[Once("sent", True)] * 2]

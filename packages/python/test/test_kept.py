@@ -1,16 +1,23 @@
 import dataclasses
 import enum
 import json
+import subprocess
 import sys
 import uuid
-from datetime import date, datetime, timedelta, timezone
+from collections import deque
+from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import feedparser
+import pydantic
 import pytest
-from conftest import FEED, cli
+from conftest import FEED, ROOT, cli
+from seen_tracker import Once
 
 URL = "https://blog.example/a"
 WHEN = datetime(2026, 1, 2, tzinfo=timezone.utc)
@@ -45,6 +52,9 @@ ITEMS = {
     "datetimes": {"url": URL, "date": WHEN, "naive": datetime(2026, 1, 2, 3), "age": timedelta(1, 2, 3)},
     "the repeated hour": {"url": URL, "date": datetime(2026, 10, 25, 2, 30, fold=1, tzinfo=ZoneInfo("Europe/Paris"))},
     "values": {"id": uuid.UUID(int=7), "all": [Decimal("1.10"), float("nan"), Level.HIGH, {1, 2}, ("a", 1.0)]},
+    "more values": {"id": 2**70, "all": [b"\xff", bytearray(b"a"), time(1, 2), Fraction(1, 3), Path("a"), deque([1j])]},
+    "keys that are no text": {"url": URL, "votes": {(1, 2): "a", WHEN: "b", None: "c", "null": "d"}, 1.5: 2},
+    "a field with the note's name": {"url": URL, "_seen_python": {"type": "date"}},
     "dataclass": Post(URL, WHEN, (Link(URL, WHEN.date()),)),
     "dataclass that converts": Priced(URL, 3),
     "named tuple": Link(URL, WHEN.date()),
@@ -95,7 +105,7 @@ def test_without_its_class_it_comes_as_a_dict_and_stays_owed(seen, monkeypatch, 
 @pytest.mark.parametrize("name", ["this:s", "builtins:print", "pathlib:Path"])
 def test_a_note_imports_and_calls_nothing(seen, name):
     item = {"url": URL, "_seen_python": {"type": name, "members": {}}}
-    seen.enqueue("c", [item])
+    cli("enqueue", "c", stdin=json.dumps(item))
     assert seen.pending("c")[0].item == item and "this" not in sys.modules
 
 
@@ -122,7 +132,72 @@ class Problem(Exception):
 
 
 @pytest.mark.parametrize("kind", [Connected, Scored, Problem])
-def test_what_is_private_or_could_not_come_back_is_pending_by_identity_only(seen, kind, caplog):
+def test_a_class_that_could_not_come_back_is_kept_as_its_public_fields(seen, kind):
     seen.enqueue("c", [kind(URL)])
-    assert [(one.key, one.item) for one in seen.pending("c")] == [(URL, None)]
-    assert "identity_only" in [getattr(record, "code", None) for record in caplog.records]
+    [item] = seen.process_pending("c", lambda one: one.url).done
+    assert item["url"] == URL and "hunter2" not in repr(item)
+
+
+def test_a_pydantic_model_is_kept_as_its_fields(seen):
+    class Author(pydantic.BaseModel):
+        name: str
+
+    class Article(pydantic.BaseModel):
+        url: pydantic.HttpUrl
+        published: datetime
+        author: Author
+
+    seen.enqueue("c", [Article(url=URL, published=WHEN, author=Author(name="Editors"))])
+    item = seen.pending("c")[0].item
+    assert item == {"url": URL, "published": WHEN, "author": {"name": "Editors"}} and item.author.name == "Editors"
+
+
+def test_an_object_that_refers_to_itself_still_does(seen):
+    item = SimpleNamespace(url=URL, replies=[])
+    item.replies.append({"to": item, "among": item.replies})
+    seen.enqueue("c", [item])
+    kept = seen.pending("c")[0].item
+    assert kept.replies[0]["to"] is kept and kept.replies[0]["among"] is kept.replies
+
+
+RESULTS = [*ITEMS.values(), WHEN, (1, 2), b"", 1.0, 1e20, [2.0, 2.5], {2**70}, False, ""]
+
+
+def test_the_results_of_once_are_kept_as_items_are(seen):
+    for key, value in enumerate(RESULTS):
+        assert seen.once("c", key, lambda: value).value is value
+        again = seen.once("c", key, lambda: 1 / 0).value
+        assert (type(again), repr(again)) == (type(value), repr(value))
+
+
+def test_a_result_that_cannot_be_kept_is_left_out_and_its_key_is_recorded(seen, caplog):
+    assert not seen.once("c", "a", object).repeated
+    assert seen.once("c", "a", object) == Once(None, True) and "has no fields" in caplog.text
+
+
+def test_the_notes_of_earlier_releases_are_read(seen):
+    day = {"type": "date"}
+    links = {"type": "tuple", "members": {"0": {"type": "test_kept:Link", "members": {"day": day}}}}
+    note = {"type": "test_kept:Post", "members": {"published": {"type": "datetime"}, "links": links}}
+    data = {"url": URL, "published": WHEN.isoformat(), "links": [{"url": URL, "day": "2026-01-02"}]}
+    cli("enqueue", "c", stdin=json.dumps({**data, "_seen_python": note}))
+    assert seen.process_pending("c", lambda item: None).done == [ITEMS["dataclass"]]
+
+
+def test_what_typescript_kept_comes_as_plain_values(seen):
+    core, files = ((ROOT / f"packages/{name}/dist/index.js").as_uri() for name in ("core", "jsonl"))
+    script = f"""
+        const [{{ createTracker }}, {{ jsonl }}] = [await import("{core}"), await import("{files}")];
+        const seen = createTracker({{ backend: jsonl({{ dir: ".state" }}) }});
+        const values = {{
+          at: new Date(0), votes: new Map([["a", 2n ** 70n]]), pairs: new Map([[1, new Set(["b"])]]),
+          bytes: Buffer.from("hi"), link: new URL("{URL}"),
+        }};
+        await seen.enqueue("c", [{{ id: 1, ...values }}]);
+        await seen.once("orders", "a", () => values);
+        await seen.close();
+    """
+    subprocess.run(["node", "--input-type=module", "-e", script], check=True)
+    values = {"at": "1970-01-01T00:00:00.000Z", "votes": {"a": 2**70}, "pairs": [[1, ["b"]]], "bytes": "aGk="}
+    assert seen.process_pending("c", lambda item: None).done == [{"id": 1, **values, "link": URL}]
+    assert seen.once("orders", "a", print) == Once({**values, "link": URL}, True)

@@ -3,6 +3,7 @@ import enum
 import json
 import random
 import sqlite3
+import threading
 import uuid
 from collections import namedtuple
 from contextlib import closing
@@ -48,7 +49,6 @@ def row(url, content):
 
 
 KINDS = {
-    "dataclass with an object": lambda url, content: Holder(url, content, object()),
     "local dataclass": dataclasses.make_dataclass("Local", ["url", "content"]),
     "scrapy": Scraped,
     "namedtuple": namedtuple("Named", "url content"),
@@ -61,17 +61,30 @@ KINDS = {
 
 
 @pytest.mark.parametrize("make", KINDS.values(), ids=KINDS)
-def test_what_cannot_be_rebuilt_is_identified_by_its_fields_and_never_comes_back_altered(seen, make):
+def test_any_object_is_identified_by_its_fields_and_kept_as_them(seen, make):
     item, got = make(url=URL, content="One"), []
     assert seen.enqueue("c", [item]).queued == 1
-    assert [(one.key, one.item) for one in seen.pending("c")] == [(seen.why("c", URL).key, None)]
-    assert seen.process("c", [], got.append).done == []
+    [pending] = seen.pending("c")
+    assert pending.key == seen.why("c", URL).key
+    assert (pending.item["url"], pending.item["content"]) in [(URL, "One"), (urlsplit(URL), b"One")]
+    assert seen.bulk_filter("other", [item, pending.item]).already_seen == [pending.item]
     assert seen.process("c", [item], got.append).done[0] is item
     assert len(got) == 1 and got[0] is item and seen.pending("c") == []
     assert not seen.is_new("c", {"url": URL, "content": "One"})
     edited = make(url=URL, content="Two")
     assert seen.bulk_filter("c", [edited]).updated[0] is edited
     assert seen.mark_surfaced("c", edited).updated == 1
+
+
+@pytest.mark.parametrize("session", [object(), threading.Lock(), iter([]), print], ids=lambda one: type(one).__name__)
+def test_what_cannot_be_kept_is_invalid_before_anything_acts_unless_it_need_not_be_queued(seen, session):
+    items, got = [{"id": 1}, Holder(URL, "One", session)], []
+    with pytest.raises(SeenError, match="blog.example/a cannot be kept: a .*`queue=False`") as refusal:
+        seen.process("c", items, got.append)
+    assert (refusal.value.code, got, seen.pending("c")) == ("invalid_item", [], [])
+    assert seen.process("c", items, got.append, queue=False).done[1] is got[1] is items[1]
+    assert seen.process("c", items, got.append).already_seen == items
+    assert not seen.is_new("c", {"url": URL, "content": "One"})
 
 
 def test_plain_values_come_back_from_the_queue_exactly(seen):

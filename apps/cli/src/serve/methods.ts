@@ -1,8 +1,10 @@
-import type { Claim, HandlerContext, Item, Listing, Pending, ProcessOptions, Tracker } from "@seen/core";
+import type { Claim, HandlerContext, Item, Pending, ProcessOptions, Tracker } from "@seen/core";
+import { asJsonValue } from "@seen/formats";
 import manifest from "../../package.json" with { type: "json" };
 import type { Call } from "./call.ts";
 import { readFeed } from "./feed.ts";
 import type { Jobs } from "./jobs.ts";
+import { toQueue } from "./kept.ts";
 import { textOf } from "./references.ts";
 import { inLibraryNames } from "./wording.ts";
 
@@ -30,27 +32,8 @@ function optionsOf({ params }: Call): object | undefined {
   return params.incomplete ? { ...options, snapshot: false } : options;
 }
 
-/** The library queues only plain objects whole. */
-class NotJson {}
-
-/** The items, with what the client wants the queue to keep of each: a JSON text, or for null only its identity. */
-async function toQueue(call: Call, { tracker }: Host): Promise<(object | Listing<object>)[]> {
-  const { consumer, items } = call;
-  const { kept } = call.params;
-  if (!Array.isArray(kept)) return items;
-  const { source } = (optionsOf(call) ?? {}) as ProcessOptions;
-  const { valid, invalid } = await tracker.identify(consumer, items, { source });
-  // The call itself then says what is wrong.
-  if (invalid.length > 0) return items;
-  return valid.map((listing, at) => {
-    const json: unknown = kept[at];
-    if (json === null) Object.setPrototypeOf(listing.item, NotJson.prototype);
-    if (typeof json !== "string") return listing;
-    // A text that does not parse would stop every later run.
-    JSON.parse(json);
-    return listing.with({ json });
-  });
-}
+const itemsOf = (call: Call, { tracker }: Host) =>
+  toQueue(call, tracker, (optionsOf(call) as ProcessOptions | undefined)?.source);
 
 /** The library's handler for `process` and `once`, which calls the client's. */
 function handlerFor(call: Call, { tracker, jobs }: Host) {
@@ -63,25 +46,32 @@ function handlerFor(call: Call, { tracker, jobs }: Host) {
   };
 }
 
-async function processItems(call: Call, host: Host): Promise<object> {
+async function processItems(call: Call, host: Host, polls: boolean): Promise<object> {
   const handle = handlerFor(call, host);
   const options = { signal: call.controller.signal, ...optionsOf(call) };
-  const items = await toQueue(call, host);
-  const result = await host.tracker.process(call.consumer, items, (item, context) => handle(context, item), options);
+  const handler = (item: object, context: HandlerContext): Promise<unknown> => handle(context, item);
+  const result = polls
+    ? await host.tracker.process(call.consumer, await itemsOf(call, host), handler, options)
+    : await host.tracker.processPending(call.consumer, handler, options);
+  // The client did not ask for this end, so a list of what was done until then must not pass for the whole.
+  if (call.isAbandoned) throw call.controller.signal.reason;
   const failed = result.failed.map(({ item, error }) => ({ item, error: call.describe(error) }));
   return call.references.inLists({ ...result, failed });
 }
 
-function once(call: Call, host: Host): Promise<object> {
+async function once(call: Call, host: Host): Promise<object> {
   const handle = handlerFor(call, host);
   const options = { signal: call.controller.signal, ...optionsOf(call) };
   const act = async (context: HandlerContext): Promise<unknown> => (await handle(context)) ?? undefined;
-  return host.tracker.once(call.consumer, call.params.key as string, act, options);
+  const { value, repeated } = await host.tracker.once(call.consumer, call.params.key as string, act, options);
+  return { value: asJsonValue(value), repeated };
 }
 
 /** The claim is one job, which lasts for as long as the client works on it. */
-async function claimItems(call: Call, host: Host): Promise<void> {
-  const claim = await host.tracker.claim(call.consumer, await toQueue(call, host), optionsOf(call));
+async function claimItems(call: Call, host: Host, polls: boolean): Promise<void> {
+  const claim = polls
+    ? await host.tracker.claim(call.consumer, await itemsOf(call, host), optionsOf(call))
+    : await host.tracker.claimPending(call.consumer, optionsOf(call));
   const { held, idempotencyKey, ...lists } = claim;
   const params = {
     ...call.references.inLists(lists),
@@ -125,7 +115,7 @@ export const METHODS: Readonly<Record<string, Method>> = {
   bulk_filter: withLists(POLL, (call, tracker) => tracker.bulkFilter(call.consumer, call.items, optionsOf(call))),
   mark_surfaced: method(MANY, (call, { tracker }) => tracker.markSurfaced(call.consumer, call.items, optionsOf(call))),
   enqueue: method(QUEUED, async (call, host) =>
-    host.tracker.enqueue(call.consumer, await toQueue(call, host), optionsOf(call)),
+    host.tracker.enqueue(call.consumer, await itemsOf(call, host), optionsOf(call)),
   ),
   pending: method(["consumer", "options"], async (call, { tracker }) =>
     (await tracker.pending(call.consumer, optionsOf(call))).map(pendingEntry),
@@ -142,13 +132,15 @@ export const METHODS: Readonly<Record<string, Method>> = {
   }),
   read_feed: method(["base64", "encoding"], ({ params }) => readFeed(params.base64, params.encoding ?? undefined)),
 
-  process: method(QUEUED, processItems),
+  process: method(QUEUED, (call, host) => processItems(call, host, true)),
+  process_pending: method(["consumer", "options"], (call, host) => processItems(call, host, false)),
   once: method(["consumer", "key", "options"], once),
   record: method(["job", "metadata"], ({ params }, { jobs }) =>
     jobs.tool(params.job, "context").record(params.metadata),
   ),
 
-  claim: method(QUEUED, claimItems),
+  claim: method(QUEUED, (call, host) => claimItems(call, host, true)),
+  claim_pending: method(["consumer", "options"], (call, host) => claimItems(call, host, false)),
   commit: onClaim((claim, items, options) => claim.commit(items, options)),
   release: onClaim((claim, items, options) => claim.release(items, options)),
   extend: method(["job", "lease"], ({ params }, { jobs }) =>

@@ -1,10 +1,10 @@
 import { keptJsonOf } from "@seen/core/app";
-import { exactJson } from "@seen/formats";
+import { asJsonValue, exactJson } from "@seen/formats";
 
 /** An item in an answer: its index among the call's own, or else its JSON text, as the queue kept it. */
 export type Reference = number | string;
 
-export const textOf = (item: unknown): string => keptJsonOf(item) ?? exactJson(item);
+export const textOf = (item: unknown): string => keptJsonOf(item) ?? exactJson(asJsonValue(item));
 
 /** Lets a client put its own objects into the results. */
 export class References {
@@ -14,6 +14,11 @@ export class References {
     for (const [index, item] of items.entries()) {
       if (!this.#indexes.get(item)?.push(index)) this.#indexes.set(item, [index]);
     }
+  }
+
+  /** Lets another object stand for the item at this index. */
+  alias(standIn: object, index: number): void {
+    this.#indexes.set(standIn, [index]);
   }
 
   to(item: unknown): Reference {

@@ -94,8 +94,6 @@ export class Server implements Host {
     const { id } = call;
     try {
       const result = await this.#run(name, call);
-      // The client did not ask for this end, so a list of what was done until then must not pass for the whole.
-      if (call.isAbandoned && name === "process") throw call.controller.signal.reason;
       if (id !== undefined) this.channel.send({ id, result: result ?? null });
     } catch (error) {
       const { message, ...data } = call.describe(error);

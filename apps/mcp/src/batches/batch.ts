@@ -27,6 +27,8 @@ const headSchema = z.object({
       rest: count,
       /** In the first part: the idempotency keys of those of them that were in the call's input. */
       given: z.array(z.string()).optional(),
+      /** In the first part, if its call had input: whose pending items later parts may claim. */
+      reach: z.object({ sources: z.array(z.string()).readonly(), enqueued: z.boolean() }).optional(),
     })
     .optional(),
 });
@@ -87,8 +89,11 @@ export class Batch {
     return this.#parse(entrySchema, this.#lines[n - 1] ?? "");
   }
 
+  /** To the end of their part. */
   *entriesAfter(after: number): Generator<Entry> {
-    for (let n = after + 1; n <= this.size; n++) yield this.entry(n);
+    let end = 0;
+    for (const { size } of this.#heads) if (end <= after) end += size;
+    for (let n = after + 1; n <= end; n++) yield this.entry(n);
   }
 
   #parse<T>(schema: z.ZodType<T>, line: string): T {

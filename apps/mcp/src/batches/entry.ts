@@ -3,7 +3,7 @@ import type { Consumer } from "@seen/core/app";
 import { isLosslessNumber, parse } from "lossless-json";
 import * as z from "zod";
 import { count, jsonObject } from "../tool.ts";
-import { label, labelOf, matchOf, shownJson, storyMatch } from "../views.ts";
+import { label, labelOf, matchOf, shownItem, shownJson, storyMatch } from "../views.ts";
 
 /** What a reply says of an item. */
 export const shown = z.object({
@@ -24,8 +24,6 @@ export const entrySchema = z.object({
   stamp: jsonObject,
   /** By which it is recorded with its story's first item. */
   reportStamp: jsonObject.optional(),
-  /** The id of the claim that holds it. */
-  claim: z.string().optional(),
   /** As JSON text, so that long numbers keep their digits. */
   metadata: z.string().optional(),
   /** Kept only for same-story detection. */
@@ -38,7 +36,7 @@ export type Entry = z.infer<typeof entrySchema>;
 export interface Offer {
   readonly listing: Listing;
   readonly status: Entry["status"];
-  readonly claim?: { readonly id: string; readonly attempt?: number; readonly idempotencyKey?: string };
+  readonly claim?: { readonly attempt: number; readonly idempotencyKey: string | undefined };
   /** The agent has no copy of it. */
   readonly isFromQueue?: boolean;
 }
@@ -57,13 +55,12 @@ export function entriesOf(service: Consumer, offers: readonly Offer[], after = 0
         attempt: claim?.attempt,
         idempotency_key: claim?.idempotencyKey,
         previous: shownJson(notes.previous),
-        item: isFromQueue ? shownJson(notes.json) : undefined,
+        item: isFromQueue ? (shownJson(notes.json) ?? shownItem(listing.item)) : undefined,
         first,
       },
       story: matchOf(notes.story),
       stamp: service.stamp(listing.with({ skipped: undefined })),
       reportStamp: status === "same_story" ? service.stamp(listing) : undefined,
-      claim: claim?.id,
       metadata: identity.metadata,
       body: service.settings.sameStory ? identity.content : undefined,
     });

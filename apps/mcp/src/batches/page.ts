@@ -22,13 +22,13 @@ export const pageSchema = z.object({
 export type Page = z.infer<typeof pageSchema>;
 
 /** The first entries, as many as suit one reply. A story's reports stay with its first item. */
-export function fitting(entries: Iterable<Entry>): Entry[] {
+export function fitting(entries: Iterable<Entry>, mustList?: (entry: Entry) => boolean): Entry[] {
   const page: Entry[] = [];
   let bytes = 0;
   for (const entry of entries) {
     bytes += Buffer.byteLength(JSON.stringify([entry.shown, entry.story]));
     const isFull = page.length >= PAGE_SIZE || (bytes > MAX_BYTES && page.length > 0);
-    if (isFull && entry.shown.first === undefined) break;
+    if (isFull && entry.shown.first === undefined && !mustList?.(entry)) break;
     page.push(entry);
   }
   return page;
@@ -36,7 +36,8 @@ export function fitting(entries: Iterable<Entry>): Entry[] {
 
 export function pageOf(batch: Batch, after: number): Page {
   const page: Page = { batch: batch.name, new: [], updated: [], ...batch.head.tally };
-  const entries = fitting(batch.entriesAfter(after));
+  // A claim has chosen its page already, and holds all of it.
+  const entries = fitting(batch.entriesAfter(after), ({ shown }) => shown.attempt !== undefined);
   for (const { status, shown, story } of entries) {
     page[status] ??= [];
     (page[status] as object[]).push(status === "same_story" ? { ...shown, ...story } : { ...shown, related: story });

@@ -31,14 +31,10 @@ function listingsOf(service: Consumer, entries: readonly Entry[], itemOf: (entry
 /** Ends the claims on them too. Gives how many fresh ones had a record already. */
 async function record(service: Consumer, entries: readonly Entry[], listings: readonly Listing[]): Promise<number> {
   // A report may have been recorded as such, which is no second delivery, so reports are not counted.
-  const claims = entries.map(({ status, claim }) => (status === "same_story" ? "" : claim));
-  let known = 0;
-  for (const claim of new Set(claims)) {
-    const group = listings.filter((_, at) => claims[at] === claim);
-    const { already_seen } = await service.mark(group);
-    const wasRecordedByClaim = claim !== undefined && service.settings.delivery === "at-most-once";
-    if (claim !== "" && !wasRecordedByClaim) known += already_seen;
-  }
+  const isReport = (at: number): boolean => entries[at]?.status === "same_story";
+  const [fresh, reports] = [listings.filter((_, at) => !isReport(at)), listings.filter((_, at) => isReport(at))];
+  const known = fresh.length > 0 ? (await service.mark(fresh)).already_seen : 0;
+  if (reports.length > 0) await service.mark(reports);
   return known;
 }
 
@@ -74,7 +70,7 @@ export const commit = defineTool({
   async run({ batch: name, metadata, ...given }, { project, warn }) {
     const folder = new BatchFolder(project.stateDir);
     const batch = folder.load(name);
-    const { consumer } = batch.head;
+    const { consumer, claim } = batch.head;
     const declined = new Set(given.declined);
     const chosen = chosenFrom(batch, new Set(given.surfaced), declined);
     // Marking again is not harmless: it would undo a forget, or under `latest` put an old version back on top.
@@ -93,10 +89,11 @@ export const commit = defineTool({
       return stampedItem(entry, declined.has(n) ? { ...metadata, declined: true } : metadata, reportsOf(n));
     });
     const known = await record(service, entries, listings);
+    const wasRecordedByClaim = claim !== undefined && service.settings.delivery === "at-most-once";
 
     const followers = due.flatMap(reportsOf);
     // Of stories that were told before this batch. A claim has recorded those already.
-    const told = reportsOf(undefined).filter(({ claim }) => !claim);
+    const told = claim ? [] : reportsOf(undefined);
     let retold = followers.length;
     try {
       folder.noteCommitted(name, [...due, ...numbersOf(followers)]);
@@ -112,7 +109,7 @@ export const commit = defineTool({
       consumer,
       surfaced: due.length - declinedNow,
       declined: declinedNow,
-      already_recorded: known || undefined,
+      already_recorded: wasRecordedByClaim ? undefined : known || undefined,
       already_committed: chosen.length - due.length || undefined,
       same_story: retold || undefined,
       still_new: batch.size + batch.unclaimed - settled.size - reports.length,

@@ -15,7 +15,7 @@ const input = itemsInput.extend({
     .optional(settingsSchema().shape.lease.def.innerType)
     .describe(
       "How long you need to deliver and commit, such as 15m. Holds the listed items against other agents, keeps " +
-        "them until they are committed, and adds those that earlier runs left. Without items or file, gives only those",
+        "them until they are committed, and adds those that earlier runs left of the same sources. Without items or file, gives all that is left",
     ),
   limit: count.optional().describe("At most this many items in the batch; the rest are deferred"),
   cursor: z.string().optional().describe("By itself: lists the next part of an earlier result"),

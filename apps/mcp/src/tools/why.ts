@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { consumer, count, defineTool, idSource, item, NO_ANSWER, READS } from "../tool.ts";
-import { mention, pending, record, recordOf, textOf } from "../views.ts";
+import { mention, pending, record, recordOf, shownItem, textOf } from "../views.ts";
 
 const MAX_MATCHES = 20;
 
@@ -39,6 +39,7 @@ export const why = defineTool({
     const matches = explanation.matches
       .slice(-MAX_MATCHES)
       .map((one) => ({ ...one, source_id: textOf(one.source_id), record: one.record && recordOf(one.record) }));
-    return { ...explanation, matches, versions: explanation.matches.length };
+    const owed = explanation.pending && { ...explanation.pending, item: shownItem(explanation.pending.item) };
+    return { ...explanation, pending: owed, matches, versions: explanation.matches.length };
   },
 });

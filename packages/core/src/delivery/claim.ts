@@ -5,14 +5,17 @@ import type { Owed } from "../outbox/queue.ts";
 import type { Held } from "./held.ts";
 import { outcomeJson } from "./job.ts";
 import type { OnOutcome } from "./outcomes.ts";
-import { checkForRun, startRun } from "./run.ts";
+import { checkForRun, type Run, startRun } from "./run.ts";
 import type { Session } from "./session.ts";
-import { type RunOptions, termsOf } from "./terms.ts";
+import { type Reach, type RunOptions, termsOf } from "./terms.ts";
 
 /** Items that are held all at once, until each is committed, released or expired. */
 export class Holding<T> {
   /** In order, whether or not they have been settled since. */
   readonly held: readonly Held<T>[];
+  /** Under `preview`, the items that would have come next. */
+  readonly next: readonly Owed<T>[];
+  readonly reach: Reach | undefined;
   readonly #state: ConsumerState;
   readonly #session: Session<T>;
 
@@ -31,19 +34,27 @@ export class Holding<T> {
       if (isTaking && outcome !== "done") onOutcome(listing, outcome);
     });
     const held = await run.session.turn([], terms.limit ?? Number.POSITIVE_INFINITY);
+    const next = terms.preview ? await run.session.preview(terms.preview) : [];
     // Reported as it will be once they are committed.
     for (const { versions } of held)
       for (const owed of versions) run.onFate(owed, owed === (versions.at(-1) as Owed<T>) ? "done" : "already_seen");
     run.outcomes.report();
     isTaking = false;
     if (run.refusal) state.ledger.setup.warn("limit_exceeded", run.refusal.message);
-    return new Holding(state, run.session, held);
+    return new Holding(state, run, held, next);
   }
 
-  private constructor(state: ConsumerState, session: Session<T>, held: readonly Held<T>[]) {
+  private constructor(
+    state: ConsumerState,
+    { session, scope }: Run<T>,
+    held: readonly Held<T>[],
+    next: readonly Owed<T>[],
+  ) {
     this.#state = state;
     this.#session = session;
     this.held = held;
+    this.next = next;
+    this.reach = scope.reach;
   }
 
   get isSettled(): boolean {

@@ -22,6 +22,7 @@ import { claimantOf, type RunOptions } from "./terms.ts";
 /** A call that acts, once its fresh items are safe in the outbox. */
 export interface Run<T> {
   readonly terms: RunOptions;
+  readonly scope: Scope;
   readonly session: Session<T>;
   readonly schedule: Schedule<T>;
   readonly outcomes: Outcomes<T>;
@@ -116,6 +117,7 @@ export async function startRun<T>(
   const session = new Session(state, new Leases<T>(ledger, holder), { terms, schedule, isDigest, onFate });
   return {
     terms,
+    scope,
     session,
     schedule,
     outcomes,

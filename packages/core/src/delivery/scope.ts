@@ -5,7 +5,7 @@ import { sourceHash } from "../identity/scheme.ts";
 import { timeOf } from "../identity/time.ts";
 import type { PendingRow } from "../rows/head.ts";
 import type { Setup } from "../store/guarded-store.ts";
-import type { RunOptions } from "./terms.ts";
+import type { Reach, RunOptions } from "./terms.ts";
 
 /** Which pending items a call is handed. Each handler is meant for its own sources, and must get no other's. */
 export class Scope {
@@ -17,18 +17,24 @@ export class Scope {
   readonly #isGuard: boolean;
   #hasWarned: boolean;
 
-  constructor(checked: readonly Checked[], { inputs, lone, queue, listedOnly }: RunOptions) {
+  constructor(checked: readonly Checked[], { inputs, lone, queue, listedOnly, reach }: RunOptions) {
     const sources = new Set<string>();
     for (const { listing } of checked) sources.add(listing.hashes.source);
     for (const { source } of inputs ?? []) if (source !== undefined) sources.add(sourceHash(source));
     // An empty poll of no source. Its leavings are not among what it listed.
-    this.#takesEnqueued = checked.every(({ status }) => status === "gone") && [...sources].every((one) => one === "");
+    const isBlank = checked.every(({ status }) => status === "gone") && [...sources].every((one) => one === "");
+    this.#takesEnqueued = reach?.enqueued ?? isBlank;
     if (sources.size === 0) sources.add("");
-    this.#sources = inputs && sources;
+    this.#sources = reach ? new Set(reach.sources) : inputs && sources;
     // The handler of one item without a source may be guarding that event, and ignoring its argument.
     this.#isGuard = lone === true && sources.has("") && queue !== true;
     this.takesBacklog = queue !== false && !this.#isGuard && !listedOnly;
     this.#hasWarned = listedOnly === true;
+  }
+
+  /** Undefined if it takes all. */
+  get reach(): Reach | undefined {
+    return this.#sources && { sources: this.takesBacklog ? [...this.#sources] : [], enqueued: this.#takesEnqueued };
   }
 
   /** For a version of an item that the call has listed. */

@@ -2,6 +2,7 @@ import { type ConsumerState, upkeep } from "../batch/consumer-state.ts";
 import type { Listing } from "../identity/listing.ts";
 import { askFor, giveUp, type Refusal } from "../outbox/moves.ts";
 import type { Owed } from "../outbox/queue.ts";
+import { isHeld } from "../rows/head.ts";
 import type { Ask } from "../store/ask.ts";
 import type { Draft } from "../store/draft.ts";
 import { type Claimed, type Ending, end, type Held, heldOf, needsStoring, reportsOf, take } from "./held.ts";
@@ -26,6 +27,8 @@ interface Claims<T> {
   readonly taken: Claimed<T>[][];
   readonly refused: (readonly [Owed<T>, Refusal])[];
   readonly unused: (readonly Owed<T>[])[];
+  /** An item did not fit. */
+  isFull: boolean;
 }
 
 const MAX_LOOK_AHEAD = 512;
@@ -39,6 +42,7 @@ export class Session<T> {
   readonly #options: SessionOptions<T>;
   /** How far to look past what is wanted, as other workers may have taken the next items. */
   #lookAhead = 0;
+  #isFull = false;
   /** Recorded for the first time since the last upkeep; undefined if nothing was recorded. */
   #added: Listing[] | undefined;
 
@@ -54,22 +58,35 @@ export class Session<T> {
    */
   async turn(endings: readonly Ending<T>[], wanted = 0, eager = false): Promise<Held<T>[]> {
     const { ledger } = this.#state;
-    const { schedule, terms } = this.#options;
+    const { schedule } = this.#options;
     const chunks = [...ledger.chunks(endings, ({ held }) => sizeOf(held.versions[0] as Owed))];
     while (chunks.length > 1) await this.#step(chunks.shift() as Ending<T>[], [], 0);
     const taken: Held<T>[] = [];
     for (let ending = chunks[0] ?? []; ; ending = []) {
-      const room = eager && taken.length > 0 ? 0 : wanted - taken.length;
-      const count = room && Math.min(room + (terms.fits ? 0 : this.#lookAhead), ledger.store.raw.batchSize);
+      const room = this.#isFull || (eager && taken.length > 0) ? 0 : wanted - taken.length;
+      const count = room && Math.min(room + this.#lookAhead, ledger.store.raw.batchSize);
       const next = await schedule.next(count, taken.length > 0);
-      const [chunk = []] = ledger.chunks(next, (versions) => sizeOf(versions[0] as Owed));
-      const misfit = terms.fits ? chunk.findIndex((versions) => !terms.fits?.((versions.at(-1) as Owed).listing)) : -1;
-      const offer = misfit < 0 ? chunk : chunk.slice(0, misfit);
-      if (misfit >= 0) schedule.close();
+      const [offer = []] = ledger.chunks(next, (versions) => sizeOf(versions[0] as Owed));
       schedule.putBack(next.slice(offer.length));
       if (ending.length + offer.length === 0) return taken;
       for (const held of await this.#step(ending, offer, room)) taken.push(held);
     }
+  }
+
+  /** Up to `count` of the items that would come next, going by their rows as they were read. It ends the taking. */
+  async preview(count: number): Promise<Owed<T>[]> {
+    const { schedule, onFate } = this.#options;
+    const now = this.#state.ledger.setup.now();
+    const items: Owed<T>[] = [];
+    while (items.length < count) {
+      const [versions] = await schedule.next(1);
+      if (!versions) break;
+      const head = versions[0]?.row?.head;
+      const refusal = head?.reason === "given_up" ? head.reason : head && isHeld(head, now) && "busy";
+      if (refusal) for (const owed of versions) onFate(owed, refusal);
+      else items.push(...this.#shownOf(versions));
+    }
+    return items.slice(0, count);
   }
 
   hold(claims: readonly Claimed<T>[]): Held<T> {
@@ -115,13 +132,14 @@ export class Session<T> {
 
   #claim(draft: Draft, offer: readonly Owed<T>[][], wanted: number): Claims<T> {
     const { schedule, terms, isDigest } = this.#options;
-    const claims: Claims<T> = { taken: [], refused: [], unused: [] };
+    const claims: Claims<T> = { taken: [], refused: [], unused: [], isFull: false };
     let isBlocked = false;
     for (const versions of offer) {
       let shown: Claimed<T>[] | undefined;
       for (const [at, owed] of versions.entries()) {
         const joins = isDigest && shown !== undefined && isEdit((shown.at(-1) as Claimed<T>).owed, owed);
-        if (!joins && (isBlocked || claims.taken.length >= wanted)) {
+        if (!joins && terms.fits) claims.isFull ||= !terms.fits(this.#itemsWith(claims, versions.slice(at)));
+        if (!joins && (isBlocked || claims.isFull || claims.taken.length >= wanted)) {
           claims.unused.push(versions.slice(at));
           break;
         }
@@ -140,8 +158,23 @@ export class Session<T> {
     return claims;
   }
 
-  #accept({ taken, refused, unused }: Claims<T>, offered: number): Held<T>[] {
+  /** Of an item's successive versions, those that no edit stands for. */
+  #shownOf(versions: readonly Owed<T>[]): Owed<T>[] {
+    return versions.filter((owed, at) => {
+      const later = versions[at + 1];
+      return !(this.#options.isDigest && later && isEdit(owed, later));
+    });
+  }
+
+  /** What would be held, with the first item that these versions make. */
+  #itemsWith({ taken }: Claims<T>, versions: readonly Owed<T>[]): Owed<T>[] {
+    const held = Array.from(this.leases.held, (one) => one.versions.at(-1));
+    return [...held, ...taken.map((claims) => claims.at(-1)?.owed), this.#shownOf(versions)[0]] as Owed<T>[];
+  }
+
+  #accept({ taken, refused, unused, isFull }: Claims<T>, offered: number): Held<T>[] {
     const { schedule, terms, onFate } = this.#options;
+    this.#isFull ||= isFull;
     schedule.putBack(unused);
     for (const [owed, refusal] of refused) {
       if (refusal !== "busy") schedule.clear(owed);

@@ -1,9 +1,9 @@
 import type { PollInput } from "../batch/checked.ts";
 import type { ConsumerState } from "../batch/consumer-state.ts";
 import { parseDuration } from "../duration.ts";
-import type { Listing } from "../identity/listing.ts";
 import type { Options } from "../options.ts";
 import type { Claimant } from "../outbox/moves.ts";
+import type { Owed } from "../outbox/queue.ts";
 import { mergeSettings } from "../settings.ts";
 
 /** What an interface knows about a call, beyond the user's options. */
@@ -13,6 +13,12 @@ export interface Poll {
   /** One item, given as such, and not a list that happens to have one. */
   readonly lone?: boolean | undefined;
   readonly dryRun?: boolean | undefined;
+}
+
+/** Whose pending items a poll takes: those of these hashed sources, and perhaps all that `enqueue` has queued. */
+export interface Reach {
+  readonly sources: readonly string[];
+  readonly enqueued: boolean;
 }
 
 export interface RunOptions extends Options<"process">, Poll {
@@ -26,8 +32,12 @@ export interface RunOptions extends Options<"process">, Poll {
   readonly everyVersion?: boolean | undefined;
   /** Names the claim. A later claim of that name takes over what this one still holds. */
   readonly owner?: string | undefined;
-  /** Is asked of each item in turn, just before it is claimed. The first that does not fit ends the claim. */
-  readonly fits?: ((listing: Listing) => boolean) | undefined;
+  /** Is asked before each item is claimed, of those held and that one. It may be asked twice. A no ends the claim. */
+  readonly fits?: ((items: readonly Owed[]) => boolean) | undefined;
+  /** A claim names up to this many of the items that it has left. */
+  readonly preview?: number | undefined;
+  /** That of an earlier claim, which this one goes on with. */
+  readonly reach?: Reach | undefined;
 }
 
 const DEFAULT_LEASE = 60_000;

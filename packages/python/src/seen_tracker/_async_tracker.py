@@ -75,6 +75,24 @@ class AsyncTracker:
         async with AwaitedRun(self._link.connection(), run).claim() as claim:
             yield claim
 
+    async def process_pending(
+        self,
+        consumer: str,
+        handler: Callable[[Any], object] | Callable[[Any, AsyncContext], object],
+        **options: Unpack[takes.ProcessPending],
+    ) -> results.ProcessResult[Any]:
+        run = Run.of_pending("process_pending", consumer, options)
+        result: results.ProcessResult[Any] = await self._handle(run, handler, 1)
+        return result
+
+    @asynccontextmanager
+    async def claim_pending(
+        self, consumer: str, **options: Unpack[takes.ClaimPending]
+    ) -> AsyncIterator[AsyncClaim[Any]]:
+        run = Run.of_pending("claim_pending", consumer, options)
+        async with AwaitedRun(self._link.connection(), run).claim() as claim:
+            yield claim
+
     async def once(
         self,
         consumer: str,

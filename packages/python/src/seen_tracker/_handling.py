@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from . import _requests as requests
 from ._connection import Message, line_of, logger
 from ._errors import SeenError
+from ._kept import keep, restore
 from ._options import Duration
 from ._requests import Items, Options, Request, build
 from ._results import Attempt, Buckets, Failure, Held, Once, ProcessResult, Untouched
@@ -98,7 +99,7 @@ class AsyncClaim(Holding[T]):
 def with_context(handler: Any, count: int) -> Callable[..., Any]:
     """The handler, taking `count` arguments and the context. It gets the context if it has a parameter for it."""
     if not callable(handler):
-        raise SeenError("invalid_settings", "The third argument must be a handler.")
+        raise SeenError("invalid_settings", "The handler must be a function.")
     if inspect.isgeneratorfunction(handler) or inspect.isasyncgenfunction(handler):
         raise SeenError("invalid_settings", "The handler is a generator, whose body would never run.")
     try:
@@ -135,6 +136,10 @@ class Run:
         return cls(method, params, items)
 
     @classmethod
+    def of_pending(cls, method: str, consumer: str, options: Options) -> "Run":
+        return cls(method, requests.about(consumer, options), Items())
+
+    @classmethod
     def of_key(cls, consumer: str, key: str | int, options: Options) -> "Run":
         return cls("once", requests.about(consumer, options, key=view([key])[0]), Items())
 
@@ -169,7 +174,7 @@ class Run:
         if self.method == "once":
             self._value = value
             try:
-                return line_of({"id": job["id"], "result": view([value])[0]})
+                return line_of({"id": job["id"], "result": keep(value, keeps_text=False)})
             except Exception as error:
                 # The action has happened, so it is recorded all the same.
                 extra = {"code": "upkeep_failed", "consumer": self.params["consumer"]}
@@ -186,8 +191,8 @@ class Run:
             raise self._error(answer["error"]["message"], answer["error"]["data"])
         result = answer["result"]
         if self.method == "once":
-            return Once(result.get("value") if result["repeated"] else self._value, result["repeated"])
-        if self.method == "claim":
+            return Once(restore(result.get("value")) if result["repeated"] else self._value, result["repeated"])
+        if self.method in ("claim", "claim_pending"):
             return None
         failed = [
             Failure(self.items.at(one["item"]), self._error(one["error"]["message"], one["error"]))

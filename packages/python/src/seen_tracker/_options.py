@@ -57,6 +57,15 @@ class Process(Claim, Pace, total=False):
     concurrency: int | None
 
 
+class ClaimPending(Lease, Limit, total=False):
+    max_attempts: int | None
+    oldest_first: bool | None
+
+
+class ProcessPending(ClaimPending, Pace, total=False):
+    concurrency: int | None
+
+
 class Retention(TypedDict, total=False):
     keep: int | None
     max_age: Duration | None

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar, cast
 from . import _results as results
 from ._connection import Message, logger
 from ._errors import SeenError
-from ._kept import keep, revive
+from ._kept import CannotKeep, has_note, keep, revive
 from ._values import is_record, options_view, read, to_json, view
 
 R = TypeVar("R")
@@ -94,11 +94,18 @@ def batch(consumer: str, given: Any, options: Options, *, queues: bool = False) 
     pairs = list(map(read_item, items.own))
     params = about(consumer, options, items=[value for value, _ in pairs])
     if queues:
-        kept = [value if is_whole else keep(item) for item, (value, is_whole) in zip(items.own, pairs)]
-        params["kept"] = [None if value is None else encoded(value) for value in kept]
+        params["kept"] = [_kept(item, value, is_whole) for item, (value, is_whole) in zip(items.own, pairs)]
     if isinstance(given, results.Feed) and given.invalid:
         params["incomplete"] = True
     return items, params
+
+
+def _kept(item: Any, value: Any, is_whole: bool) -> str | Message:
+    """Only the server knows whether the item has to be queued, so it is the server that refuses it."""
+    try:
+        return encoded(value if is_whole and not has_note(value) else keep(item))
+    except CannotKeep as error:
+        return {"problem": str(error)}
 
 
 def encoded(value: Any) -> str:

@@ -66,7 +66,7 @@ class Held(Attempt, Generic[T]):
 
 @dataclass(frozen=True)
 class Once(Generic[T]):
-    """On a repeat, `value` is the first result as JSON gave it back, or None once its record is pruned."""
+    """On a repeat, `value` is the first result, kept as an item would be, or None once its record is pruned."""
 
     value: T | None
     repeated: bool
@@ -88,10 +88,12 @@ class Enqueued:
 
 @dataclass(frozen=True)
 class Pending:
-    """`item` is None if it is pending by identity only, and so comes only when its source lists it again."""
+    """`item` is None only if an earlier release did not keep it. It then comes when its source lists it again."""
 
     key: str
     title: str | None
+    source_id: str | None
+    status: Literal["new", "updated", "gone"]
     reason: Literal["waiting", "failed", "interrupted", "given_up"]
     attempts: int
     last_error: str | None

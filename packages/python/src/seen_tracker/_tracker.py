@@ -78,6 +78,24 @@ class Tracker:
         with BlockingRun(self._link.connection(), run).claim() as claim:
             yield claim
 
+    def process_pending(
+        self,
+        consumer: str,
+        handler: Callable[[Any], object] | Callable[[Any, Context], object],
+        **options: Unpack[takes.ProcessPending],
+    ) -> results.ProcessResult[Any]:
+        """As `process`, for all that is pending, from any source. It polls nothing."""
+        run = Run.of_pending("process_pending", consumer, options)
+        result: results.ProcessResult[Any] = self._handle(run, handler, 1)
+        return result
+
+    @contextmanager
+    def claim_pending(self, consumer: str, **options: Unpack[takes.ClaimPending]) -> Iterator[Claim[Any]]:
+        """As `claim`, for all that is pending, from any source. It polls nothing."""
+        run = Run.of_pending("claim_pending", consumer, options)
+        with BlockingRun(self._link.connection(), run).claim() as claim:
+            yield claim
+
     def once(
         self,
         consumer: str,

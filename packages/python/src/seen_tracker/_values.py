@@ -33,10 +33,10 @@ def is_plain(value: Any) -> bool:
 
 def is_record(value: Any) -> bool:
     """Whether it is one thing with named fields, although it may be iterable."""
-    return isinstance(value, Mapping) or _declared_fields(value) is not None
+    return isinstance(value, Mapping) or declared_fields(value) is not None
 
 
-def _declared_fields(value: Any) -> Mapping[Any, Any] | None:
+def declared_fields(value: Any) -> Mapping[Any, Any] | None:
     kind = type(value)
     if dataclasses.is_dataclass(kind):
         return {field.name: getattr(value, field.name, None) for field in dataclasses.fields(value)}
@@ -50,11 +50,15 @@ def _declared_fields(value: Any) -> Mapping[Any, Any] | None:
     return None
 
 
-def _attributes(value: Any) -> dict[str, Any]:
+def attributes(value: Any) -> dict[str, Any]:
     slots = [getattr(kind, "__slots__", ()) for kind in type(value).__mro__]
     names = [name for own in slots for name in ([own] if isinstance(own, str) else own)]
     names += getattr(value, "__dict__", ())
     return {name: getattr(value, name, None) for name in names if not name.startswith("_")}
+
+
+def has_text(value: Any) -> bool:
+    return any("__str__" in vars(kind) for kind in type(value).__mro__[:-1])
 
 
 def _feedparser_entry(entry: Any) -> dict[str, Any]:
@@ -102,15 +106,14 @@ def _view(value: Any, above: tuple[int, ...], objects: int) -> Any:
     path = (*above, id(value))
     if not above and type(value).__name__ == "FeedParserDict":
         value = _feedparser_entry(value)
-    fields = value if isinstance(value, Mapping) else _declared_fields(value)
+    fields = value if isinstance(value, Mapping) else declared_fields(value)
     if fields is None:
         if isinstance(value, Collection):
             members = [_view(member, path, objects) for member in value]
             return sorted(members, key=to_json) if isinstance(value, Set) else members
         # Never its repr, which may hold an address that changes with every run.
-        has_text = any("__str__" in vars(kind) for kind in type(value).__mro__[:-1])
-        fields = _attributes(value)
-        if has_text and (above or not fields or type(value).__module__ == "uuid"):
+        fields = attributes(value)
+        if has_text(value) and (above or not fields or type(value).__module__ == "uuid"):
             return str(value)
         if objects >= _DEEPEST_OBJECT:
             return None
