@@ -33,8 +33,6 @@ interface Claims<T> {
 
 const MAX_LOOK_AHEAD = 512;
 
-const sizeOf = ({ row }: Owed): number => row?.head.size ?? 0;
-
 /** Takes a run's items in turn, and stores how each has ended. `claim`, `process` and `filter` all use it. */
 export class Session<T> {
   readonly leases: Leases<T>;
@@ -59,15 +57,13 @@ export class Session<T> {
   async turn(endings: readonly Ending<T>[], wanted = 0, eager = false): Promise<Held<T>[]> {
     const { ledger } = this.#state;
     const { schedule } = this.#options;
-    const chunks = [...ledger.chunks(endings, ({ held }) => sizeOf(held.versions[0] as Owed))];
+    const chunks = [...ledger.chunks(endings)];
     while (chunks.length > 1) await this.#step(chunks.shift() as Ending<T>[], [], 0);
     const taken: Held<T>[] = [];
     for (let ending = chunks[0] ?? []; ; ending = []) {
       const room = this.#isFull || (eager && taken.length > 0) ? 0 : wanted - taken.length;
       const count = room && Math.min(room + this.#lookAhead, ledger.store.raw.batchSize);
-      const next = await schedule.next(count, taken.length > 0);
-      const [offer = []] = ledger.chunks(next, (versions) => sizeOf(versions[0] as Owed));
-      schedule.putBack(next.slice(offer.length));
+      const offer = await schedule.next(count, taken.length > 0);
       if (ending.length + offer.length === 0) return taken;
       for (const held of await this.#step(ending, offer, room)) taken.push(held);
     }
