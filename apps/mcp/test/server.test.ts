@@ -20,7 +20,7 @@ test("every tool has typed inputs and outputs, and says what it changes", async 
   for (const { outputSchema } of tools) expect(outputSchema.properties).toHaveProperty("warnings");
   const roles = tools[0].inputSchema.properties.fields.properties;
   expect(Object.keys(roles)).toEqual(["key", "url", "id", "title", "content", "date", "media"]);
-  expect(roles.date.description).toContain("publication");
+  expect(roles.date.anyOf[0].description).toContain("publication");
 });
 
 test("the read-only tools write nothing, where a check learns the first hash", async () => {

@@ -220,3 +220,10 @@ test("a record says when it was shown, and when it was delivered if it had to wa
     { seen_at: new Date(START).toISOString(), delivered_at: new Date(clock.now).toISOString() },
   ]);
 });
+
+test("a repeat of once gives a large float back as a float", async () => {
+  const { seen } = tracked();
+  const value = { mass: 1e20, id: 2n ** 70n };
+  await seen.once("c", "a", () => value);
+  expect(await seen.once("c", "a", fail)).toEqual({ value, repeated: true });
+});

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { stringify } from "lossless-json";
 import { type ConsumerState, upkeep } from "../batch/consumer-state.ts";
 import { messageOf } from "../errors.ts";
 import { mergedJson, parseExact } from "../identity/json.ts";
@@ -37,7 +38,9 @@ function resultJson(value: unknown, { setup }: Ledger): string | undefined {
 
 function resultIn(record: string | undefined): unknown {
   const { result, result_devalue } = Object(record && parseExact<SeenRecord>(record).metadata);
-  return result_devalue === undefined ? result : valueKept({ text: JSON.stringify(result_devalue), isJson: false });
+  if (result_devalue === undefined) return result;
+  // A large float has been read as a bigint.
+  return valueKept({ text: stringify(result_devalue) as string, isJson: false });
 }
 
 /** The first move: claims the key, unless it is done or another run is at it. */
