@@ -2,6 +2,7 @@ import type { Listing } from "@seen/core";
 import type { Consumer } from "@seen/core/app";
 import type { InputItem } from "./input.ts";
 import { exactJson } from "./json/exact.ts";
+import { jsonForm } from "./json/json-form.ts";
 import { outline } from "./json/scan.ts";
 import { isUrl } from "./roles.ts";
 
@@ -40,7 +41,7 @@ export function lineFor(consumer: Consumer, listing: Listing, status: string, mo
 
 function withSeen(item: string | object, json: string | undefined, seen: string): string {
   const object = typeof item !== "string" ? item : isUrl(item) ? { url: item } : { key: item };
-  const text = (object === item && json) || stringify(object);
+  const text = (object === item && json) || stringify(jsonForm(object) as object);
   const members = Object.hasOwn(object, "_seen") ? membersWithoutSeen(text) : text.slice(1, -1).trim();
   const line = `{${members}${members === "" ? "" : ","}"_seen":${seen}}`;
   return line.replace(LINE_BREAKS, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);

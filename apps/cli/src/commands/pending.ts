@@ -1,3 +1,4 @@
+import { jsonForm } from "@seen/formats";
 import { type Call, CONSUMER, type Command, EXIT, JSON_FLAG, KEYS, SOURCE_FLAG, usageError } from "../command.ts";
 import { counted, printJson, say } from "../terminal/output.ts";
 import { minuteOf, printTable } from "../terminal/table.ts";
@@ -24,7 +25,9 @@ async function list({ project, consumer, args, flags }: Call): Promise<void> {
   // Every field is there, so that a script need not test for each.
   if (flags.on("json"))
     printJson(
-      pending.map((one) => Object.fromEntries(Object.entries(one).map(([name, value]) => [name, value ?? null]))),
+      pending.map((one) =>
+        Object.fromEntries(Object.entries(one).map(([name, value]) => [name, jsonForm(value) ?? null])),
+      ),
     );
   else if (pending.length > 0) {
     const rows = pending.map(({ since, reason, attempts, key, title, last_error }) => [
