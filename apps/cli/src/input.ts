@@ -113,15 +113,19 @@ export function readerOf(consumer: Consumer, inputs: readonly BatchInput[], opti
   });
 }
 
+/** What a command does with its items. */
+type Purpose = "check" | "deliver" | "mark";
+
 /** A command's consumer and its input. */
-export async function inputOf(call: Call, trustSeen = false): Promise<{ consumer: Consumer; reader: BatchReader }> {
+export async function inputOf(call: Call, purpose: Purpose): Promise<{ consumer: Consumer; reader: BatchReader }> {
   refuseFileAsConsumer(call.consumer, call.args);
-  const options = { ...formatOptions(call), source: call.flags.text("source"), trustSeen };
+  const options = { ...formatOptions(call), source: call.flags.text("source"), trustSeen: purpose === "mark" };
   const consumer = await call.project.tracker.service(call.consumer);
   const inputs = (call.args.length > 0 ? call.args : ["-"]).map(
     (file): BatchInput => ({ name: nameOf(file), open: () => ({ bytes: bytesOf(file), size: sizeOf(file) }) }),
   );
-  return { consumer, reader: readerOf(consumer, inputs, options) };
+  const toQueue = purpose === "deliver" && consumer.settings.queue !== false;
+  return { consumer, reader: readerOf(consumer, inputs, { ...options, toQueue }) };
 }
 
 export async function* streamOf(reader: BatchReader): AsyncGenerator<Listing[]> {

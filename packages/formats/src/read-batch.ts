@@ -16,6 +16,8 @@ export interface BatchOptions extends Pick<ReadOptions, "format" | "encoding" | 
   readonly fields?: Fields | undefined;
   /** The items' `source_id`, in which `{file}` stands for each file's name without its extension. */
   readonly source?: string | undefined;
+  /** The call queues its items, so those that cannot be kept are left out like any invalid one. */
+  readonly toQueue?: boolean | undefined;
 }
 
 /** What was left out, for the interface to tell its user. */
@@ -140,7 +142,7 @@ export class BatchReader {
   }
 
   *#identify(name: string | undefined, chunk: ReadChunk): Generator<Listing[]> {
-    const { trustSeen } = this.#options;
+    const { trustSeen, toQueue } = this.#options;
     const consumer = this.#consumer;
     const refused = [...chunk.invalid];
     for (let at = 0; at < chunk.items.length; at += MAX_PART) {
@@ -154,6 +156,7 @@ export class BatchReader {
           source: stamped ? undefined : sourceOf(name, this.#options.source),
           defaultSource: chunk.source,
           trustSeen,
+          toQueue,
         },
         {
           input: name,

@@ -9,7 +9,7 @@ export const command: Command = {
   flags: { ...JSON_FLAG, ...ORDER_FLAG, ...INPUT_FLAGS },
   examples: ["seen enqueue digest *.xml     # hourly; then daily: seen run digest --pending --batch -- ./send.py"],
   async run(call) {
-    const { consumer, reader } = await inputOf(call);
+    const { consumer, reader } = await inputOf(call, "deliver");
     const counts = await consumer.enqueue(await allOf(reader), {
       inputs: reader.inputs,
       oldestFirst: call.flags.on("oldest-first"),

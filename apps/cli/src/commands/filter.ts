@@ -6,9 +6,9 @@ import { SELECTION_FLAGS, sayDeferred, sayRefused, saySameStory, selectionOf } f
 import { printLines } from "../terminal/output.ts";
 
 async function run(call: Call): Promise<number> {
-  const { consumer, reader } = await inputOf(call);
-  const { sameStory, firstPoll, publishedWithin, gone } = consumer.settings;
   const [json, mark] = [call.flags.on("json"), call.flags.on("mark")];
+  const { consumer, reader } = await inputOf(call, mark ? "deliver" : "check");
+  const { sameStory, firstPoll, publishedWithin, gone } = consumer.settings;
   const selection = selectionOf(call);
   const left = { deferred: 0, given_up: 0, busy: 0 };
 

@@ -10,7 +10,7 @@ async function run(call: Call): Promise<number> {
       `mark takes files. To record this URL, pipe it in: echo ${quoted(url)} | seen mark ${call.consumer}`,
     );
   }
-  const { consumer, reader } = await inputOf(call, true);
+  const { consumer, reader } = await inputOf(call, "mark");
   const counts = await consumer.markAll(streamOf(reader));
   if (call.flags.on("json")) printJson(counts);
   // Under cron, any output becomes an e-mail.

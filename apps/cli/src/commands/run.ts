@@ -38,7 +38,7 @@ async function run(call: Call): Promise<number> {
     dryRun && call.rest.length === 0
       ? undefined
       : await Program.find(call.rest, "seen run news feed.xml -- ./notify.sh");
-  const { consumer, reader } = await inputOf(call);
+  const { consumer, reader } = await inputOf(call, "deliver");
   const listings = onlyPending ? [] : await allOf(reader);
   const options = { ...selectionOf(call), ...(!onlyPending && { inputs: reader.inputs, lone: reader.lone }) };
 
@@ -84,8 +84,8 @@ export const command: Command = {
   runsProgram: true,
   summary: "Run a command for each fresh or pending item, and record those for which it succeeds",
   flags: {
-    pending: { help: "Read no input, and take only the pending items" },
-    batch: { help: "Run it once, with all the items on its standard input" },
+    pending: { help: "Read no input, and take the pending items of every source" },
+    batch: { help: "Run it with all the items on its standard input" },
     "batch-size": { value: "N", help: "As --batch, in parts of this many, each recorded by itself" },
     concurrency: { value: "N", help: "How many to run at once (default 1)" },
     "dry-run": { help: "Print the items that it would take, and write nothing; needs no COMMAND" },
