@@ -20,7 +20,7 @@ export const restore = {
     const server = await startRedis();
     onTestFinished(server.stop);
     for (const line of lines(readFileSync(join(sample, "redis.jsonl"), "utf8"))) server.cli(...JSON.parse(line));
-    return { ...sandbox({ SEEN_BACKEND: server.url }), backend: "redis", options: { url: server.url } };
+    return { ...sandbox({ SEEN_BACKEND: server.url }), backend: "redis", options: { url: server.url }, server };
   },
   /** `export.jsonl` is of the consumer "news", and `export-NAME.jsonl` of another. */
   export(sample) {
