@@ -41,6 +41,14 @@ test("says what each change was, and what comes and goes", async () => {
   expect(new Set(site.posts.map(({ key }) => key)).size).toBe(5);
 });
 
+test("a product that leaves on the second poll is reported, and so is its return", async () => {
+  const { poll, alerts } = await watcher();
+  for (const products of [[kettle(100), lamp], [kettle(100)]]) expect(await poll(products)).toBe(0);
+  expect(alerts()).toEqual(["Lamp: no longer listed"]);
+  expect(await poll([kettle(100), lamp])).toBe(0);
+  expect(alerts()).toEqual(["Lamp: no longer listed", "Lamp: listed at 40"]);
+});
+
 test("a shop that fails has not emptied its shelves", async () => {
   const { site, poll } = await watcher();
   await poll([kettle(100), lamp]);
@@ -51,12 +59,12 @@ test("a shop that fails has not emptied its shelves", async () => {
   expect(site.posts).toEqual([]);
 });
 
-test("an alert that failed is sent later, with the latest price", async () => {
+test("an alert that failed is sent later, before the next change", async () => {
   const { site, poll, alerts } = await watcher();
   await poll([kettle(100)]);
   site.statusFor = () => 500;
   expect(await poll([kettle(90)])).toBe(3);
   site.statusFor = () => 200;
   expect(await poll([kettle(80)])).toBe(0);
-  expect(alerts()).toEqual(["Kettle: 100 → 80"]);
+  expect(alerts()).toEqual(["Kettle: 100 → 90", "Kettle: 90 → 80"]);
 });

@@ -44,7 +44,20 @@ test("a failed source or delivery is reported, holds up nothing else, and is mad
   expect(await week()).toBe(0);
   expect(digests()).toEqual([
     [WEEKLY, "a"],
-    [VOICES, "b", "a"],
+    [VOICES, "a", "b"],
     [WEEKLY, "c"],
+  ]);
+});
+
+test("what a digest failed to send goes out even while its source is down", async () => {
+  const { site, week, digests } = await digestJob({ "/blog": feed("a"), "/podcast": feed(), "/releases": feed() });
+  site.statusFor = () => 500;
+  expect(await week()).toBe(3);
+  site.statusFor = () => 200;
+  Object.assign(site.pages, { "/blog": undefined, "/podcast": feed("b"), "/releases": feed("c") });
+  expect(await week()).toBe(3);
+  expect(digests()).toEqual([
+    [VOICES, "a", "b"],
+    [WEEKLY, "a", "c"],
   ]);
 });

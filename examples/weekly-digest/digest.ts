@@ -31,8 +31,9 @@ async function sendDigest(agent: string, sources: readonly string[]): Promise<vo
   }
 
   // The consumer is the agent that delivers. While the claim is held, an overlapping run leaves these entries alone.
-  // It also holds what an earlier digest failed to send, which `queue` asks for even beside a single entry.
-  const claim = await seen.claim(agent, entries, { queue: true });
+  // It also holds what an earlier digest failed to send, even if that source cannot be read today.
+  await seen.enqueue(agent, entries);
+  const claim = await seen.claimPending<Entry>(agent);
   if (claim.held.length > 0) {
     const items = claim.held.map(({ status, item: { title, url } }) => ({ status, title, url }));
     try {

@@ -16,6 +16,8 @@ describe.each(BACKENDS)("on %s", (backend) => {
     expect(box.json(["pending", "c"])[1]).toEqual({
       key: "b",
       title: null,
+      source_id: null,
+      status: "new",
       reason: "failed",
       attempts: 1,
       last_error: "exit status 1",
@@ -37,22 +39,22 @@ describe.each(BACKENDS)("on %s", (backend) => {
     expect(owed(box)).toEqual(["a failed 2"]);
   });
 
-  it("a killed run loses neither the item in hand nor those behind it", async () => {
+  it("a killed run loses neither the item in hand, which then goes last, nor those behind it", async () => {
     const box = onBackend();
     box.seen(["run", "c", "--lease", "500ms", ...sh("[ $SEEN_KEY = a ] || kill -9 $PPID")], keyed("a", "b", "c"));
     await until(() => owed(box)[0] === "b interrupted 1");
-    expect(box.ok(["run", "c", "--pending", ...sh("echo $SEEN_KEY $SEEN_ATTEMPT")])).toBe("b 2\nc 1\n");
+    expect(box.ok(["run", "c", "--pending", ...sh("echo $SEEN_KEY $SEEN_ATTEMPT")])).toBe("c 1\nb 2\n");
   });
 
-  it("enqueue gathers polls, and --batch-size records each part by itself", () => {
+  it("enqueue gathers polls, and --batch-size records each part by itself, and halves the one that fails", () => {
     const box = onBackend();
     box.ok(["mark", "c"], keyed("old"));
     box.ok(["enqueue", "c"], keyed("a", "b", "c"));
     const counts = box.json(["enqueue", "c"], keyed("old", "c", "d", "e"));
     expect(counts).toEqual({ queued: 2, already_pending: 1, already_seen: 1 });
     const digest = (script) => box.seen(["run", "c", "--pending", "--batch-size", "2", ...sh(script)]);
-    expect(digest(`echo $SEEN_COUNT; ! grep -q '"c"'`)).toMatchObject({ status: 3, stdout: "2\n2\n1\n" });
-    expect(parsed(digest("cat").stdout).map(({ key }) => key)).toEqual(["c", "d"]);
+    expect(digest(`echo $SEEN_COUNT; ! grep -q '"c"'`)).toMatchObject({ status: 3, stdout: "2\n2\n1\n1\n1\n" });
+    expect(parsed(digest("cat").stdout).map(({ key }) => key)).toEqual(["c"]);
   });
 
   it("filter --mark --limit prints what it deferred in later runs, once", () => {
@@ -80,17 +82,19 @@ it("once passes its input on, tries again after a failure or a timeout, and queu
   expect(box.seen(["once", "c", "k", "--", "false"])).toMatchObject({ status: 0, stdout: "", stderr: "" });
 });
 
-it("a newer listing replaces a pending item, which keeps its attempts and its idempotency key", () => {
+it("a newer listing waits behind a pending version, which keeps its attempts and its idempotency key", () => {
   const box = project();
   const attempts = ["09:00", "09:05"].map((content) => {
     const input = JSON.stringify([{ key: "a", content }]);
     return JSON.parse(box.seen(["run", "c", ...sh("cat; false")], input).stdout);
   });
   const { idempotency_key } = attempts[0]._seen;
-  const last = parsed(box.ok(["run", "c", "--pending", "--batch", "--", "cat"]));
-  expect([attempts[1], ...last]).toMatchObject(
-    [2, 3].map((attempt) => ({ content: "09:05", _seen: { attempt, idempotency_key } })),
+  const [first, second] = parsed(box.ok(["run", "c", "--pending", "--", "cat"]));
+  expect([attempts[1], first]).toMatchObject(
+    [2, 3].map((attempt) => ({ content: "09:00", _seen: { status: "new", attempt, idempotency_key } })),
   );
+  expect(second).toMatchObject({ content: "09:05", _seen: { status: "updated", attempt: 1 } });
+  expect(second._seen.idempotency_key).not.toBe(idempotency_key);
 });
 
 it.each([
@@ -114,13 +118,13 @@ it("--no-queue stores nothing of an item, which comes again only from its source
   expect(box.ok(["run", "c", "--no-queue", ...NAME], input)).toBe("a\nb\n");
 });
 
-it("an item over 1 MiB is listed as pending, and delivered when its source lists it again", () => {
+it("a large item is kept whole", () => {
   const box = project();
-  const input = JSON.stringify([{ key: "big", body: "x".repeat(1_100_000) }]);
-  box.ok(["enqueue", "c"], input);
-  expect(box.ok(["run", "c", "--pending", ...NAME])).toBe("");
-  expect(box.json(["pending", "c"])).toMatchObject([{ key: "big", item: null }]);
-  expect(box.ok(["run", "c", ...NAME], input)).toBe("big\n");
+  const item = { key: "big", body: "x".repeat(1_100_000) };
+  box.ok(["enqueue", "c"], JSON.stringify([item]));
+  expect(box.json(["pending", "c"])).toMatchObject([{ key: "big", item }]);
+  expect(parsed(box.ok(["run", "c", "--pending", "--", "cat"]))).toMatchObject([item]);
+  expect(box.ok(["run", "c", ...NAME], JSON.stringify([item]))).toBe("");
 });
 
 it("tables hide a URL's password, and the key as shown still names the item", () => {

@@ -37,7 +37,7 @@ it.each([
   [["run", "c", "--max-attempts", "0", "--", "true"], "--max-attempts must be 1 or more"],
   [["run", "c", "--batch-size", "0", "--", "true"], "--batch-size"],
   [["run", "c", "feed.xml", "--pending", "--", "true"], "takes no file"],
-  [["run", "c", "--pending", "--no-queue", "--", "true"], "needs the queue"],
+  [["run", "c", "--pending", "--no-queue", "--", "true"], "Nothing is pending under --no-queue"],
   [["enqueue", "c", "--no-queue"], "under --no-queue"],
   [["pending", "c", "--skip"], "needs the keys"],
   [["pending", "c", "k"], "--retry or --skip"],

@@ -39,7 +39,8 @@ export function inFlags(message: string, consumer = ""): string {
     if (name === "fields") return "--key, --url or --id";
     if (!((name.split(".")[0] as string) in settingsSchema().shape) && !OPTIONS.includes(name)) return undefined;
     const flag = flagAt(name);
-    return value === false ? `--no-${flag}` : value === undefined ? `--${flag}` : `--${flag} ${quoted(String(value))}`;
+    if (value === false) return `--no-${flag}`;
+    return value === undefined || value === true ? `--${flag}` : `--${flag} ${quoted(String(value))}`;
   });
   return consumer ? worded.replace(/(?<=`seen \w+ )CONSUMER/g, consumer) : worded;
 }
