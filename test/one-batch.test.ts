@@ -141,17 +141,70 @@ const PROGRAMS = {
   "MCP with a claim": overMcp("15m"),
 };
 
-/** What a flow surfaces, and what later polls then show to a tracker that has seen none of it happen. */
+/** What a flow surfaces and leaves pending, and what later polls then show to a tracker that has seen none of it happen. */
 async function outcomeOf(flow, given, backend, run) {
   const { consumer } = run;
   for (const poll of given.history) await trackerOn(backend, given, -1).markSurfaced(consumer, poll);
   const surfaced = await flow({ ...given, ...run, tracker: trackerOn(backend, given) });
+  const deferred = [];
+  await trackerOn(backend, given).processPending(consumer, (item, { status }) => deferred.push(verdict(status, item)));
   const later = async (poll) =>
     verdictsIn(await trackerOn(backend, given, 1).bulkFilter(consumer, poll, { dryRun: true }));
-  return { surfaced, again: await later(given.batch), next: await later(given.next) };
+  return { surfaced, deferred, again: await later(given.batch), next: await later(given.next) };
 }
 
 const inMemory = (flow, given) => outcomeOf(flow, given, memory(), { consumer: "job" });
+
+const QUEUEING = ["process", "claim", "filter --mark", "run", "MCP with a claim"];
+const DIGESTS = ["claim", "MCP with a claim"];
+
+/** What a limit leaves over is pending after a flow that queues, so in the end that flow has delivered it all. */
+async function expectedOf(name, given) {
+  if (!QUEUEING.includes(name)) return inMemory(LIBRARY.bulkFilter, given);
+  const { surfaced: all, ...later } = await inMemory(LIBRARY.bulkFilter, { ...given, limit: undefined });
+  const count = given.limit ?? all.length;
+  return { ...later, surfaced: all.slice(0, count), deferred: all.slice(count) };
+}
+
+/** A digest takes an item's versions side by side, and shows an edit in place of the version before it. */
+function expectDigest({ surfaced, deferred, ...later }, expected, { batch, limit }, message) {
+  const [shown, all] = [
+    [...surfaced, ...deferred],
+    [...expected.surfaced, ...expected.deferred],
+  ];
+  expect.soft(later, message).toEqual({ again: expected.again, next: expected.next });
+  expect.soft(surfaced, message).toHaveLength(Math.min(limit ?? shown.length, shown.length));
+  const countNew = (verdicts) => verdicts.filter(({ status }) => status === "new").length;
+  expect.soft(countNew(shown), message).toBe(countNew(all));
+
+  const left = [...all];
+  for (const one of shown) {
+    const at = left.findLastIndex(({ tag, title, url }) =>
+      one.tag === undefined ? title === one.title && url === one.url : tag === one.tag,
+    );
+    expect.soft(left.splice(at, Number(at >= 0)), message).toHaveLength(1);
+  }
+  const isEditOf = (earlier, { status, tag }) =>
+    status === "updated" &&
+    tag > earlier.tag &&
+    ["title", "published"].every((name) => batch[tag][name] === batch[earlier.tag][name]);
+  expect
+    .soft(
+      left.filter((one) => !all.some((other) => isEditOf(one, other))),
+      message,
+    )
+    .toEqual([]);
+}
+
+async function expectAgreement(name, outcome, given, message = name) {
+  const expected = await expectedOf(name, given);
+  const hasVersions = [...expected.surfaced, ...expected.deferred].some(({ status }) => status === "updated");
+  if (DIGESTS.includes(name) && hasVersions) return expectDigest(outcome, expected, given, message);
+  const surfaced = expected.surfaced.map((one) => (name.startsWith("MCP") ? { ...one, tag: undefined } : one));
+  // A dry run stores nothing of what its check has learned.
+  if (name.includes("--dry-run")) expect.soft(outcome.surfaced, message).toEqual(surfaced);
+  else expect.soft(outcome, message).toEqual({ ...expected, surfaced });
+}
 
 test("the library's calls agree on a batch, and leave the same state", async () => {
   const statuses = new Set();
@@ -160,7 +213,7 @@ test("the library's calls agree on a batch, and leave the same state", async () 
     const expected = await inMemory(LIBRARY.bulkFilter, given);
     for (const { status } of expected.surfaced) statuses.add(status);
     for (const name of ["process", "claim"])
-      expect(await inMemory(LIBRARY[name], given), `${name}, ${JSON.stringify(given)}`).toEqual(expected);
+      await expectAgreement(name, await inMemory(LIBRARY[name], given), given, `${name}, ${JSON.stringify(given)}`);
   }
   expect(statuses).toEqual(new Set(["new", "updated"]));
 });
@@ -180,10 +233,7 @@ test.each(seeds(6))("every interface agrees on a batch that is cut into files (s
   const backend = jsonl({ dir: agent.path(".state") });
   for (const [at, [name, flow]] of Object.entries({ ...LIBRARY, ...PROGRAMS }).entries()) {
     const outcome = await outcomeOf(flow, given, backend, { agent, files, consumer: `flow${at}` });
-    const surfaced = expected.surfaced.map((one) => (name.startsWith("MCP") ? { ...one, tag: undefined } : one));
-    // A dry run stores nothing of what its check has learned.
-    if (name.includes("--dry-run")) expect.soft(outcome.surfaced, name).toEqual(surfaced);
-    else expect.soft(outcome, name).toEqual({ ...expected, surfaced });
+    await expectAgreement(name, outcome, given);
   }
   await backend.close();
 });

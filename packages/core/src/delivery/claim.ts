@@ -26,7 +26,7 @@ export class Holding<T> {
     const terms = termsOf(state, options);
     let isTaking = true;
     const answer = await checkForRun(state, listings, terms);
-    const manner = { grouping: "together", isDigest: !terms.everyVersion } as const;
+    const manner = { grouping: terms.everyVersion ? "listed" : "together", isDigest: !terms.everyVersion } as const;
     const run = await startRun(state, answer, terms, manner, (listing, outcome) => {
       if (isTaking && outcome !== "done") onOutcome(listing, outcome);
     });

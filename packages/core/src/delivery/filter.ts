@@ -94,7 +94,7 @@ async function inRunOrder<T>(
 
 /** A run like any other, whose action is to emit. It prints every version. */
 async function deliver<T>(state: ConsumerState, answer: Answer<T>, terms: RunOptions, whole: boolean, emit: Emit<T>) {
-  const manner = { grouping: "together", isDigest: false } as const;
+  const manner = { grouping: "listed", isDigest: false } as const;
   const run = await startRun(state, answer, { ...terms, delivery: "at-least-once" }, manner, () => {});
   const { session, outcomes } = run;
   const size = whole ? Number.POSITIVE_INFINITY : Math.max(DRAIN_SIZE, answer.checked.length);

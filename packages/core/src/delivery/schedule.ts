@@ -7,8 +7,11 @@ const MAX_SCATTERS = 16;
 /** After this many failures, a version no longer blocks its correction. */
 const FAILURES_TO_OVERTAKE = 3;
 
-/** How versions are handed out: one at a time, or an item's together, and then perhaps in batches. */
-export type Grouping = "single" | "together" | "batches";
+/**
+ * How versions are handed out: each once the one before it is delivered; in that order, but to be held at once; or an
+ * item's together, and then perhaps in batches.
+ */
+export type Grouping = "single" | "listed" | "together" | "batches";
 
 /** `cleared` lets its successor go. `overtaken` does too, and is given up if that succeeds. */
 type Turn = "waiting" | "offered" | "cleared" | "overtaken" | "stuck";
@@ -26,6 +29,8 @@ export class Schedule<T> {
   readonly #turns = new WeakMap<Owed, Turn>();
   /** Those that this run has tried and offers again, each with the batch that it is to be in. */
   readonly #repeats = new WeakMap<Owed, object>();
+  /** Their place in the order came while they still had to wait. */
+  readonly #passed = new WeakSet<Owed>();
   #batch: unknown;
 
   constructor(pages: AsyncIterator<readonly Owed<T>[]>, lines: Lines, grouping: Grouping) {
@@ -94,6 +99,11 @@ export class Schedule<T> {
     return isOvertaken;
   }
 
+  /** Another run holds it, so this one offers none of its successors. */
+  block(owed: Owed<T>): void {
+    for (const later of this.after(owed)) this.#note(later, "stuck");
+  }
+
   /** The versions that wait for this one. */
   *after(owed: Owed<T>): Generator<Owed<T>> {
     for (let later = this.#laterOf(owed); later; later = this.#laterOf(later)) yield later;
@@ -129,8 +139,10 @@ export class Schedule<T> {
     if ((this.#turns.get(owed) ?? "waiting") !== "waiting") return false;
     const earlier = this.#lines.earlier.get(owed);
     const turn = earlier && this.#turns.get(earlier);
-    if (earlier && turn !== "cleared" && turn !== "overtaken") {
+    const isHeldWith = turn === "offered" && this.#grouping === "listed";
+    if (earlier && turn !== "cleared" && turn !== "overtaken" && !isHeldWith) {
       this.#turns.set(owed, "waiting");
+      this.#passed.add(owed);
       return false;
     }
     // A version that keeps killing the run never fails in one, so its successor goes in its place.
@@ -148,6 +160,7 @@ export class Schedule<T> {
     const versions = [first];
     for (const later of this.#grouping === "single" ? [] : this.after(first)) {
       const last = versions.at(-1) as Owed<T>;
+      if (this.#grouping === "listed" && !this.#passed.has(later)) break;
       if (this.#grouping === "batches" && !isEdit(last, later) && this.#batchOf(later) !== this.#batch) break;
       versions.push(later);
     }

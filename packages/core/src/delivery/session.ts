@@ -114,7 +114,9 @@ export class Session<T> {
     const { schedule, terms, isDigest } = this.#options;
     const claims: Claims<T> = { taken: [], refused: [], unused: [] };
     let isBlocked = false;
+    const behindBusy = new Set<Owed<T>>();
     for (const versions of offer) {
+      if (behindBusy.has(versions[0] as Owed<T>)) continue;
       let shown: Claimed<T>[] | undefined;
       for (const [at, owed] of versions.entries()) {
         const joins = isDigest && shown !== undefined && isEdit((shown.at(-1) as Claimed<T>).owed, owed);
@@ -130,6 +132,7 @@ export class Session<T> {
           claims.taken.push(shown);
         }
         if (result !== "busy") continue;
+        for (const later of schedule.after(owed)) behindBusy.add(later);
         isBlocked = terms.stopOnFailure === true;
         break;
       }
@@ -141,7 +144,8 @@ export class Session<T> {
     const { schedule, terms, onFate } = this.#options;
     schedule.putBack(unused);
     for (const [owed, refusal] of refused) {
-      if (refusal !== "busy") schedule.clear(owed);
+      if (refusal === "busy") schedule.block(owed);
+      else schedule.clear(owed);
       onFate(owed, refusal);
       if (refusal === "busy") for (const later of schedule.after(owed)) onFate(later, refusal);
     }
