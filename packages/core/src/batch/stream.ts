@@ -64,7 +64,7 @@ type Place = Pick<Version, "time" | "follows">;
 
 /** What the earlier parts of one long batch have listed. */
 export class EarlierParts {
-  /** Those that were not surfaced are there only to show that a URL is shared, and are marked as learned. */
+  /** Those that were not surfaced are there only to show that a URL or id is shared, and are marked as learned. */
   readonly #listed = new FingerprintIndex();
   /** Packed only when another part follows, so that a batch of one part pays nothing. */
   #last: (readonly [Listing, Place | undefined])[] = [];
@@ -74,7 +74,7 @@ export class EarlierParts {
     if (place !== undefined || canShare(listing)) this.#last.push([listing, place]);
   }
 
-  /** The listings again, with a note on those whose URL turns out shared only now. */
+  /** The listings again, with a note on those whose URL or id turns out shared only now. */
   withSharedUrls<T>(listings: readonly Listing<T>[]): readonly Listing<T>[] {
     const packed = this.#last.map(([listing, at]) =>
       pack(at ? listing.version(at.time, 0, at.follows) : witnessOf(listing)),
@@ -83,13 +83,23 @@ export class EarlierParts {
     this.#last = [];
     if (this.#listed.size === 0) return listings;
     return listings.map((listing) => {
-      const { hashes, notes } = listing;
-      if (!canShare(listing) || notes.shared) return listing;
-      const earlier = this.#under([hashes.key]).filter(
-        ({ key, source }) => key === hashes.key && source === hashes.source,
-      );
-      return earlier.length > 0 && tellApart([hashes, ...earlier]) ? listing.with({ shared: true }) : listing;
+      if (!canShare(listing)) return listing;
+      const noted = !listing.notes.shared && this.#sharesUrl(listing) ? listing.with({ shared: true }) : listing;
+      return !listing.notes.sharedId && this.#sharesId(listing) ? noted.with({ sharedId: true }) : noted;
     });
+  }
+
+  #sharesUrl({ hashes }: Listing): boolean {
+    const earlier = this.#under([hashes.key]).filter(
+      ({ key, source }) => key === hashes.key && source === hashes.source,
+    );
+    return earlier.length > 0 && tellApart([hashes, ...earlier]);
+  }
+
+  #sharesId({ hashes }: Listing): boolean {
+    const isElsewhere = ({ kind, key, id, source }: Version): boolean =>
+      kind === "url" && id === hashes.id && source === hashes.source && key !== hashes.key;
+    return hashes.id !== "" && this.#under([hashes.id]).some(isElsewhere);
   }
 
   /** Adds the surfaced versions that concern these listings. */
