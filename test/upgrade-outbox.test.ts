@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { gitIn } from "./support/git.ts";
@@ -8,6 +8,7 @@ import { track } from "./support/trackers.ts";
 
 // What format 2 left owed, with one consumer for each kind of debt, and the idempotency keys that its release sent next.
 // On `branch` that release went on: it delivered "z" and the desk's leaving, and failed the rest, "late" and "later".
+// `delivered-update.jsonl` is the record that it writes for the lamp's update, an hour after that was queued.
 const SAMPLE = join(import.meta.dirname, "fixtures/outbox-2");
 const KEYS = JSON.parse(readFileSync(join(SAMPLE, "idempotency-keys.json"), "utf8"));
 const SHOP = { fields: { content: "price" }, gone: true };
@@ -187,4 +188,26 @@ it.each([
   expect((await seen.pending("jobs")).map(({ key }) => key).sort()).toEqual([...owed, "hopeless"].sort());
   expect((await deliver(seen, "jobs")).map(({ name }) => name).sort()).toEqual(owed);
   expect(await deliver(await open(box, SHOP), "shop")).toEqual([]);
+});
+
+describe("an update that a branch with format 2 has delivered", () => {
+  /** Queues these prices behind the lamp's pending 90, and then merges the record that format 2 wrote for that. */
+  async function owedAfterMerge(prices) {
+    const box = restore.jsonl(SAMPLE);
+    const queuedAt = Date.parse("2026-12-20T12:30:00Z");
+    const upgraded = await open(box, { fields: SHOP.fields, updates: "latest", now: () => queuedAt });
+    await upgraded.skip("shop", ["https://shop.example/desk"]);
+    for (const price of prices) await upgraded.enqueue("shop", [product("lamp", price)], { source: "shop" });
+    await upgraded.close();
+    appendFileSync(box.path(".state/shop/seen.jsonl"), readFileSync(join(SAMPLE, "delivered-update.jsonl")));
+    const [seen, handed] = [await open(box, { fields: SHOP.fields, updates: "latest" }), []];
+    for (let run = 0; run < 4; run++)
+      await seen.processPending("shop", ({ price }) => void handed.push(price), { limit: 1 });
+    return handed;
+  }
+
+  it("is not revived", async () => expect(await owedAfterMerge([])).toEqual([]));
+
+  it("does not pay for a later return to that price", async () =>
+    expect(await owedAfterMerge([80, 90])).toEqual([80, 90]));
 });

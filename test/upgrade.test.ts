@@ -138,8 +138,13 @@ it.each([
   git("merge", theirs);
   const seen = await open(box);
   const known = [...KNOWN, ...POLLS.forgotten, ...POLLS.branch];
-  await expectWhole(seen, known);
-  expect((await deliver(seen, [])).map(({ item }) => item)).toEqual(POLLS.failed);
+  // The branch has pruned this one to a hash under other URL rules, which a pending version cannot be matched with.
+  const [repeated] = POLLS.branch;
+  await expectWhole(
+    seen,
+    known.filter((item) => item !== repeated),
+  );
+  expect((await deliver(seen, [])).map(({ item }) => item)).toEqual([...POLLS.failed, repeated]);
   await seen.prune("news", { keep: 0 });
   await expectWhole(await open(box), known);
 });

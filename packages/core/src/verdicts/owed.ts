@@ -1,11 +1,15 @@
+import { groupBy } from "../collections.ts";
 import { is, type Version } from "../identity/fingerprint.ts";
 import { tagOf, versionText } from "../identity/tag.ts";
+import { isPaidByEarlierFormat } from "./earlier-records.ts";
 
-// Pending versions among the recorded ones. Both are compared exactly: nothing here asks which item a version is of.
+// Pending versions among the recorded ones. Both are compared as they are: nothing here asks which item a version is of.
 
 /** What a tombstone keeps of the version that it buries. */
 const itemText = ({ kind, key, id, source, title, date, media, content }: Version): string =>
   `${kind},${key},${id},${source},${title},${date},${media},${title ? "" : content}`;
+
+const slotOf = ({ key, id }: Version): string => key || id;
 
 /**
  * The pending versions that a merge or an import has brought back: they have been recorded or forgotten, or another
@@ -16,11 +20,13 @@ export function settledAmong<V extends Version>(pending: readonly V[], recorded:
   const forgottenAt = new Map<string, number>();
   for (const stone of recorded.filter((version) => version.forgotten && !is(version, "gone")))
     forgottenAt.set(itemText(stone), Math.max(stone.time, forgottenAt.get(itemText(stone)) ?? 0));
+  const bySlot = [recorded, pending].map((versions) => groupBy(versions, slotOf));
   const settled = new Set<V>();
   for (const version of pending) {
     const text = versionText(version);
     const isForgotten = forgottenAt.size > 0 && (forgottenAt.get(itemText(version)) ?? -1) >= version.time;
-    if (isForgotten || known.has(text)) settled.add(version);
+    const [records = [], queued = []] = bySlot.map((groups) => groups.get(slotOf(version)));
+    if (isForgotten || known.has(text) || isPaidByEarlierFormat(version, records, queued)) settled.add(version);
     else known.add(text);
   }
   return settled;
