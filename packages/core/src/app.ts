@@ -20,6 +20,7 @@ export { instantOf } from "./identity/time.ts";
 export { createCanonicalizer, explainKey, isUrl } from "./identity/url/canonical-url.ts";
 export { optionsOf } from "./options.ts";
 export { keptJsonOf } from "./rows/body.ts";
+export { keepValue } from "./rows/values.ts";
 export { CONSUMER_NAME, checkConsumerName, fieldsSchema, mergeSettings, settingsSchema, validate } from "./settings.ts";
 export { foldName, isIdName, isVolatileName } from "./suggest/field-names.ts";
 export { keyHint, roleFor } from "./suggest/key-hint.ts";

@@ -1,6 +1,6 @@
 import { extname, parse } from "node:path";
 import { type Fields, type Listing, SeenError } from "@seen/core";
-import { type Consumer, isStamped, isUrl, type PollInput } from "@seen/core/app";
+import { type Consumer, isStamped, isUrl, keepValue, type PollInput } from "@seen/core/app";
 import { type Bytes, emptyChunk, type InvalidEntry, type ReadChunk, type ReadOptions } from "./input.ts";
 import { readItems } from "./read-items.ts";
 import { excerpt, invalidInput } from "./refusals.ts";
@@ -156,7 +156,7 @@ export class BatchReader {
           source: stamped ? undefined : sourceOf(name, this.#options.source),
           defaultSource: chunk.source,
           trustSeen,
-          toQueue,
+          check: toQueue ? keepValue : undefined,
         },
         {
           input: name,

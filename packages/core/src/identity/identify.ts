@@ -1,6 +1,5 @@
 import { SeenError } from "../errors.ts";
 import { type Fields, pathsIn, pathsOf, type Role, valueAt } from "../fields.ts";
-import { keepValue } from "../rows/values.ts";
 import type { Settings } from "../settings.ts";
 import { keyHint } from "../suggest/key-hint.ts";
 import { hashOf, type Normalizer } from "./hashes.ts";
@@ -18,8 +17,8 @@ export interface IdentifyOptions {
   readonly defaultSource?: string | undefined;
   /** An item's `_seen` field, if seen made it for this consumer, is its identity. */
   readonly trustSeen?: boolean | undefined;
-  /** The items are for a call that queues, so one that the outbox cannot keep is invalid. */
-  readonly toQueue?: boolean | undefined;
+  /** Throws `InvalidItem` for an item that the call cannot use. `json` is the item's own text. */
+  readonly check?: ((item: unknown, json: string | undefined) => unknown) | undefined;
 }
 
 /** What a reader knows about the input that the items come from. */
@@ -51,7 +50,7 @@ const REQUIRED: readonly Role[] = ["url", "id", "title", "date", "media"];
 export function identify<T>(
   { name, settings, normalizer }: Reader,
   items: readonly (T | Listing<T>)[],
-  { fields: named = settings.fields ?? {}, source, defaultSource, trustSeen, toQueue }: IdentifyOptions = {},
+  { fields: named = settings.fields ?? {}, source, defaultSource, trustSeen, check }: IdentifyOptions = {},
   { input, feed = false, plain, paths = named, json }: Provenance = {},
 ): Identified<T> {
   const contentOf = hashOf(pathsIn(named.content), settings.ignoreText);
@@ -77,7 +76,7 @@ export function identify<T>(
   for (let index = 0; index < items.length; index++) {
     const item = items[index] as T | Listing<T>;
     try {
-      if (toQueue && !(item instanceof Listing)) keepValue(item, json?.[index]);
+      check?.(item, json?.[index]);
       if (!(item instanceof Listing)) result.valid.push(read(item, index, mapping, common));
       else if (item.hashes.normalizer === normalizer) result.valid.push(item);
       else {
