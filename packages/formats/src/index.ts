@@ -3,6 +3,7 @@ export { type Inspection, type InspectOptions, inspectInput } from "./inspect/in
 export { itemJson, lineFor } from "./item-line.ts";
 export { asJsonValue } from "./json/as-json.ts";
 export { exactJson } from "./json/exact.ts";
+export { jsonForm } from "./json/json-form.ts";
 export { type BatchInput, type BatchOptions, BatchReader, type Problems, sourceOf } from "./read-batch.ts";
 export { readItems } from "./read-items.ts";
 export { readState } from "./state/read-state.ts";

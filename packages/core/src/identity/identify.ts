@@ -17,6 +17,8 @@ export interface IdentifyOptions {
   readonly defaultSource?: string | undefined;
   /** An item's `_seen` field, if seen made it for this consumer, is its identity. */
   readonly trustSeen?: boolean | undefined;
+  /** Throws `InvalidItem` for an item that the call cannot use. `json` is the item's own text. */
+  readonly check?: ((item: unknown, json: string | undefined) => unknown) | undefined;
 }
 
 /** What a reader knows about the input that the items come from. */
@@ -48,7 +50,7 @@ const REQUIRED: readonly Role[] = ["url", "id", "title", "date", "media"];
 export function identify<T>(
   { name, settings, normalizer }: Reader,
   items: readonly (T | Listing<T>)[],
-  { fields: named = settings.fields ?? {}, source, defaultSource, trustSeen }: IdentifyOptions = {},
+  { fields: named = settings.fields ?? {}, source, defaultSource, trustSeen, check }: IdentifyOptions = {},
   { input, feed = false, plain, paths = named, json }: Provenance = {},
 ): Identified<T> {
   const contentOf = hashOf(pathsIn(named.content), settings.ignoreText);
@@ -74,6 +76,7 @@ export function identify<T>(
   for (let index = 0; index < items.length; index++) {
     const item = items[index] as T | Listing<T>;
     try {
+      check?.(item, json?.[index]);
       if (!(item instanceof Listing)) result.valid.push(read(item, index, mapping, common));
       else if (item.hashes.normalizer === normalizer) result.valid.push(item);
       else {
