@@ -1,10 +1,12 @@
 import { claimChecks } from "./checks/claims.ts";
 import { inspectionChecks } from "./checks/inspection.ts";
 import { learningChecks } from "./checks/learning.ts";
+import { pendingRowChecks } from "./checks/pending-rows.ts";
 import { processChecks } from "./checks/processes.ts";
 import { queueChecks } from "./checks/queue.ts";
 import { retentionChecks } from "./checks/retention.ts";
 import { settingChecks } from "./checks/settings.ts";
+import { shortcutChecks } from "./checks/shortcuts.ts";
 import { sourceChecks } from "./checks/sources.ts";
 import { stateChecks } from "./checks/state.ts";
 import { storeChecks } from "./checks/store.ts";
@@ -29,6 +31,8 @@ export function conformance({ describe, it, processes = true, ...subject }: Conf
   const groups: Record<string, Checks> = {
     store: storeChecks,
     tables: tableChecks,
+    "pending rows": pendingRowChecks,
+    shortcuts: shortcutChecks,
     state: stateChecks,
     verdicts: verdictChecks,
     learning: learningChecks,

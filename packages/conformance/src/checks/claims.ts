@@ -3,6 +3,7 @@ import type { Item } from "@seen/core";
 import { doc, page, pages } from "../items.ts";
 import { FAILURE, fail, succeed } from "../job.ts";
 import type { Checks } from "../rig.ts";
+import { NEWER_HEADER } from "../stores.ts";
 import { eventually } from "../waiting.ts";
 
 const NOTHING = { done: [], failed: [], busy: [], deferred: [], already_seen: [] };
@@ -20,7 +21,7 @@ export const claimChecks: Checks = {
       ["updated", 1, 3],
     ]);
     assert.deepEqual(result, { ...NOTHING, done: [page("a"), doc("B")], already_seen: pages("known") });
-    assert.equal((await (await rig.store()).leases()).size, 0);
+    assert.equal((await (await rig.store()).totals()).pending, 0);
   },
 
   async "an item that another run holds is busy, by its key or its id, and is not seen"(rig) {
@@ -163,7 +164,7 @@ export const claimChecks: Checks = {
   async "a failure to record stops the run, and names what was done but not recorded"(rig) {
     const job = await rig.job();
     const store = await rig.store();
-    const lockOut = (): Promise<void> => store.update({}, () => ({ header: '{"format":3}\n' }));
+    const lockOut = (): Promise<void> => store.update({}, () => ({ header: NEWER_HEADER }));
     const run = job.process(pages("a", "b", "c"), ({ url }) => url === page("b").url && lockOut());
     await assert.rejects(run, { code: "record_failed", partial: { done: pages("a"), unrecorded: pages("b") } });
   },

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Item } from "@seen/core";
-import { doc, numbered, page, pages } from "../items.ts";
+import { doc, numbered, type Post, page, pages } from "../items.ts";
 import { FAILURE, fail, succeed } from "../job.ts";
 import type { Checks } from "../rig.ts";
 import { rowsOf } from "../stores.ts";
@@ -20,7 +20,17 @@ export const queueChecks: Checks = {
     const job = await rig.job();
     const since = new Date(rig.now).toISOString();
     assert.deepEqual(await job.pending(), [
-      { key: item.url, title: "Ünïcode", reason: "failed", attempts: 1, last_error: FAILURE.message, since, item },
+      {
+        key: item.url,
+        title: "Ünïcode",
+        source_id: undefined,
+        status: "new",
+        reason: "failed",
+        attempts: 1,
+        last_error: FAILURE.message,
+        since,
+        item,
+      },
     ]);
     assert.equal((await job.tracker.why(job.name, item.url)).pending?.attempts, 1);
     assert.deepEqual(await job.deliver([]), [item]);
@@ -66,14 +76,49 @@ export const queueChecks: Checks = {
     assert.equal((await (await rig.store()).totals()).pending, 0);
   },
 
-  async "a newer listing replaces a pending item's content, and keeps its attempts and its key"(rig) {
+  async "an edit waits behind the pending version, under a key of its own"(rig) {
     const job = await rig.job();
     const first = await job.claim([doc("A")]);
     await first.release();
-    await job.enqueue(doc("B", { id: 7 }), page("other"));
-    await job.expectPending("doc failed 1", "other waiting 0");
-    const { held } = await (await rig.job()).claim([]);
-    assert.deepEqual(held[0], { ...first.held[0], item: doc("B", { id: 7 }), attempt: 2 });
+    await job.enqueue(doc("B"), page("other"));
+    await job.expectPending("doc failed 1", "doc waiting 0", "other waiting 0");
+    const told: unknown[][] = [];
+    await (await rig.job()).process([], (item, { status, attempt, idempotencyKey }) =>
+      told.push([item, status, attempt, idempotencyKey === first.held[0]?.idempotencyKey]),
+    );
+    assert.deepEqual(told, [
+      [doc("A"), "new", 2, true],
+      [doc("B"), "updated", 1, false],
+      [page("other"), "new", 1, false],
+    ]);
+  },
+
+  async "a claim shows an edited item once, and settles all its versions"(rig) {
+    const job = await rig.job();
+    for (const content of ["A", "B", "C"]) await job.enqueue(doc(content));
+    const claim = await job.claim([]);
+    assert.deepEqual([claim.new, claim.updated], [[doc("C")], []]);
+    await claim.commit();
+    await job.expectPending();
+    await job.expect([doc("A"), doc("B"), doc("C")], "sss");
+  },
+
+  async "a version that has failed three times gives way to its correction"(rig) {
+    const job = await rig.job();
+    const refuseBad = ({ content }: Post): unknown => content === "bad" && fail();
+    await job.process([doc("bad")], refuseBad);
+    assert.deepEqual((await job.process([doc("good")], refuseBad)).done, []);
+    assert.deepEqual((await job.process([doc("good")], refuseBad)).done, [doc("good")]);
+    await job.expectPending("doc given_up 3");
+  },
+
+  async "a call gets only its own sources' pending items, and processPending gets all"(rig) {
+    const job = await rig.job();
+    const [x, y, z] = ["x", "y", "z"].map((source_id) => page(source_id, { source_id })) as [Post, Post, Post];
+    await job.process([x, y, z], fail);
+    assert.deepEqual(await job.deliver([]), []);
+    assert.deepEqual(await job.deliver([], { source: "y" }), [y]);
+    assert.deepEqual((await job.tracker.processPending(job.name, succeed)).done, [x, z]);
   },
 
   async "another item at a pending item's URL, or another headline, does not replace it"(rig) {
@@ -85,13 +130,6 @@ export const queueChecks: Checks = {
     assert.deepEqual([held.map(({ item }) => item), new Set(held.map((one) => one.idempotencyKey)).size], [items, 4]);
   },
 
-  async "a version that was replaced while pending has another key when it returns"(rig) {
-    const job = await rig.job();
-    await job.enqueue(doc("100"));
-    const { idempotencyKey } = await job.send(doc("90"));
-    assert.notEqual((await job.send(doc("100"))).idempotencyKey, idempotencyKey);
-  },
-
   async "a call with one item is handed no other, unless queue is set"(rig) {
     const job = await rig.job();
     await job.enqueue(page("waiting"));
@@ -99,22 +137,26 @@ export const queueChecks: Checks = {
     assert.deepEqual(await job.deliver(pages("b"), { queue: true }), pages("b", "waiting"));
   },
 
-  async "queue: false stores nothing"(rig) {
+  async "queue: false keeps no item, and still counts attempts"(rig) {
     const job = await rig.job({ queue: false });
     await job.process([doc("private"), page("deferred")], fail, { limit: 1 });
-    assert.deepEqual(await rowsOf(await rig.store(), "pending"), []);
+    const store = await rig.store();
+    const { bodies = [] } = await store.read({ bodies: (await rowsOf(store, "pending")).map(({ name }) => name) });
+    assert.deepEqual(bodies.filter(Boolean), []);
+    await job.expectPending();
     assert.equal((await job.send(doc("private"))).attempt, 2);
   },
 
-  async "an item that JSON cannot carry, or of over 1 MiB, waits until it is listed again"(rig) {
-    const job = await rig.job();
-    const items = [page("map", { data: new Map() }), page("huge", { data: "x".repeat(2 ** 20) })];
-    await job.process(items, fail);
-    assert.deepEqual(await job.deliver([]), []);
-    await job.expectPending("map failed 1", "huge failed 1");
-    assert.ok((await job.pending()).every(({ item }) => item === undefined));
-    assert.equal((await job.deliver(items)).length, 2);
-    await job.expectPending();
+  async "an item that JSON cannot carry, or a large one, is kept whole"(rig) {
+    const data = {
+      at: new Date(0),
+      count: 10n ** 20n,
+      tags: new Map([["a", new Set([1])]]),
+      bytes: Uint8Array.of(0, 255),
+    };
+    const items = [page("typed", { data }), page("large", { data: "x".repeat(2 ** 21) })];
+    await (await rig.job()).process(items, fail);
+    assert.deepEqual(await (await rig.job()).deliver([]), items);
   },
 
   async "maxAttempts gives an item up in sight, until it is retried"(rig) {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { memory } from "@seen/core";
 import { doc, numbered, page, pages } from "../items.ts";
 import type { Checks } from "../rig.ts";
+import { NEWER_HEADER } from "../stores.ts";
 import { collect } from "../waiting.ts";
 
 export const stateChecks: Checks = {
@@ -74,7 +75,7 @@ export const stateChecks: Checks = {
     const running = await rig.job();
     await running.mark(page("a"));
     const store = await rig.store();
-    const header = '{"format":3}\n';
+    const header = NEWER_HEADER;
     await store.update({}, () => ({ header }));
     for (const job of [running, await rig.job()]) {
       const uses = [

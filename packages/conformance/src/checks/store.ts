@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { entryOf } from "@seen/core/app";
 import {
   BOOKS,
   type Book,
@@ -12,26 +11,15 @@ import {
 } from "@seen/core/backend";
 import { page } from "../items.ts";
 import type { Check, Checks, Rig } from "../rig.ts";
-import { HEADER, rowsOf, write } from "../stores.ts";
+import { entriesFor, foundBeside, HEADER, rowNamesFor, rowsOf, sorted, write } from "../stores.ts";
 import { collect } from "../waiting.ts";
 
 const EMPTY = { records: 0, fingerprints: 0, first: undefined, pending: 0 };
 type Stored = Required<Entry>;
 type Three = [Stored, Stored, Stored];
 
-const sorted = (fingerprints: Iterable<string>): string[] => [...new Set(fingerprints)].sort();
 const printsOf = (...entries: Entry[]): string[] => sorted(entries.map(({ fingerprint }) => fingerprint));
-
-/** Real entries, since a store may work a fingerprint out from its record. */
-async function entriesFor(rig: Rig, items: object[]): Promise<Stored[]> {
-  const { valid } = await (await rig.job()).tracker.identify(rig.consumer, items);
-  return valid.map((listing) => entryOf(listing, listing.version(rig.now)) as Stored);
-}
-
-async function found(store: Store, ...entries: Entry[]): Promise<string[]> {
-  const slots = [...new Set(entries.flatMap(({ fingerprint }) => slotsOf(fingerprint)))];
-  return sorted(splitFingerprints((await store.read({ slots })).fingerprints));
-}
+const found = (store: Store, ...entries: Entry[]): Promise<string[]> => foundBeside(store, printsOf(...entries));
 
 async function notesOf(
   store: Store,
@@ -60,11 +48,11 @@ function filled(check: (store: Store, entries: Three, rig: Rig) => Promise<void>
 export const storeChecks: Checks = {
   async "a store without state is empty, and reading it creates none"(rig) {
     const store = await rig.store();
-    const { header, fingerprints, leases } = await store.read({ slots: ["AAAAAAAAA"], leases: ["x"] });
-    assert.deepEqual([header, fingerprints, leases[0]], [undefined, "", undefined]);
+    const { header, fingerprints, facts } = await store.read({ slots: ["AAAAAAAAA"], facts: ["x"] });
+    assert.deepEqual([header, fingerprints, facts?.[0]], [undefined, "", undefined]);
     assert.deepEqual(await store.totals(), EMPTY);
     assert.deepEqual([await collect(store.records()), await collect(store.pruned())], [[], []]);
-    assert.deepEqual([(await store.leases()).size, (await notesOf(store, "sources")).lines], [0, []]);
+    assert.deepEqual([await rowsOf(store, "pending"), (await notesOf(store, "sources")).lines], [[], []]);
     await store.update({}, () => undefined);
     assert.ok(!(await (await rig.backend()).consumers()).includes(rig.consumer));
   },
@@ -157,29 +145,21 @@ export const storeChecks: Checks = {
     assert.deepEqual(await found(store, a, b, c), printsOf(a, b));
   }),
 
-  "clear drops everything but the header": filled(async (store, entries) => {
-    await write(store, { prune: [entries[0].fingerprint], leases: new Map([["x", "1"]]) });
+  "clear drops everything but the header": filled(async (store, entries, rig) => {
+    const [name] = (await rowNamesFor(rig, [page("z")])) as [string];
+    await write(store, { prune: [entries[0].fingerprint] });
     for (const book of BOOKS) await write(store, { notes: { book, add: ["1"] } });
-    for (const table of TABLES) await write(store, { [table]: new Map([["a", { rank: "0", text: "1" }]]) });
+    await write(store, { pending: new Map([[name, { rank: "0", text: "1", body: "2" }]]) });
+    await write(store, { facts: new Map([["a", { rank: "0", text: "1" }]]) });
     await write(store, { clear: true });
     for (const table of TABLES) assert.deepEqual(await rowsOf(store, table), []);
     assert.equal((await store.read({})).header, HEADER);
     assert.deepEqual(await store.totals(), EMPTY);
-    assert.deepEqual([await found(store, ...entries), (await store.leases()).size], [[], 0]);
+    assert.deepEqual(
+      [await found(store, ...entries), (await store.read({ bodies: [name] })).bodies],
+      [[], [undefined]],
+    );
     for (const book of BOOKS) assert.deepEqual((await notesOf(store, book)).lines, []);
-  }),
-
-  "leases are set, replaced and deleted, and read in the order asked": filled(async (store, _, rig) => {
-    await write(store, { leases: new Map(Object.entries({ "a:": "1", "b/c": "2", d: "3" })) });
-    await write(store, { leases: new Map(Object.entries({ "a:": undefined, d: "4 5 " })) });
-    const other = await rig.store();
-    assert.deepEqual((await other.read({ leases: ["d", "a:", "", "b/c"] })).leases, [
-      "4 5 ",
-      undefined,
-      undefined,
-      "2",
-    ]);
-    assert.deepEqual(Object.fromEntries(await other.leases()), { "b/c": "2", d: "4 5 " });
   }),
 
   "notes keep their order and their book, and a cursor misses no later line": filled(async (store) => {
@@ -202,7 +182,7 @@ export const storeChecks: Checks = {
     assert.equal((await store.totals()).records, 2);
   }),
 
-  "an update is atomic over the header, its leases and its slots": filled(async (store, _, rig) => {
+  "an update is atomic over the header and its slots": filled(async (store, _, rig) => {
     const stores = [store, await rig.store(), store, await rig.store()];
     const versions = await entriesFor(
       rig,
@@ -213,12 +193,10 @@ export const storeChecks: Checks = {
       Promise.all(stores.map((racer) => racer.update(...update)));
 
     await race({}, ({ header }) => ({ header: `${header}{}\n` }));
-    await race({ leases: ["n"] }, ({ leases }) => ({ leases: new Map([["n", `${leases[0] ?? ""}+`]]) }));
     await race({ slots }, ({ fingerprints }) => ({
       add: [versions[sorted(splitFingerprints(fingerprints)).length] as Entry],
     }));
-    const { header, leases } = await store.read({ leases: ["n"] });
-    assert.deepEqual([header, leases], [`${HEADER}{}\n{}\n{}\n{}\n`, ["++++"]]);
+    assert.equal((await store.read({})).header, `${HEADER}{}\n{}\n{}\n{}\n`);
     assert.deepEqual(await found(store, ...versions), printsOf(...versions));
   }),
 };
