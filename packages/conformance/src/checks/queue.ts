@@ -112,6 +112,31 @@ export const queueChecks: Checks = {
     await job.expectPending("doc given_up 3");
   },
 
+  async "what a poll teaches about a pending version does not settle it"(rig) {
+    const job = await rig.job();
+    const items = [doc("A"), page("a", { id: 1, title: "A" }), page("b", { id: 1, title: "B" })];
+    await job.enqueue(...items.slice(0, 2));
+    await (await rig.job({ ignoreText: ["advert"] })).enqueue(...items);
+    assert.deepEqual(await job.deliver([]), items);
+  },
+
+  async "an item's versions keep their order after another source has had one between them"(rig) {
+    const job = await rig.job({ updates: "latest" });
+    const [first, last] = [doc("A"), doc("C")];
+    await job.process([first], fail);
+    await job.deliver([doc("B", { source_id: "x" })]);
+    assert.deepEqual(await job.deliver([last], { limit: 2 }), [first, last]);
+  },
+
+  async "an enqueued version waits behind one that only its source's call takes"(rig) {
+    const job = await rig.job();
+    const versions = ["A", "B"].map((content) => doc(content, { source_id: "x" }));
+    await job.process(versions.slice(0, 1), fail);
+    await job.enqueue(...versions.slice(1));
+    assert.deepEqual(await job.deliver([]), []);
+    assert.deepEqual(await job.deliver([], { source: "x" }), versions);
+  },
+
   async "a call gets only its own sources' pending items, and processPending gets all"(rig) {
     const job = await rig.job();
     const [x, y, z] = ["x", "y", "z"].map((source_id) => page(source_id, { source_id })) as [Post, Post, Post];

@@ -19,7 +19,7 @@ import type { Snapshot } from "../store/backend.ts";
 import { versionOf } from "../verdicts/judge.ts";
 import type { Lines } from "./lines.ts";
 import { goesLast, inTurn, oldestFirst, type Place } from "./order.ts";
-import type { Scope } from "./scope.ts";
+import { isBehind, type Scope, stillDue } from "./scope.ts";
 import type { RunOptions } from "./terms.ts";
 
 export interface BacklogOptions<T> {
@@ -120,17 +120,15 @@ export class Backlog<T> {
     const isOther = (name: string): boolean => !names.has(name) && !this.#own.has(name) && !this.#loaded.has(name);
     const others = await rowsNamed(ledger, kin.map(({ fingerprint }) => fingerprint).filter(isOther));
     const more = [...others.values()].filter((row) => scope.takes(row) && row.head.reason !== "given_up");
+    const left = stillDue([...others.values()].filter((row) => !scope.takes(row)));
     const listings = await listingsOf<T>(ledger, more);
-    for (const row of [...(owed ?? []), ...more]) {
+    for (const row of [...(owed ?? []), ...more].filter(({ name }) => !isBehind(name, left, draft.history))) {
       const body = draft.body(row.name);
       const listing = body ? listingOfRow<T>(ledger, body) : listings.get(row.name);
       if (listing) this.#loaded.set(row.name, { listing, version: versionOf(listing, unpack(row.name)), row });
     }
     const atHand = kin.flatMap(({ fingerprint }) => this.#loaded.get(fingerprint) ?? []);
-    lines.link(
-      atHand,
-      kin.filter(({ fingerprint }) => !this.#loaded.has(fingerprint)),
-    );
+    lines.link(atHand, () => [...kin, ...draft.history.besideSeveralPending()]);
   }
 
   /** Reports of one story meet only now, as different polls may have queued them. The first carries the others. */

@@ -5,20 +5,18 @@ import { predecessorsIn } from "../verdicts/owed.ts";
 /** Which of a run's versions come before and after which. Most items have only one, and are not in here. */
 export class Lines {
   readonly earlier = new WeakMap<Owed, Owed>();
-  readonly later = new WeakMap<Owed, Owed>();
+  /** Usually one. Two items can both follow a version that could have been of either. */
+  readonly later = new WeakMap<Owed, Owed[]>();
 
-  /** `passed` lie in the same lines and are not this run's to deliver, such as those that were given up. */
-  link(owed: readonly Owed[], passed: readonly Version[]): void {
+  /** `others` may lie between them and are not this run's to deliver, such as those that were given up. */
+  link(owed: readonly Owed[], others: () => readonly Version[]): void {
     if (!owed.some(({ version }) => version.follows)) return;
     const byVersion = new Map(owed.map((one) => [one.version, one]));
-    const predecessors = predecessorsIn([...byVersion.keys(), ...passed], (version) => version);
-    for (const one of owed) {
-      let before = predecessors.get(one.version);
-      while (before && !byVersion.has(before)) before = predecessors.get(before);
-      const earlier = before && byVersion.get(before);
-      if (!earlier) continue;
+    for (const [version, before] of predecessorsIn([...byVersion.keys()], others)) {
+      const [one, earlier] = [byVersion.get(version) as Owed, byVersion.get(before) as Owed];
+      if (this.earlier.get(one) === earlier) continue;
       this.earlier.set(one, earlier);
-      this.later.set(earlier, one);
+      this.later.set(earlier, [...(this.later.get(earlier) ?? []), one]);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { unpack } from "../identity/fingerprint.ts";
+import { unpack, type Version } from "../identity/fingerprint.ts";
 import type { Listing } from "../identity/listing.ts";
 import { checksum } from "../identity/short-hash.ts";
 import { versionText } from "../identity/tag.ts";
@@ -11,7 +11,7 @@ import type { Ledger } from "../store/ledger.ts";
 import { pendingIn, pendingListed, versionOf } from "../verdicts/judge.ts";
 import type { Listed } from "./intake.ts";
 import type { Lines } from "./lines.ts";
-import type { Scope } from "./scope.ts";
+import { isBehind, type Scope, stillDue } from "./scope.ts";
 
 /** Whether the row keeps just what the call has at hand. A pending version never changes, so otherwise the row wins. */
 function keeps({ head }: PendingRow, { item, notes }: Listing): boolean {
@@ -82,7 +82,14 @@ export async function owedFor<T>(
   const versions = [...new Map(waiting.flat().map((version) => [version.fingerprint, version])).values()];
   const isDue = (row: PendingRow): boolean =>
     scope.allows(row) && (row.head.reason !== "given_up" || own.has(row.name));
-  const due = versions.flatMap(({ fingerprint }) => rows.get(fingerprint) ?? []).filter(isDue);
+  const pending = versions.flatMap(({ fingerprint }) => rows.get(fingerprint) ?? []);
+  const left = stillDue(pending.filter((row) => !scope.allows(row)));
+  const behind = new Set(
+    listed.flatMap(({ verdict }, at) =>
+      (waiting[at] ?? []).map(({ fingerprint }) => fingerprint).filter((name) => isBehind(name, left, verdict.history)),
+    ),
+  );
+  const due = pending.filter((row) => isDue(row) && !behind.has(row.name));
   const byName = new Map((await fromRows(ledger, due, own)).map((owed) => [owed.row?.name, owed]));
   for (const [name, listing] of own) if (!rows.has(name)) onSettled(listing);
 
@@ -93,9 +100,7 @@ export async function owedFor<T>(
     if (owed) all.add(owed);
   }
   const isInLine = (owed: Owed | undefined): boolean => owed !== undefined && owed.row?.head.reason !== "given_up";
-  lines.link(
-    [...all].filter(isInLine),
-    versions.filter(({ fingerprint }) => !isInLine(byName.get(fingerprint))),
-  );
+  const beside = (): Version[] => listed.flatMap(({ listing, verdict }, at) => (waiting[at]?.length ? verdict.history.candidates(listing, true) : []));
+  lines.link([...all].filter(isInLine), () => [...versions, ...beside()]);
   return [...all];
 }

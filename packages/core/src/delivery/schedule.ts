@@ -81,8 +81,8 @@ export class Schedule<T> {
   /** It is delivered or given up, so its successor may go. */
   clear(owed: Owed<T>): void {
     this.#note(owed, "cleared");
-    const later = this.#laterOf(owed);
-    if (later && this.#turns.get(later) === "waiting") this.#ready.push(later);
+    for (const later of this.#lines.later.get(owed) ?? [])
+      if (this.#turns.get(later) === "waiting") this.#ready.push(later as Owed<T>);
   }
 
   /** Its `attempts`th attempt has failed. Gives whether its successor is offered all the same, and next. */
@@ -161,7 +161,7 @@ export class Schedule<T> {
   }
 
   #laterOf(owed: Owed<T>): Owed<T> | undefined {
-    return this.#lines.later.get(owed) as Owed<T> | undefined;
+    return this.#lines.later.get(owed)?.[0] as Owed<T> | undefined;
   }
 
   #note(owed: Owed, turn: Turn): void {

@@ -5,7 +5,19 @@ import { sourceHash } from "../identity/scheme.ts";
 import { timeOf } from "../identity/time.ts";
 import type { PendingRow } from "../rows/head.ts";
 import type { Setup } from "../store/guarded-store.ts";
+import type { History } from "../verdicts/history.ts";
 import type { RunOptions } from "./terms.ts";
+
+/** Whether a version has to wait for an earlier one from its source, which is `left` for that source's own call. */
+export function isBehind(name: string, left: ReadonlySet<string>, history: History): boolean {
+  if (left.size === 0) return false;
+  const { source, time } = unpack(name);
+  return history.lineOf(name).some((one) => left.has(one.fingerprint) && one.source === source && one.time < time);
+}
+
+/** The names of those rows that are still to be tried. */
+export const stillDue = (rows: readonly PendingRow[]): Set<string> =>
+  new Set(rows.filter(({ head }) => head.reason !== "given_up").map(({ name }) => name));
 
 /** Which pending items a call is handed. Each handler is meant for its own sources, and must get no other's. */
 export class Scope {

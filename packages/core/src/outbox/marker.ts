@@ -1,4 +1,4 @@
-import { is, pack, rowKindOf, TRAITS, type Version } from "../identity/fingerprint.ts";
+import { is, pack, rowKindOf, TAG_LENGTH, TRAITS, type Version } from "../identity/fingerprint.ts";
 import type { Reader } from "../identity/identify.ts";
 import type { Listing } from "../identity/listing.ts";
 import { firstReportOf } from "../identity/record.ts";
@@ -18,6 +18,9 @@ import {
   versionOf,
 } from "../verdicts/judge.ts";
 import { keepValues, noteFacts, record } from "./record.ts";
+
+/** What a lesson follows if it would otherwise read like the record of a pending version, and so settle that. */
+const NO_VERSION = "-".repeat(TAG_LENGTH);
 
 /** Records listings on the caller's word, which takes a verdict first, and stores what checks learn. */
 export class Marker {
@@ -140,10 +143,13 @@ export class Marker {
 
   #addLearned(listing: Listing, time: number): void {
     const { history } = this.#draft;
-    const fingerprint = pack(listing.version(time, TRAITS.learned));
-    if (history.candidates(listing).some((known) => (known.fingerprint ?? pack(known)) === fingerprint)) return;
+    const candidates = history.candidates(listing);
+    const text = versionText(listing.version(time));
+    const follows = candidates.some((known) => versionText(known) === text) ? NO_VERSION : "";
+    const fingerprint = pack(listing.version(time, TRAITS.learned, follows));
+    if (candidates.some((known) => (known.fingerprint ?? pack(known)) === fingerprint)) return;
     this.#draft.add({ fingerprint });
-    history.assume(listing, time, TRAITS.learned);
+    history.assume(listing, time, TRAITS.learned, follows);
     keepValues(this.#draft, listing);
   }
 }

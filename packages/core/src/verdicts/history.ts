@@ -192,7 +192,7 @@ export class History {
   lineOf(name: string): readonly Pending[] {
     if (!this.#lines) {
       const pending = this.#pending.sort(byTime);
-      const predecessors = predecessorsIn(pending, (version) => version);
+      const predecessors = predecessorsIn(pending, () => this.besideSeveralPending());
       this.#lines = new Map();
       for (const version of pending) {
         const line = this.#lines.get(predecessors.get(version)?.fingerprint ?? "") ?? [];
@@ -217,6 +217,11 @@ export class History {
   isIdShared({ hashes }: Listing): boolean {
     if (this.#assumedSlots.has(hashes.id) && hashes.id) this.#fileAssumed();
     return this.#slots.get(hashes.id)?.idSharedBy?.has(hashes.source) === true;
+  }
+
+  /** Only in such a slot can a version lie between two pending ones. */
+  besideSeveralPending(): Known[] {
+    return [...this.#slots.values()].flatMap(({ versions }) => (versions.filter(isPending).length > 1 ? versions : []));
   }
 
   #fileAssumed(): void {

@@ -26,22 +26,43 @@ export function settledAmong<V extends Version>(pending: readonly V[], recorded:
   return settled;
 }
 
-/** For each value that follows another of them, that one. */
-export function predecessorsIn<V>(values: readonly V[], versionOf: (value: V) => Version): Map<V, V> {
+/** Equal only for versions of one item from one source. */
+const nameOf = (version: Version): string => {
+  const { key, id, source } = version;
+  return key && id && key !== id ? `${key},${id},${source}` : itemText(version);
+};
+
+/**
+ * For each of these versions that comes after another of them, the nearest such. The way there may lead through
+ * `others`, such as a version that another source's call has delivered.
+ */
+export function predecessorsIn<V extends Version>(versions: readonly V[], others: () => readonly Version[]): Map<V, V> {
   const predecessors = new Map<V, V>();
-  const later = values.filter((value) => versionOf(value).follows);
-  if (later.length === 0) return predecessors;
+  if (versions.length === 1 || !versions.some(({ follows }) => follows)) return predecessors;
   // A tag is short, so it counts only beside a slot that both versions are in.
   const placesOf = ({ key, id }: Version, tag: string): string[] => [key && key + tag, id && id + tag].filter(Boolean);
-  const byPlace = new Map<string, V>();
-  for (const value of values)
-    for (const place of placesOf(versionOf(value), tagOf(versionOf(value)))) byPlace.set(place, value);
-  for (const value of later) {
-    const version = versionOf(value);
-    const earlier = placesOf(version, version.follows)
+  const byPlace = new Map<string, Version>();
+  for (const version of [...others(), ...versions])
+    for (const place of placesOf(version, tagOf(version))) byPlace.set(place, version);
+  const before = (version: Version): Version | undefined =>
+    placesOf(version, version.follows)
       .map((place) => byPlace.get(place))
-      .find(Boolean);
-    if (earlier !== undefined && versionOf(earlier).time < version.time) predecessors.set(value, earlier);
+      .find((earlier) => earlier !== undefined && earlier.time < version.time);
+  const leadsTo = (first: V, last: V | undefined): boolean => {
+    let one = last;
+    while (one && one.time > first.time) one = predecessors.get(one);
+    return one === first;
+  };
+  const wanted = new Set<Version>(versions);
+  const lastAlike = new Map<string, V>();
+  for (const version of versions.toSorted((a, b) => a.time - b.time)) {
+    let earlier = before(version);
+    while (earlier && !wanted.has(earlier)) earlier = before(earlier);
+    // A source does not see another's leavings, so a chain can fork and pass by the source's own last version.
+    const alike = version.follows ? lastAlike.get(nameOf(version)) : undefined;
+    const predecessor = alike && !leadsTo(alike, earlier as V) ? alike : (earlier as V | undefined);
+    if (predecessor) predecessors.set(version, predecessor);
+    lastAlike.set(nameOf(version), version);
   }
   return predecessors;
 }
