@@ -14,6 +14,7 @@ import { tableChecks } from "./checks/tables.ts";
 import { transferChecks } from "./checks/transfer.ts";
 import { verdictChecks } from "./checks/verdicts.ts";
 import { modelChecks } from "./model/compare.ts";
+import { outageChecks } from "./outages/compare.ts";
 import { type Checks, Rig, type Subject } from "./rig.ts";
 
 export type { BackendFactory, Place } from "./factory.ts";
@@ -44,6 +45,7 @@ export function conformance({ describe, it, processes = true, ...subject }: Conf
     inspection: inspectionChecks,
     transfer: transferChecks,
     model: modelChecks,
+    outages: outageChecks,
     ...(processes ? { processes: processChecks } : {}),
   };
   for (const [group, checks] of Object.entries(groups)) {

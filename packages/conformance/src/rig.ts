@@ -16,7 +16,7 @@ export interface Subject {
   readonly factory: URL | string;
   /** Handed to the factory, such as a server's address. It must survive JSON. */
   readonly options?: unknown;
-  /** For the model check and the moments of the kills. Default: 1. */
+  /** For the random polls and the moments of the kills. Default: 1. */
   readonly seed?: number | undefined;
   /** Node's own flags for child processes, such as a TypeScript loader. */
   readonly execArgv?: readonly string[] | undefined;

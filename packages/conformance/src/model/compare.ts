@@ -1,20 +1,32 @@
 import assert from "node:assert/strict";
-import type { Attempt } from "@seen/core";
-import { type Job, lettersOf } from "../job.ts";
+import type { Attempt, Pending } from "@seen/core";
+import { fail, type Job, lettersOf } from "../job.ts";
 import { Random } from "../random.ts";
 import type { Check, Checks, Rig } from "../rig.ts";
 import { type Entry, itemOf, randomHistory, type Step } from "./history.ts";
-import { Owed } from "./owed.ts";
+import { type Offer, Owed } from "./owed.ts";
 import { type Listed, Reference, type Rules } from "./reference.ts";
+import { shareName } from "./same-item.ts";
 
 const STEPS = 80;
+/** For one history, with room for an unlucky seed. */
+const MAX_UNDECIDED = 0.2;
 const MINUTE = 60_000;
 const serialOf = (item: unknown): number => (item as Entry).serial;
 
+interface Verdict {
+  readonly listed: Listed<Entry>;
+  readonly letter: string;
+  /** It may be a version that the store has not had. */
+  readonly maybeFresh: boolean;
+  /** It may be called fresh only because it is pending. */
+  readonly maybePending: boolean;
+}
+
 /** Takes steps on a store and on the model, and fails where the store does what the model does not allow. */
 class Comparison {
-  /** How many verdicts were compared, and for how many of them the model allowed only one. */
-  readonly tally = { verdicts: 0, exact: 0 };
+  /** How many verdicts were compared, and for how many of them the model allowed more than one. */
+  readonly tally = { verdicts: 0, undecided: 0 };
   readonly #rules: Rules;
   readonly #model: Reference;
   readonly #owed: Owed;
@@ -34,107 +46,148 @@ class Comparison {
     const { operation, poll, limit } = step;
     this.#model.now = now;
     if (operation === "prune") await this.#runner.prune(limit ?? 0);
-    else if (operation === "forget") {
-      await this.#runner.tracker.forget(this.#runner.name, poll.slice(0, 1).map(itemOf));
-      this.#model.forget(poll[0] as Entry);
-    } else await this.#poll(step);
-    this.#owed.review();
-    const pending = (await this.#runner.pending()).map(({ item }) => serialOf(item));
-    for (const serial of this.#owed.due) assert.ok(pending.includes(serial), `${serial} is owed and not pending`);
-    for (const serial of pending) assert.ok(this.#owed.has(serial), `${serial} is pending and not owed`);
+    else if (operation === "forget") await this.#forget(poll.slice(0, 1));
+    else if (operation === "check" || operation === "filter" || operation === "mark") await this.#checkAndMark(step);
+    else await this.#run(step);
+    this.#owed.expectPending(await this.#pending());
   }
 
-  async #poll(step: Step): Promise<void> {
-    const { operation, poll, failing } = step;
-    const { tracker, name } = this.#checker;
+  async #forget(entries: readonly Entry[]): Promise<void> {
+    const listed = entries.map((item) => ({ item }));
+    const doomed = listed.flatMap((one) => this.#owed.settledBy(one, true));
+    await this.#runner.tracker.forget(this.#runner.name, entries.map(itemOf));
+    this.#owed.settle(listed, await this.#pendingWithout(doomed), "forgotten");
+    for (const entry of entries) this.#model.forget(entry);
+  }
+
+  async #checkAndMark({ operation, poll, failing }: Step): Promise<void> {
+    const { tracker, name } = operation === "mark" ? this.#runner : this.#checker;
     const items = poll.map(itemOf);
     const listed = this.#model.survey(poll);
-    const dryRun = operation !== "check" && operation !== "filter";
-    const letters = lettersOf(items, await tracker.bulkFilter(name, items, { dryRun }));
-    const counted = this.#compare(listed, letters);
-    const fresh = listed.filter((_, at) => letters[at] !== "s");
-    for (const one of listed) if (!counted.includes(one)) this.#model.learn(one, false);
+    const letters = await this.#check(items, operation === "mark");
+    const verdicts = this.#compare(listed, letters);
+    this.#learn(listed, verdicts, operation === "mark");
+    if (operation === "check") return;
 
-    if (operation === "mark") {
-      const count = (letter: string): number => letters.split(letter).length - 1;
-      const counts = await this.#runner.tracker.markSurfaced(name, items);
-      assert.deepEqual(counts, { new: count("n"), updated: count("u"), already_seen: count("s") }, "other counts");
-      for (const one of counted) fresh.includes(one) ? this.#record(one) : this.#model.learn(one);
-      return;
-    }
-    for (const [at, one] of counted.entries()) {
-      // What is known only through a fresh item must teach nothing, or it would hide that item.
-      const repeats = counted
-        .slice(0, at)
-        .some((other) => fresh.includes(other) && this.#model.maybeSame(one, other.item));
-      if (!fresh.includes(one) && (!repeats || this.#model.allowed(one).includes("s")))
-        this.#model.learn(one, !repeats);
-    }
-    if (operation === "filter") {
-      const handled = fresh.filter((_, turn) => !failing.includes(turn));
-      await tracker.markSurfaced(
-        name,
-        handled.map((one) => items[listed.indexOf(one)] as object),
-      );
-      for (const one of handled) this.#record(one);
-    } else if (operation !== "check") {
-      this.#owed.add(fresh);
-      await this.#run(step, items);
+    const shown = verdicts.filter(({ letter }) => letter !== "s");
+    const handled = operation === "mark" ? verdicts : shown.filter((_, turn) => !failing.includes(turn));
+    const marked = operation === "mark" ? listed : handled.map((verdict) => verdict.listed);
+    const doomed = handled.flatMap(({ listed, letter, maybePending }) =>
+      letter === "s" ? [] : this.#owed.settledBy(listed, !maybePending),
+    );
+    const counts = await tracker.markSurfaced(
+      name,
+      items.filter((_, at) => marked.includes(listed[at] as Listed<Entry>)),
+    );
+    const known = letters.split("s").length - 1;
+    if (operation === "mark" && doomed.length === 0 && !verdicts.some(({ maybePending }) => maybePending))
+      assert.deepEqual([counts.already_seen, counts.new], [known, letters.split("n").length - 1], "other counts");
+    this.#owed.settle(marked, await this.#pendingWithout(doomed), "marked");
+    for (const { listed, letter, maybeFresh } of handled) {
+      const certain = !this.#model.allowed(listed).includes("s");
+      if (letter !== "s" && maybeFresh) this.#model.record(listed, "recorded", certain);
+      else if (letter === "s") this.#model.learn(listed);
+      // A pending version is recorded as the listing that was marked.
+      else this.#model.learn(listed, false, "settled");
     }
   }
 
-  /** Gives the listings that count: under `latest`, one whose item comes again later in the poll does not. */
-  #compare(listed: readonly Listed[], letters: string): Listed[] {
+  async #run(step: Step): Promise<void> {
+    const items = step.poll.map(itemOf);
+    const listed = this.#model.survey(step.poll);
+    const letters = await this.#check(items, true);
+    const { offers, queued } = await this.#act(step, items);
+    const verdicts = this.#compare(listed, letters, queued);
+    this.#learn(listed, verdicts, false);
+    for (const { listed, letter } of verdicts.filter(({ maybeFresh }) => maybeFresh)) {
+      this.#owed.add(listed, letter === "n" ? "new" : "updated", step.operation === "enqueue");
+      this.#model.record(listed, "pending");
+    }
+    if (step.operation !== "enqueue") this.#owed.deliver(step, listed, offers, await this.#pending());
+  }
+
+  /** Gives what the call has offered, and the serials of all that was pending during it. */
+  async #act(step: Step, items: object[]): Promise<{ offers: Offer[]; queued: number[] }> {
+    const { operation, failing, limit, source, queue } = step;
+    const { tracker, name } = this.#runner;
+    const offers: Offer[] = [];
+    const accepts = (item: unknown, { status, attempt, idempotencyKey }: Attempt): boolean => {
+      const succeeds = !failing.includes(offers.length);
+      offers.push({ serial: serialOf(item), status, attempt, idempotencyKey, succeeds });
+      return succeeds;
+    };
+    const handler = (item: unknown, told: Attempt): unknown => accepts(item, told) || fail();
+    const claim = operation === "claim" ? await tracker.claim(name, items, { limit, source, queue }) : undefined;
+    if (operation === "enqueue") await tracker.enqueue(name, items, { source });
+    if (operation === "process") await tracker.process(name, items, handler, { limit, source, queue });
+    if (operation === "processPending") await tracker.processPending(name, handler, { limit });
+    const pending = (await this.#pending()).map(({ item }) => serialOf(item));
+    await claim?.commit(claim.held.filter((held) => accepts(held.item, held)).map(({ item }) => item));
+    await claim?.release();
+    return { offers, queued: [...pending, ...offers.map(({ serial }) => serial)] };
+  }
+
+  /**
+   * Gives the verdicts that count: under `latest`, a listing whose item comes again later in the poll has none.
+   * After a run, `queued` tells a fresh listing from one that a check calls fresh because it is pending.
+   */
+  #compare(all: readonly Listed<Entry>[], letters: string, queued?: readonly number[]): Verdict[] {
     const model = this.#model;
-    const counted: Listed[] = [];
+    const verdicts: Verdict[] = [];
     model.supposing(() => {
-      for (const [at, one] of listed.entries()) {
+      for (const [at, listed] of all.entries()) {
+        const { serial } = listed.item;
         const letter = letters[at] as string;
-        const recurs = listed.slice(at + 1).some(({ item }) => model.maybeSame(one, item));
+        const recurs = all.slice(at + 1).some(({ item }) => model.maybeSame(listed, item));
         if (this.#rules.updates === "latest" && recurs && letter === "s") {
-          model.learn(one, false);
+          model.learn(listed, false);
           continue;
         }
-        const allowed = model.allowed(one);
-        assert.ok(allowed.includes(letter), `${serialOf(one.item)} is "${letter}", and the rules allow "${allowed}"`);
+        const judged = model.allowed(listed);
+        const ifFresh = judged.replace("s", "");
+        // A poll that lists a pending version twice is told of it once.
+        const isRepeat = verdicts.some((one) => one.maybePending && model.sharePending(listed, one.listed));
+        const ifKnown = judged.includes("s") ? model.allowedIfKnown(listed) + (isRepeat ? "s" : "") : "";
+        const isQueued = queued?.includes(serial);
+        const maybeFresh = isQueued !== false && ifFresh.includes(letter);
+        const maybeKnown = isQueued !== true && ifKnown.includes(letter);
+        const rules = `the rules allow "${ifFresh}" as fresh and "${ifKnown}" as known`;
+        assert.ok(maybeFresh || maybeKnown, `${serial} is "${letter}", queued: ${isQueued}, and ${rules}`);
         this.tally.verdicts++;
-        if (allowed.length === 1) this.tally.exact++;
-        letter === "s" ? model.learn(one) : model.record(one);
-        counted.push(one);
+        if (new Set(ifFresh + ifKnown).size > 1) this.tally.undecided++;
+        if (maybeFresh) model.record(listed, "supposed", !maybeKnown);
+        else model.learn(listed);
+        verdicts.push({ listed, letter, maybeFresh, maybePending: maybeKnown && letter !== "s" });
       }
     });
-    return counted;
+    return verdicts;
   }
 
-  async #run({ operation, failing, limit }: Step, items: object[]): Promise<void> {
-    const { tracker, name } = this.#runner;
-    if (operation === "enqueue") return void (await tracker.enqueue(name, items));
-    const offers: (Attempt & { item: unknown })[] = [];
-    const succeeds = (_: unknown, turn: number): boolean => !failing.includes(turn);
-    if (operation === "claim") {
-      const claim = await tracker.claim(name, items, { limit, queue: true });
-      offers.push(...claim.held);
-      await claim.commit(claim.held.filter(succeeds).map(({ item }) => item));
-      await claim.release();
-    } else {
-      const receive = (item: unknown, { status, attempt, idempotencyKey }: Attempt): void => {
-        if (!succeeds(item, offers.push({ item, status, attempt, idempotencyKey }) - 1)) throw new Error("refused");
-      };
-      await tracker.process(name, items, receive, { limit, queue: true });
+  /** What a check stores. With `isMarked`, the mark that follows stores the rest. */
+  #learn(all: readonly Listed[], verdicts: readonly Verdict[], isMarked: boolean): void {
+    const model = this.#model;
+    for (const one of all) if (!verdicts.some(({ listed }) => listed === one)) model.learn(one, false);
+    for (const [at, { listed, maybeFresh, maybePending }] of isMarked ? [] : verdicts.entries()) {
+      // What is known only through a fresh item must teach nothing, or it would hide that item.
+      const repeats = verdicts.slice(0, at).some((one) => one.maybeFresh && shareName(listed.item, one.listed.item));
+      const mayTeach = (!maybeFresh || maybePending) && model.allowed(listed).includes("s");
+      if (mayTeach) model.learn(listed, !repeats && !maybeFresh);
     }
-    const offered = offers.map((offer) => ({ offer, listed: this.#owed.offer(serialOf(offer.item), offer) }));
-    for (const { offer, listed } of offered.filter(succeeds)) {
-      this.#owed.paid(serialOf(offer.item), offer);
-      this.#record(listed);
-    }
-    assert.ok(offers.length <= (limit ?? offers.length), "more than the limit");
-    const passedOver = this.#owed.due.filter((serial) => !offers.some(({ item }) => serialOf(item) === serial));
-    if (offers.length !== limit) assert.deepEqual(passedOver, [], `${passedOver} is owed and was not offered`);
   }
 
-  #record(listed: Listed): void {
-    this.#model.record(listed, !this.#model.allowed(listed).includes("s"));
-    this.#owed.review(listed);
+  async #check(items: object[], dryRun: boolean): Promise<string> {
+    const { tracker, name } = this.#checker;
+    return lettersOf(items, await tracker.bulkFilter(name, items, { dryRun }));
+  }
+
+  #pending(): Promise<Pending<Entry>[]> {
+    return this.#runner.tracker.pending<Entry>(this.#runner.name);
+  }
+
+  async #pendingWithout(serials: readonly number[]): Promise<Pending<Entry>[]> {
+    const pending = await this.#pending();
+    for (const { item } of pending) assert.ok(!serials.includes(serialOf(item)), `${serialOf(item)} is still pending`);
+    return pending;
   }
 }
 
@@ -157,8 +210,8 @@ export async function compare(rig: Rig, rules: Rules, steps: readonly Step[]): P
 function agreesUnder(updates: Rules["updates"], cooldown = Number.POSITIVE_INFINITY): Check {
   return async (rig) => {
     const random = new Random(rig.seed + 1000 * (updates.length + Number(Number.isFinite(cooldown))));
-    const { verdicts, exact } = await compare(rig, { updates, cooldown }, randomHistory(random, STEPS));
-    assert.ok(exact > verdicts / 2, `The model decided only ${exact} of ${verdicts} verdicts.`);
+    const { verdicts, undecided } = await compare(rig, { updates, cooldown }, randomHistory(random, STEPS));
+    assert.ok(undecided <= MAX_UNDECIDED * verdicts, `The model left ${undecided} of ${verdicts} verdicts undecided.`);
   };
 }
 

@@ -9,6 +9,8 @@ const OPERATIONS = [
   "mark",
   "process",
   "process",
+  "process",
+  "processPending",
   "claim",
   "enqueue",
   "forget",
@@ -33,6 +35,10 @@ export interface Entry extends Plain {
 export interface Step {
   readonly operation: (typeof OPERATIONS)[number];
   readonly poll: readonly Entry[];
+  /** Named only by an empty poll. */
+  readonly source: string | undefined;
+  /** Lets a call with one item take others. */
+  readonly queue: true | undefined;
   /** The turns, counted from 0, at which the receiver fails. */
   readonly failing: readonly number[];
   readonly limit: number | undefined;
@@ -77,9 +83,13 @@ export function randomHistory(random: Random, length: number): Step[] {
     lists.set(source, list);
 
     const shown = oneIn(4) ? [random.pick(list), ...(oneIn(2) ? [random.pick([...lists.values()].flat())] : [])] : list;
+    const operation = random.pick(OPERATIONS);
+    const isEmpty = operation === "processPending" || oneIn(12);
     return {
-      operation: random.pick(OPERATIONS),
-      poll: shown.map((item) => ({ ...item, serial: serial++, disguised: oneIn(2) })),
+      operation,
+      poll: isEmpty ? [] : shown.map((item) => ({ ...item, serial: serial++, disguised: oneIn(2) })),
+      source: isEmpty ? source : undefined,
+      queue: oneIn(4) || undefined,
       failing: Array.from({ length: 12 }, (_, turn) => turn).filter(() => oneIn(3)),
       limit: oneIn(4) ? random.below(3) : undefined,
     };

@@ -1,94 +1,161 @@
 import assert from "node:assert/strict";
-import type { Attempt } from "@seen/core";
-import { type Entry, FIELDS } from "./history.ts";
+import type { Attempt, Pending } from "@seen/core";
+import type { Entry, Step } from "./history.ts";
 import type { Listed, Reference } from "./reference.ts";
 import { differ } from "./same-item.ts";
 
+const FAILURES_TO_OVERTAKE = 3;
+
+/** A pending version. */
 interface Debt {
-  readonly entry: Entry;
-  /** A newer listing or a record may have taken its place. */
-  excused: boolean;
-  /** Its last attempt, if that is known. */
-  last: Pick<Attempt, "attempt" | "idempotencyKey"> | undefined;
+  readonly listed: Listed<Entry>;
+  readonly status: Attempt["status"];
+  readonly isEnqueued: boolean;
+  /** The versions that were pending when it came, and that it surely or possibly follows. */
+  readonly surelyAfter: readonly Debt[];
+  readonly maybeAfter: readonly Debt[];
+  attempts: number;
+  isGivenUp: boolean;
+  key?: string;
 }
 
-const alone = (item: Entry): Listed => ({ item });
+export interface Offer extends Attempt {
+  readonly serial: number;
+  readonly succeeds: boolean;
+}
 
-/** What the runs have been shown and have not delivered. */
+const serialOf = ({ listed }: Debt): number => listed.item.serial;
+
+/** What the runs have been shown and have not delivered, and the rules by which a call is handed that. */
 export class Owed {
   readonly #model: Reference;
-  readonly #debts = new Map<number, Debt>();
-  /** The serials that may have replaced a pending listing. */
-  readonly #heirs = new Set<number>();
-  readonly #deliveredKeys = new Map<string, Entry>();
+  #debts: Debt[] = [];
+  readonly #keys = new Set<string>();
 
   constructor(model: Reference) {
     this.#model = model;
   }
 
-  /** The serials that must be pending. */
-  get due(): number[] {
-    return [...this.#debts].filter(([, { excused }]) => !excused).map(([serial]) => serial);
+  add(listed: Listed<Entry>, status: Attempt["status"], isEnqueued: boolean): void {
+    const maybeAfter = [...new Set(this.#maybeOf(listed).flatMap((debt) => [...debt.maybeAfter, debt]))];
+    const surelyAfter = status === "new" ? [] : this.#surelyOf(listed);
+    this.#debts.push({ listed, status, isEnqueued, surelyAfter, maybeAfter, attempts: 0, isGivenUp: false });
   }
 
-  has(serial: number): boolean {
-    return this.#debts.has(serial);
-  }
-
-  add(fresh: readonly Listed[]): void {
-    const earlier = [...this.#debts.values()];
-    for (const listed of fresh) {
-      const entry = listed.item as Entry;
-      const [only, ...others] = earlier.filter((debt) => this.#model.maybeSame(listed, debt.entry));
-      const hasRival = fresh.some((other) => other !== listed && only && this.#model.maybeSame(other, only.entry));
-      const isHeir =
-        only?.excused === false &&
-        others.length === 0 &&
-        !hasRival &&
-        only.entry.title === entry.title &&
-        only.entry.url === entry.url &&
-        only.entry.id === entry.id &&
-        only.entry.media === entry.media &&
-        only.entry.source_id === entry.source_id &&
-        this.#model.surelySame(listed, only.entry);
-      this.#debts.set(entry.serial, { entry, excused: false, last: isHeir ? only.last : undefined });
-    }
-    for (const heir of fresh) {
-      for (const debt of earlier.filter(({ entry }) => this.#model.maybeSame(heir, entry))) {
-        debt.excused = true;
-        this.#heirs.add((heir.item as Entry).serial);
+  /** Checks what a call has offered, in order, and ends what it has delivered. `pending` is what it has left. */
+  deliver(step: Step, listed: readonly Listed[], offers: readonly Offer[], pending: readonly Pending<Entry>[]): void {
+    const before = this.#debts;
+    const { may, must } = this.#scopeOf(step, listed);
+    const left = new Map(pending.map((one) => [one.item?.serial, one]));
+    const offered: Debt[] = [];
+    for (const offer of offers) {
+      const debt = this.#debts.find((one) => serialOf(one) === offer.serial);
+      assert.ok(debt && !offered.includes(debt), `${offer.serial} was offered and is not owed`);
+      assert.ok(may.includes(debt) && !debt.isGivenUp, `${offer.serial} is not for this call`);
+      const ahead = this.#stillDue(debt.maybeAfter).filter((one) => !offered.includes(one));
+      // A claim shows an edit in place of the versions before it, and they share its fate.
+      const isEdit = ({ listed: { item } }: Debt): boolean =>
+        item.title === debt.listed.item.title && item.published === debt.listed.item.published;
+      const wasTaken = (one: Debt): boolean => left.get(serialOf(one))?.attempts !== one.attempts;
+      const merged = step.operation === "claim" ? ahead.filter((one) => isEdit(one) && wasTaken(one)) : [];
+      for (const earlier of this.#stillDue(debt.surelyAfter).filter((one) => !merged.includes(one))) {
+        const hasHadItsTurn = offered.includes(earlier) && (step.operation === "claim" || this.#isOvertaken(earlier));
+        assert.ok(hasHadItsTurn, `${offer.serial} went ahead of ${serialOf(earlier)}`);
       }
+      if (merged.length === 0) this.#expectAttempt(debt, offer);
+      for (const one of [...merged, debt]) one.attempts++;
+      offered.push(...merged, debt);
+      if (offer.succeeds) this.#end([...merged.filter((one) => !left.has(serialOf(one))), debt], false);
+    }
+
+    for (const debt of this.#debts.filter((one) => left.get(serialOf(one))?.reason === "given_up" && !one.isGivenUp)) {
+      const isCorrected = offered.some((one) => one.maybeAfter.includes(debt) && !this.#debts.includes(one));
+      assert.ok(this.#isOvertaken(debt) && isCorrected, `${serialOf(debt)} was given up`);
+      debt.isGivenUp = true;
+    }
+    const first = offered.filter(({ maybeAfter }) => !maybeAfter.some((one) => offered.includes(one)));
+    assert.ok(first.length <= (step.limit ?? first.length), "more than the limit");
+    if (offers.length >= (step.limit ?? Number.POSITIVE_INFINITY)) return;
+    for (const debt of must.filter((one) => !one.isGivenUp && !offered.includes(one))) {
+      const mayWait = debt.maybeAfter.some((one) => before.includes(one) && left.has(serialOf(one)));
+      assert.ok(mayWait, `${serialOf(debt)} is owed and was not offered`);
     }
   }
 
-  /** Excuses those that the records may cover by now. */
-  review(recorded?: Listed): void {
-    for (const debt of this.#debts.values()) {
-      const isReplaced = recorded !== undefined && this.#model.maybeSame(recorded, debt.entry);
-      debt.excused ||= isReplaced || this.#model.allowed(alone(debt.entry)).includes("s");
-    }
+  /** A mark or `forget` has ended the versions that are no longer pending. Each must be of one of its items. */
+  settle(listed: readonly Listed[], pending: readonly Pending<Entry>[], how: "marked" | "forgotten"): void {
+    const reached = this.#linesOf(listed);
+    const ended = reached.filter((debt) => !pending.some(({ item }) => item?.serial === serialOf(debt)));
+    const isListed = ({ listed: { item } }: Debt): boolean =>
+      listed.some((one) => item.content === one.item.content && item.title === one.item.title);
+    if (how === "forgotten") for (const debt of ended) this.#model.remove(debt.listed.item);
+    this.#end(ended.filter(isListed), false);
+    this.#end(ended, true);
   }
 
-  /** Checks that an item may be offered, and with this attempt and key. */
-  offer(serial: number, { status, attempt, idempotencyKey }: Attempt): Listed {
-    const debt = this.#debts.get(serial);
-    assert.ok(debt, `${serial} was offered and is not owed`);
-    const listed = alone(debt.entry);
-    const delivered = this.#deliveredKeys.get(idempotencyKey);
-    // A listing that replaced a pending one took its key, though later evidence may tell the two apart.
-    const wasHandedOn = status === "new" && delivered && this.#heirs.has(delivered.serial);
-    const isOther = delivered && !wasHandedOn && FIELDS.some((field) => differ(delivered, debt.entry, field));
-    assert.ok(!isOther, `${serial} has the key of another delivery, so a receiver would drop it`);
-    if (debt.last && !debt.excused) {
-      assert.equal(idempotencyKey, debt.last.idempotencyKey, `${serial} has another key than before`);
-      assert.equal(attempt, debt.last.attempt + 1, `${serial} has the wrong attempt`);
-    }
-    debt.last = { attempt, idempotencyKey };
-    return listed;
+  /** The pending versions that a mark of this listing has to end: all for a fresh one, or those up to its own. */
+  settledBy(listed: Listed, isFresh: boolean): number[] {
+    const versions = this.#surelyOf(listed);
+    const isListed = ({ listed: { item } }: Debt): boolean =>
+      item.content === listed.item.content && item.title === listed.item.title;
+    return versions.slice(0, isFresh ? undefined : versions.findIndex(isListed) + 1).map(serialOf);
   }
 
-  paid(serial: number, { idempotencyKey }: Attempt): void {
-    this.#deliveredKeys.set(idempotencyKey, (this.#debts.get(serial) as Debt).entry);
-    this.#debts.delete(serial);
+  expectPending(pending: readonly Pending<Entry>[]): void {
+    const listed = pending.map(({ item, status, attempts }) => `${item?.serial} ${status} ${attempts}`);
+    const owed = this.#debts.map((debt) => `${serialOf(debt)} ${debt.status} ${debt.attempts}`);
+    assert.deepEqual(listed, owed);
+  }
+
+  /** A call takes its own sources' versions, and what was enqueued if it lists that item or is an empty poll. */
+  #scopeOf({ operation, poll, source, queue }: Step, listed: readonly Listed[]): { may: Debt[]; must: Debt[] } {
+    if (operation === "processPending") return { may: this.#debts, must: this.#debts };
+    const sources = poll.length > 0 ? poll.map(({ source_id }) => source_id) : [source];
+    const isOwn = (debt: Debt): boolean => sources.includes(debt.listed.item.source_id);
+    const ofListed = this.#linesOf(listed).filter((debt) => isOwn(debt) || debt.isEnqueued);
+    const isGuard = poll.length === 1 && sources[0] === undefined && !queue;
+    if (isGuard) return { may: ofListed, must: listed.flatMap((one) => this.#surelyOf(one)) };
+    const takesEnqueued = poll.length === 0 && source === undefined;
+    const must = this.#debts.filter((debt) => isOwn(debt) || (takesEnqueued && debt.isEnqueued));
+    return { may: [...must, ...ofListed], must };
+  }
+
+  #expectAttempt(debt: Debt, { serial, status, attempt, idempotencyKey }: Offer): void {
+    assert.deepEqual([serial, status, attempt], [serial, debt.status, debt.attempts + 1]);
+    assert.ok(debt.key || !this.#keys.has(idempotencyKey), `${serial} has another version's key, and would be dropped`);
+    debt.key ??= idempotencyKey;
+    assert.equal(idempotencyKey, debt.key, `${serial} has another key than before`);
+    this.#keys.add(idempotencyKey);
+  }
+
+  #end(debts: readonly Debt[], isUnsurfaced: boolean): void {
+    for (const debt of debts.filter((one) => this.#debts.includes(one)))
+      this.#model.pay(debt.listed.item, isUnsurfaced);
+    this.#debts = this.#debts.filter((debt) => !debts.includes(debt));
+  }
+
+  #isOvertaken({ attempts }: Debt): boolean {
+    return attempts >= FAILURES_TO_OVERTAKE;
+  }
+
+  #stillDue(debts: readonly Debt[]): Debt[] {
+    return debts.filter((debt) => this.#debts.includes(debt) && !debt.isGivenUp);
+  }
+
+  /** All that may be versions of these items. An item can drift, so that includes those before and after a match. */
+  #linesOf(listed: readonly Listed[]): Debt[] {
+    const roots = new Set(listed.flatMap((one) => this.#maybeOf(one)).flatMap((debt) => [debt, ...debt.maybeAfter]));
+    return this.#debts.filter((debt) => [debt, ...debt.maybeAfter].some((one) => roots.has(one)));
+  }
+
+  #maybeOf(listed: Listed): Debt[] {
+    return this.#debts.filter((debt) => this.#model.maybeKin(listed, debt.listed.item));
+  }
+
+  #surelyOf(listed: Listed): Debt[] {
+    const isAlike = ({ listed: { item } }: Debt): boolean =>
+      (["key", "url", "id", "source_id"] as const).every((field) => item[field] === listed.item[field]) &&
+      !(["published", "media"] as const).some((field) => differ(item, listed.item, field));
+    return this.#debts.filter((debt) => isAlike(debt) && this.#model.surelySame(listed, debt.listed.item));
   }
 }

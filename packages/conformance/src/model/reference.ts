@@ -2,7 +2,18 @@
 // The rules say that a check stores "what later verdicts need", and not exactly what. So the model keeps what a store
 // must know apart from what it may know, and gives every verdict that this allows: nearly always one.
 
-import { areOtherHeadlines, differ, equal, isSame, type Plain, type Reading, shareId, shareUrl } from "./same-item.ts";
+import { FIELDS } from "./history.ts";
+import {
+  areOtherHeadlines,
+  differ,
+  equal,
+  isSame,
+  type Plain,
+  type Reading,
+  shareId,
+  shareName,
+  shareUrl,
+} from "./same-item.ts";
 
 export interface Rules {
   readonly updates: "any" | "latest" | "ignore";
@@ -14,7 +25,13 @@ interface Version extends Plain {
   /** Otherwise a store may or may not have it. */
   certain: boolean;
   /** It was never surfaced. */
-  readonly learned?: boolean;
+  learned?: boolean;
+  /** `supposed`: it is earlier in the poll that is being judged. `settled`: a mark of another listing has ended it. */
+  state?: "supposed" | "pending" | "recorded" | "settled";
+  /** The listing that it came from. */
+  readonly origin: Plain;
+  /** The versions that it was or may have been a version of when it came. */
+  readonly kin: readonly Plain[];
 }
 
 interface Matches {
@@ -23,12 +40,15 @@ interface Matches {
 }
 
 /** An item in its poll. */
-export interface Listed {
-  readonly item: Plain;
+export interface Listed<Item extends Plain = Plain> {
+  readonly item: Item;
   /** Its poll lists its id at another URL too. */
   readonly sharesId?: boolean;
 }
 
+const MAX_RENAMES = 3;
+const valuesOf = (item: Plain): string => JSON.stringify([item.source_id, ...FIELDS.map((field) => item[field])]);
+const isPending = ({ state }: Version): boolean => state === "pending";
 const newest = (versions: readonly Version[]): number => Math.max(...versions.map(({ time }) => time));
 
 export class Reference {
@@ -45,7 +65,7 @@ export class Reference {
   }
 
   /** Takes in what a poll shows as a whole. */
-  survey(poll: readonly Plain[]): Listed[] {
+  survey<Item extends Plain>(poll: readonly Item[]): Listed<Item>[] {
     this.#sharers.push(...poll.filter((item) => poll.some((other) => shareUrl(item, other))));
     const listed = poll.map((item) => ({ item, sharesId: poll.some((other) => shareId(item, other)) }));
     this.#idSharers.push(...listed.filter(({ sharesId }) => sharesId).map(({ item }) => item));
@@ -65,24 +85,71 @@ export class Reference {
     return verdicts + (mayUpdate ? "u" : "") + (mustUpdate ? "" : "s");
   }
 
-  record({ item }: Listed, certain = true): void {
-    this.#versions.push({ ...item, time: this.now, certain });
+  /** What a check may say of a known item: the version that it is counts as fresh for as long as that is pending. */
+  allowedIfKnown(listed: Listed): string {
+    const { possible, certain } = this.#versionsOf(listed);
+    const { content, title } = listed.item;
+    if (!possible.some(isPending)) return "s";
+    const isAlike = (stored: Version): boolean => stored.content === content && stored.title === title;
+    const last = certain.findLast(isAlike);
+    const listable = last ? possible.filter((stored) => isAlike(stored) && stored.time >= last.time) : possible;
+    // What was learned has the time of the version that it adds to.
+    const outcomes = listable.flatMap(({ time }) => {
+      const versions = possible.filter((stored) => stored.time === time && stored.state);
+      return versions.length > 0 ? versions.map(isPending) : [false];
+    });
+    const wasSurelyShown = certain.some(({ state }) => state === "recorded");
+    const wasMaybeShown = possible.some(({ state }) => state === "recorded" || state === "settled");
+    const fresh = (wasSurelyShown ? "" : "n") + (wasMaybeShown ? "u" : "");
+    return (outcomes.includes(true) ? fresh : "") + (outcomes.includes(false) ? "s" : "");
   }
 
-  /** Of a known item, a store must keep the first text that it can compare, and may keep the rest. */
-  learn(listed: Listed, counts = true): void {
+  /** Whether two listings may both be of one pending version. */
+  sharePending(a: Listed, b: Listed): boolean {
+    const { possible } = this.#versionsOf(a);
+    return this.#versionsOf(b).possible.some((stored) => isPending(stored) && possible.includes(stored));
+  }
+
+  /** A pending version counts in later verdicts just as if it had been delivered. */
+  record(listed: Listed, state: Version["state"], certain = true): void {
+    this.#versions.push({ ...this.#versionFor(listed), time: this.now, certain, state });
+  }
+
+  /** The version of this listing is no longer pending. */
+  pay(item: Plain, isUnsurfaced: boolean): void {
+    for (const version of this.#versions.filter((one) => one.origin === item && isPending(one)))
+      Object.assign(version, { state: isUnsurfaced ? "settled" : "recorded", learned: isUnsurfaced });
+  }
+
+  /** The version of this listing was forgotten along with another of its item. */
+  remove(item: Plain): void {
+    const doomed = this.#versions.filter(({ origin }) => origin === item);
+    this.#bury(doomed, doomed);
+  }
+
+  /** Whether a listing may come after this one in an item's history, directly or not. */
+  maybeKin(listed: Listed, earlier: Plain): boolean {
+    return this.maybeSame(listed, earlier) || this.#versionFor(listed).kin.includes(earlier);
+  }
+
+  /** Of a known item, a store must keep the first text that it can compare and its first new names, and may keep the rest. */
+  learn(listed: Listed, counts = true, state?: "settled"): void {
     const { item } = listed;
     const { possible, certain } = this.#versionsOf(listed);
     if (possible.length === 0) return;
+    if (!listed.sharesId && certain.some((stored) => valuesOf(stored) === valuesOf(item))) return;
     const isFirstText = item.content !== undefined && !possible.some((stored) => isComparable(item, stored));
     const time = newest(possible);
-    const isNeeded = counts && isFirstText && this.#rules.updates !== "ignore" && newest(certain) === time;
-    this.#versions.push({ ...item, time, certain: isNeeded, learned: true });
+    const isNeeded =
+      counts &&
+      newest(certain) === time &&
+      ((isFirstText && this.#rules.updates !== "ignore") || isNewName(item, possible));
+    this.#versions.push({ ...this.#versionFor(listed), time, certain: isNeeded, learned: true, state });
   }
 
   /** Whatever `work` records or learns is undone afterwards. */
   supposing(work: () => void): void {
-    const before = structuredClone(this.#versions);
+    const before = [...this.#versions];
     work();
     this.#versions = before;
   }
@@ -90,7 +157,13 @@ export class Reference {
   forget(item: Plain): void {
     const listed = { item };
     const doomed = this.#versions.filter((stored) => this.maybeSame(listed, stored));
-    const gone = doomed.filter((stored) => this.surelySame(listed, stored));
+    this.#bury(
+      doomed,
+      doomed.filter((stored) => this.surelySame(listed, stored)),
+    );
+  }
+
+  #bury(doomed: readonly Version[], gone: readonly Version[]): void {
     this.#tombstones.push(...doomed.map((stored) => ({ ...stored, time: this.now })));
     this.#versions = this.#versions
       .filter((stored) => !gone.includes(stored))
@@ -98,7 +171,9 @@ export class Reference {
   }
 
   maybeSame(listed: Listed, stored: Plain): boolean {
-    return this.#readings(listed).some((reading) => isSame(listed.item, stored, reading));
+    const { item } = listed;
+    if (!shareName(item, stored)) return false;
+    return this.#readings(listed, stored).some((reading) => isSame(item, stored, reading));
   }
 
   surelySame(listed: Listed, stored: Plain): boolean {
@@ -106,16 +181,32 @@ export class Reference {
     // A version that lacked a field need not stand for every value of it, once another has the field.
     const isRefined = (["id", "published", "media"] as const).some(
       (field) =>
-        item[field] && !stored[field] && this.#versions.some((other) => other.url === stored.url && other[field]),
+        item[field] &&
+        !stored[field] &&
+        this.#versions.some((other) => completes(other, stored, field) && !this.#isAlways(listed, other)),
     );
-    return !isRefined && this.#readings(listed).every((reading) => isSame(item, stored, reading));
+    return !isRefined && this.#isAlways(listed, stored);
   }
 
-  /** A URL that one source shares may be taken as shared for the others. */
-  #readings({ item, sharesId }: Listed): Reading[] {
+  #isAlways(listed: Listed, stored: Plain): boolean {
+    return this.#readings(listed, stored).every((reading) => isSame(listed.item, stored, reading));
+  }
+
+  #versionFor(listed: Listed): Plain & Pick<Version, "origin" | "kin"> {
+    const matches = [...this.#versions, ...this.#tombstones].filter((stored) => this.maybeSame(listed, stored));
+    const kin = [...new Set(matches.flatMap((stored) => [stored.origin, ...stored.kin]))];
+    return { ...listed.item, origin: listed.item, kin };
+  }
+
+  /** A version from a source that shares its URL may be stored as shared, which then holds for every source. */
+  #readings({ item, sharesId }: Listed, stored: Plain): Reading[] {
     const sharers = this.#sharers.filter((sharer) => equal(sharer, item, "url"));
     const isOwn = sharers.some(({ source_id }) => source_id === item.source_id);
-    const sharing = isOwn ? [true] : sharers.length > 0 ? [true, false] : [false];
+    const sharing = isOwn
+      ? [true]
+      : sharers.some(({ source_id }) => source_id === stored.source_id)
+        ? [true, false]
+        : [false];
     // A shared id is remembered only with a version that has it.
     const wasIdShared = this.#idSharers.some((one) => equal(one, item, "id") && one.source_id === item.source_id);
     const idSharing = sharesId ? [true] : wasIdShared ? [true, false] : [false];
@@ -146,6 +237,18 @@ export class Reference {
     return others.length > 0 && !excusing.some((stored) => equal(item, stored, "content") && counts(stored));
   }
 }
+
+function isNewName(item: Plain, versions: readonly Version[]): boolean {
+  const own = versions.filter(({ source_id }) => source_id === item.source_id);
+  const isNamed = own.some((stored) => equal(item, stored, "id") && (!item.url || equal(item, stored, "url")));
+  const lessons = new Set(own.filter(({ learned }) => learned).map(valuesOf));
+  return !item.key && item.id !== undefined && !isNamed && lessons.size < MAX_RENAMES;
+}
+
+const completes = (fuller: Plain, vague: Plain, field: keyof Plain): boolean =>
+  fuller.url === vague.url &&
+  fuller[field] !== undefined &&
+  !(["id", "published", "media", "source_id", "title"] as const).some((part) => differ(fuller, vague, part));
 
 const isComparable = (item: Plain, stored: Plain): boolean =>
   stored.content !== undefined && (!differ(item, stored, "source_id") || equal(item, stored, "id"));

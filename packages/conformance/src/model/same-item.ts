@@ -23,6 +23,7 @@ type Field = keyof Plain;
 export const equal = (a: Plain, b: Plain, field: Field): boolean => a[field] !== undefined && a[field] === b[field];
 export const differ = (a: Plain, b: Plain, field: Field): boolean =>
   a[field] !== undefined && b[field] !== undefined && a[field] !== b[field];
+export const shareName = (a: Plain, b: Plain): boolean => equal(a, b, "key") || equal(a, b, "url") || equal(a, b, "id");
 export const textAgrees = (a: Plain, b: Plain): boolean => equal(a, b, a.title || b.title ? "title" : "content");
 
 /** Without text or id, an item goes by what it does have. */

@@ -100,7 +100,10 @@ export async function owedFor<T>(
     if (owed) all.add(owed);
   }
   const isInLine = (owed: Owed | undefined): boolean => owed !== undefined && owed.row?.head.reason !== "given_up";
-  const beside = (): Version[] => listed.flatMap(({ listing, verdict }, at) => (waiting[at]?.length ? verdict.history.candidates(listing, true) : []));
+  const beside = (): Version[] =>
+    listed.flatMap(({ listing, verdict }, at) =>
+      waiting[at]?.length ? verdict.history.candidates(listing, true) : [],
+    );
   lines.link([...all].filter(isInLine), () => [...versions, ...beside()]);
   return [...all];
 }

@@ -1,0 +1,58 @@
+import assert from "node:assert/strict";
+import { memory, type Settings } from "@seen/core";
+import { Random } from "../random.ts";
+import type { Check, Checks, Rig } from "../rig.ts";
+import { feeds, type Scenario, shops } from "./polls.ts";
+import { Receiver } from "./receiver.ts";
+import { TroubledRuns } from "./troubles.ts";
+
+// An outage changes when things are delivered, never what.
+
+const POLLS = 30;
+const PRICES = { fields: { content: ["price", "content"] } };
+
+async function deliverAtOnce(rig: Rig, scenario: Scenario): Promise<Receiver> {
+  const receiver = new Receiver(scenario);
+  const job = await rig.job({ ...scenario.settings, backend: memory() });
+  for (const { source, items } of scenario.polls) {
+    rig.advance("1h");
+    await job.process([...items], (item, told) => receiver.receive(item, told), { source });
+  }
+  return receiver;
+}
+
+function deliversAlike(scenarioOf: typeof shops, settings: Settings): Check {
+  return async (rig) => {
+    const random = new Random(rig.seed + 1000 * JSON.stringify(settings).length);
+    const scenario = scenarioOf(random, POLLS, settings);
+    const start = rig.now;
+    const calm = await deliverAtOnce(rig, scenario);
+    const troubled = new Receiver(scenario);
+    const runs = new TroubledRuns(rig, await rig.backend(), settings, random, troubled);
+    rig.now = start;
+    try {
+      for (const poll of scenario.polls) {
+        rig.advance("1h");
+        await runs.poll(poll);
+      }
+      await runs.recover();
+      const [expected, actual] = [calm.deliveries(), troubled.deliveries()];
+      assert.ok(expected.size > 0, "Nothing was delivered.");
+      for (const name of new Set([...expected.keys(), ...actual.keys()]))
+        assert.deepEqual(actual.get(name), expected.get(name));
+    } catch (error) {
+      (error as Error).message += `\nSeed ${rig.seed}. The polls met: ${runs.log.join(", ")}.`;
+      throw error;
+    }
+  };
+}
+
+export const outageChecks: Checks = {
+  "outages, limits and kills change no delivery of edits": deliversAlike(shops, {}),
+  "they change no delivery of flips, nor its previous values": deliversAlike(shops, { updates: "latest", ...PRICES }),
+  "they change no delivery of leavings and returns": deliversAlike(shops, { gone: true, ...PRICES }),
+  "they change no delivery under a cooldown": deliversAlike(shops, { resurfaceAfter: "270m", updates: "latest" }),
+  "they change no delivery under snapshot and firstPoll": deliversAlike(shops, { snapshot: true, firstPoll: 2 }),
+  "they change no delivery of items that are hard to tell apart": deliversAlike(feeds, {}),
+  "they change no flip or leaving of such items": deliversAlike(feeds, { updates: "latest", gone: true }),
+};
