@@ -53,6 +53,14 @@ export const learningChecks: Checks = {
     await (await rig.job()).expect([episode("owls")], "n");
   },
 
+  async "an item that is marked alone on a shared URL hides no other source's item there"(rig) {
+    const job = await rig.job();
+    const alert = (title: string, source_id = "x"): Item => page("status", { id: title, title, source_id });
+    await job.mark(alert("Outage"), alert("Resolved"));
+    await job.mark(alert("Maintenance"));
+    await job.expect([alert("Flood", "y")], "n");
+  },
+
   async "a check records no item as surfaced"(rig) {
     const job = await rig.job();
     await job.mark(page("doc"));

@@ -65,8 +65,9 @@ export class Marker {
     if (lesson) this.#addLearned(listing.with({ shared: subject.shared }), (live.at(-1) as Known).time);
   }
 
-  #markItem(listing: Listing): Status {
-    const verdict = this.#judge.verdict(listing);
+  #markItem(given: Listing): Status {
+    const verdict = this.#judge.verdict(given);
+    const listing = verdict.subject.shared && !given.notes.shared ? given.with({ shared: true }) : given;
     const { row, gone } = listing.notes;
     const isFromOutbox = row !== undefined && rowKindOf(row) === "queued";
     const own = isFromOutbox ? pendingIn(verdict).find((one) => one.fingerprint === row) : pendingListed(verdict);
