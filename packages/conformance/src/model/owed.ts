@@ -56,7 +56,8 @@ export class Owed {
       // A claim shows an edit in place of the versions before it, and they share its fate.
       const isEdit = ({ listed: { item } }: Debt): boolean =>
         item.title === debt.listed.item.title && item.published === debt.listed.item.published;
-      const wasTaken = (one: Debt): boolean => left.get(serialOf(one))?.attempts !== one.attempts;
+      const wasTaken = (one: Debt): boolean =>
+        left.get(serialOf(one))?.attempts !== one.attempts && !offers.some(({ serial }) => serial === serialOf(one));
       const merged = step.operation === "claim" ? ahead.filter((one) => isEdit(one) && wasTaken(one)) : [];
       for (const earlier of this.#stillDue(debt.surelyAfter).filter((one) => !merged.includes(one))) {
         const hasHadItsTurn = offered.includes(earlier) && (step.operation === "claim" || this.#isOvertaken(earlier));

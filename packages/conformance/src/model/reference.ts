@@ -137,7 +137,7 @@ export class Reference {
     const { item } = listed;
     const { possible, certain } = this.#versionsOf(listed);
     if (possible.length === 0) return;
-    if (!listed.sharesId && certain.some((stored) => valuesOf(stored) === valuesOf(item))) return;
+    if (!state && !listed.sharesId && certain.some((stored) => valuesOf(stored) === valuesOf(item))) return;
     const isFirstText = item.content !== undefined && !possible.some((stored) => isComparable(item, stored));
     const time = newest(possible);
     const isNeeded =

@@ -65,10 +65,13 @@ export function feeds(random: Random, length: number, settings: Settings): Scena
     source,
     items: poll.map((entry) => itemOf({ ...entry, disguised: false }) as Listing),
   }));
-  const nameOf = ({ key, url, id, source_id, title, published, enclosure, serial }: Listing): string | undefined => {
+  const nameOf = (listing: Listing): string | undefined => {
+    const { key, url, id, source_id, title, content, published, enclosure, serial } = listing;
     if (key ?? (url && id)) return JSON.stringify([source_id, key ?? [url, id]]);
     // A leaving has neither date nor media.
-    return serial === undefined ? undefined : JSON.stringify([source_id, url, id, title, published, enclosure]);
+    return serial === undefined
+      ? undefined
+      : JSON.stringify([source_id, url, id, title ?? content, published, enclosure]);
   };
   return { settings, polls, nameOf };
 }

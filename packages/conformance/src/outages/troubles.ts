@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { type Backend, type HandlerContext, SeenError, type Settings } from "@seen/core";
+import { type Backend, type HandlerContext, type Pending, SeenError, type Settings } from "@seen/core";
 import type { Store } from "@seen/core/backend";
 import { fail, type Job } from "../job.ts";
 import type { Random } from "../random.ts";
@@ -82,13 +82,10 @@ export class TroubledRuns {
   /** Delivers all that is left, once the dead runs' leases have ended. */
   async recover(): Promise<void> {
     const job = await this.#job();
-    await eventually("the dead runs' leases end", async () => {
-      this.#rig.advance("1d");
-      const { busy } = await job.tracker.processPending<Listing>(job.name, (item, told) =>
-        this.#receiver.receive(item, told),
-      );
-      return busy.length === 0;
-    });
+    this.#rig.advance("1d");
+    const isHeld = ({ reason, attempts }: Pending): boolean => reason === "waiting" && attempts > 0;
+    await eventually("the dead runs' leases end", async () => !(await job.pending()).some(isHeld));
+    await job.tracker.processPending<Listing>(job.name, (item, told) => this.#receiver.receive(item, told));
     await job.expectPending();
   }
 
