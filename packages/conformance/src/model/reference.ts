@@ -96,7 +96,7 @@ export class Reference {
     // What was learned has the time of the version that it adds to.
     const outcomes = listable.flatMap(({ time }) => {
       const versions = possible.filter((stored) => stored.time === time && stored.state);
-      return versions.length > 0 ? versions.map(isPending) : [false];
+      return [...versions.map(isPending), ...(versions.some((one) => certain.includes(one)) ? [] : [false])];
     });
     const wasSurelyShown = certain.some(({ state }) => state === "recorded");
     const wasMaybeShown = possible.some(({ state }) => state === "recorded" || state === "settled");
@@ -227,7 +227,8 @@ export class Reference {
   #isEdit(item: Plain, { possible, certain }: Matches, surely: boolean): boolean {
     const [compared, excusing] = surely ? [certain, possible] : [possible, certain];
     const others = compared.filter((stored) => isComparable(item, stored) && differ(item, stored, "content"));
-    const isLater = (a: Version, b: Version): boolean => this.#versions.indexOf(a) > this.#versions.indexOf(b);
+    const isLater = (a: Version, b: Version): boolean =>
+      (a.time - b.time || this.#versions.indexOf(a) - this.#versions.indexOf(b)) > 0;
     // Under `latest`, what was learned beside the last version may or may not count as that version.
     const isLast = (stored: Version): boolean =>
       surely
