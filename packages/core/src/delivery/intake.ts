@@ -6,6 +6,7 @@ import { SeenError } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";
 import { InvalidItem } from "../identity/values.ts";
 import { type Owed, queue } from "../outbox/queue.ts";
+import { nextOrder } from "../rows/head.ts";
 import { type Kept, keepValue } from "../rows/values.ts";
 import type { Draft } from "../store/draft.ts";
 import type { Ledger } from "../store/ledger.ts";
@@ -88,11 +89,17 @@ async function store<T>(
     bytes: fresh.reduce((sum, entry) => sum + bytesOf(entry), 0),
     expected: { slot: fresh[0]?.verdict.history.textOf },
   };
+  // Fixed here, since parts may be decided in any order, and more than once.
+  const now = ledger.setup.now();
+  const orders = entries.map(() => nextOrder(now));
   const stored = await ledger.update(ask, (draft) => {
     const judge = draft.judge();
-    const listed = entries.map(({ listing, verdict: shown, item }): Listed<T> => {
+    const listed = entries.map(({ listing, verdict: shown, item }, at): Listed<T> => {
       const verdict = item ? judge.confirm(listing, shown) : shown;
-      const owed = item && isFresh(verdict) ? queue(draft, ledger.setup, listing, verdict, item, enqueued) : undefined;
+      const owed =
+        item && isFresh(verdict)
+          ? queue(draft, ledger.setup, listing, verdict, { item, enqueued, order: orders[at] })
+          : undefined;
       return { listing, verdict, owed };
     });
     alongside?.(draft, listed);

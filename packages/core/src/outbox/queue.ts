@@ -34,6 +34,8 @@ export interface Shown {
   /** If the row is to keep it. */
   readonly item?: Kept;
   readonly enqueued?: true | undefined;
+  /** Its place in the outbox; by default the end. */
+  readonly order?: string | undefined;
 }
 
 /**
@@ -41,7 +43,7 @@ export interface Shown {
  * holds one of those, there is none. Those that `owner` holds are for other versions, and stay.
  */
 export function newHead(draft: Draft, reader: Reader, shown: Shown, owner?: string): Head | undefined {
-  const { listing, verdict, version, item, enqueued } = shown;
+  const { listing, verdict, version, item, enqueued, order = nextOrder(draft.now) } = shown;
   const id = idempotencyKeyOf(reader, listing, version, verdict.hasRivals);
   const status = verdict.status as Fresh;
   // It has every field from the start, which makes each later copy several times faster.
@@ -49,7 +51,7 @@ export function newHead(draft: Draft, reader: Reader, shown: Shown, owner?: stri
     id,
     status,
     since: dateOf(draft.now) ?? "",
-    order: nextOrder(draft.now),
+    order,
     date: (item && instantOf(listing.identity.date)) || undefined,
     size: item?.text.length,
     sum: item && checksum(item.text),
@@ -97,11 +99,10 @@ export function queue<T>(
   reader: Reader,
   listing: Listing<T>,
   verdict: Verdict,
-  item: Kept,
-  enqueued: true | undefined,
+  { item, enqueued, order }: Pick<Shown, "enqueued" | "order"> & { readonly item: Kept },
 ): Owed<T> {
   const version = freshVersion(listing, verdict);
-  const head = newHead(draft, reader, { listing, verdict, version, item, enqueued });
+  const head = newHead(draft, reader, { listing, verdict, version, item, enqueued, order });
   if (!head) return { listing, version, row: undefined, own: listing, verdict };
   const row = addRow(draft, version, head, bodyText(bodyOf(listing, reader), item));
   noteFacts(draft, reader, listing, verdict);
