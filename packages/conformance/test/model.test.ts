@@ -7,18 +7,26 @@ import { Rig } from "../dist/rig.js";
 const factory = new URL("factories/memory.js", import.meta.url);
 const histories = [1, 2, 3, 4, 5, 6].map((seed) => randomHistory(new Random(seed), 80));
 
-test("the model allows only one verdict for more than nine listings in ten", async () => {
-  const total = { verdicts: 0, undecided: 0 };
-  for (const steps of histories) {
-    await Rig.run({ factory }, async (rig) => {
-      const { verdicts, undecided } = await compare(rig, { updates: "any", cooldown: Number.POSITIVE_INFINITY }, steps);
-      total.verdicts += verdicts;
-      total.undecided += undecided;
-    });
-  }
-  expect(total.verdicts).toBeGreaterThan(1000);
-  expect(total.undecided / total.verdicts).toBeLessThan(0.1);
-});
+test.each([
+  ["any", Number.POSITIVE_INFINITY],
+  ["latest", Number.POSITIVE_INFINITY],
+  ["ignore", Number.POSITIVE_INFINITY],
+  ["any", 41_400_000],
+] as const)(
+  "under %s and a cooldown of %d, the model leaves under a tenth of its verdicts undecided",
+  async (updates, cooldown) => {
+    const total = { verdicts: 0, undecided: 0 };
+    for (const steps of histories) {
+      await Rig.run({ factory }, async (rig) => {
+        const { verdicts, undecided } = await compare(rig, { updates, cooldown }, steps);
+        total.verdicts += verdicts;
+        total.undecided += undecided;
+      });
+    }
+    expect(total.verdicts).toBeGreaterThan(1000);
+    expect(total.undecided / total.verdicts).toBeLessThan(0.1);
+  },
+);
 
 test("its histories have calls with no item, one item and several, with and without a source", () => {
   const calls = histories.flat().filter(({ operation }) => operation === "process" || operation === "claim");
