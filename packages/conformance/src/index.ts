@@ -1,10 +1,12 @@
 import { claimChecks } from "./checks/claims.ts";
 import { inspectionChecks } from "./checks/inspection.ts";
 import { learningChecks } from "./checks/learning.ts";
+import { pendingRowChecks } from "./checks/pending-rows.ts";
 import { processChecks } from "./checks/processes.ts";
 import { queueChecks } from "./checks/queue.ts";
 import { retentionChecks } from "./checks/retention.ts";
 import { settingChecks } from "./checks/settings.ts";
+import { shortcutChecks } from "./checks/shortcuts.ts";
 import { sourceChecks } from "./checks/sources.ts";
 import { stateChecks } from "./checks/state.ts";
 import { storeChecks } from "./checks/store.ts";
@@ -12,6 +14,7 @@ import { tableChecks } from "./checks/tables.ts";
 import { transferChecks } from "./checks/transfer.ts";
 import { verdictChecks } from "./checks/verdicts.ts";
 import { modelChecks } from "./model/compare.ts";
+import { outageChecks } from "./outages/compare.ts";
 import { type Checks, Rig, type Subject } from "./rig.ts";
 
 export type { BackendFactory, Place } from "./factory.ts";
@@ -29,6 +32,8 @@ export function conformance({ describe, it, processes = true, ...subject }: Conf
   const groups: Record<string, Checks> = {
     store: storeChecks,
     tables: tableChecks,
+    "pending rows": pendingRowChecks,
+    shortcuts: shortcutChecks,
     state: stateChecks,
     verdicts: verdictChecks,
     learning: learningChecks,
@@ -40,6 +45,7 @@ export function conformance({ describe, it, processes = true, ...subject }: Conf
     inspection: inspectionChecks,
     transfer: transferChecks,
     model: modelChecks,
+    outages: outageChecks,
     ...(processes ? { processes: processChecks } : {}),
   };
   for (const [group, checks] of Object.entries(groups)) {
