@@ -1,5 +1,5 @@
 import type { Listing, SeenRecord } from "@seen/core";
-import { asJsonValue, exactJson } from "@seen/formats";
+import { exactJson, jsonForm } from "@seen/formats";
 import { isSafeNumber, parse } from "lossless-json";
 import * as z from "zod";
 import { count } from "./tool.ts";
@@ -23,7 +23,7 @@ export function shownJson(json: string | undefined): unknown {
 
 /** An item from the queue, whatever program put it there. */
 export const shownItem = (item: unknown): unknown =>
-  item === undefined ? undefined : shownJson(exactJson(asJsonValue(item)));
+  item === undefined ? undefined : shownJson(exactJson(jsonForm(item)));
 
 export const label = z.object({
   title: z.string().optional(),

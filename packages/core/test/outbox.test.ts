@@ -57,6 +57,22 @@ describe("an item's versions", () => {
     expect([await drained(seen), await reasons(seen)]).toEqual(["updated good", ["k given_up 3"]]);
   });
 
+  test.each([
+    [{}, { content: "1" }],
+    [{ title: "T" }, { title: "T", content: "1" }],
+    [{ title: "T" }, { title: "T", published: "2026-01-01T10:00:00Z" }],
+    [
+      { title: "T", content: "1" },
+      { title: "U", content: "2" },
+    ],
+  ])("include a leaving that waits, after %j and %j", async (first, second) => {
+    const { seen } = tracked({ gone: true });
+    const stay = { key: "stays" };
+    for (const fields of [first, second]) await seen.process("c", [stay, { key: "k", ...fields }], () => {});
+    for (let run = 0; run < 2; run++) await seen.process("c", [stay], fail);
+    expect(await drained(seen)).toMatch(/^gone \w$/);
+  });
+
   test("are fresh to a check, and settled by a mark, a skip or forget", async () => {
     for (const settle of ["markSurfaced", "skip", "forget"]) {
       const { seen } = tracked();

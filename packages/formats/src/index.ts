@@ -1,7 +1,6 @@
 export { FORMATS, type Format, type InputChunk, type InputItem, type ReadChunk, type ReadOptions } from "./input.ts";
 export { type Inspection, type InspectOptions, inspectInput } from "./inspect/inspect-input.ts";
 export { itemJson, lineFor } from "./item-line.ts";
-export { asJsonValue } from "./json/as-json.ts";
 export { exactJson } from "./json/exact.ts";
 export { jsonForm } from "./json/json-form.ts";
 export { type BatchInput, type BatchOptions, BatchReader, type Problems, sourceOf } from "./read-batch.ts";

@@ -1,5 +1,5 @@
 import type { Claim, HandlerContext, Item, Pending, ProcessOptions, Tracker } from "@seen/core";
-import { asJsonValue } from "@seen/formats";
+import { jsonForm } from "@seen/formats";
 import manifest from "../../package.json" with { type: "json" };
 import type { Call } from "./call.ts";
 import { readFeed } from "./feed.ts";
@@ -64,7 +64,7 @@ async function once(call: Call, host: Host): Promise<object> {
   const options = { signal: call.controller.signal, ...optionsOf(call) };
   const act = async (context: HandlerContext): Promise<unknown> => (await handle(context)) ?? undefined;
   const { value, repeated } = await host.tracker.once(call.consumer, call.params.key as string, act, options);
-  return { value: asJsonValue(value), repeated };
+  return { value: jsonForm(value), repeated };
 }
 
 /** The claim is one job, which lasts for as long as the client works on it. */

@@ -1,10 +1,10 @@
 import { keptJsonOf } from "@seen/core/app";
-import { asJsonValue, exactJson } from "@seen/formats";
+import { exactJson, jsonForm } from "@seen/formats";
 
 /** An item in an answer: its index among the call's own, or else its JSON text, as the queue kept it. */
 export type Reference = number | string;
 
-export const textOf = (item: unknown): string => keptJsonOf(item) ?? exactJson(asJsonValue(item));
+export const textOf = (item: unknown): string => keptJsonOf(item) ?? exactJson(jsonForm(item));
 
 /** Lets a client put its own objects into the results. */
 export class References {

@@ -39,7 +39,8 @@ export function noteFacts(draft: Draft, { settings }: Reader, listing: Listing, 
 
 /** The item's earlier versions may match by other evidence than its last, so each needs a tombstone. */
 function noteLeaving(draft: Draft, listing: Listing, { versions, time }: Verdict): void {
-  const stoneOver = (version: Version): Version => tombstoneOf(version, time, TRAITS.gone);
+  // Learned, so that none is taken for the record of a leaving that is still pending.
+  const stoneOver = (version: Version): Version => tombstoneOf(version, time, TRAITS.gone | TRAITS.learned);
   const own = versions.filter(({ source }) => source === listing.hashes.source).map(stoneOver);
   const stones = new Map(own.map((stone) => [pack(stone), stone]));
   stones.delete(pack(stoneOver(listing.version(time))));
