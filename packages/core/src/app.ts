@@ -3,8 +3,8 @@ export type { Checked, PollInput } from "./batch/checked.ts";
 export type { Consumer } from "./consumer.ts";
 export type { Holding } from "./delivery/claim.ts";
 export type { Filtered } from "./delivery/filter.ts";
-export type { Held } from "./delivery/held.ts";
-export { batchKeyOf, type Job } from "./delivery/job.ts";
+export { batchKeyOf, type Held } from "./delivery/held.ts";
+export type { Job } from "./delivery/job.ts";
 export type { Outcome } from "./delivery/outcomes.ts";
 export type { Poll, RunOptions } from "./delivery/terms.ts";
 export { parseDuration } from "./duration.ts";
@@ -21,6 +21,7 @@ export { createCanonicalizer, explainKey, isUrl } from "./identity/url/canonical
 export { optionsOf } from "./options.ts";
 export type { Owed } from "./outbox/queue.ts";
 export { keptJsonOf } from "./rows/body.ts";
+export { resultsIn } from "./rows/steps.ts";
 export { keepValue } from "./rows/values.ts";
 export { CONSUMER_NAME, checkConsumerName, fieldsSchema, mergeSettings, settingsSchema, validate } from "./settings.ts";
 export { foldName, isIdName, isVolatileName } from "./suggest/field-names.ts";

@@ -7,6 +7,7 @@ import { gathered, type Parts } from "./batch/stream.ts";
 import { groupBy } from "./collections.ts";
 import { Holding } from "./delivery/claim.ts";
 import { type Enqueued, enqueue } from "./delivery/enqueue.ts";
+import { checkEventKey, withPayload } from "./delivery/event-key.ts";
 import { type Filtered, type FilterOptions, filterAll } from "./delivery/filter.ts";
 import type { Job } from "./delivery/job.ts";
 import { type OnceResult, once } from "./delivery/once.ts";
@@ -14,7 +15,6 @@ import type { OnOutcome } from "./delivery/outcomes.ts";
 import { processAll } from "./delivery/process.ts";
 import type { RunOptions } from "./delivery/terms.ts";
 import { textRemover } from "./identity/content/ignore-text.ts";
-import { checkEventKey } from "./identity/event-key.ts";
 import { type Identified, type IdentifyOptions, identify, type Provenance } from "./identity/identify.ts";
 import type { Listing } from "./identity/listing.ts";
 import { Scheme, urlRulesOf } from "./identity/scheme.ts";
@@ -45,6 +45,8 @@ export class Consumer implements ConsumerState {
   /** This consumer under the settings that stamps have brought. */
   readonly #variants = new Map<string, Promise<Consumer>>();
   readonly #acting = new Set<Promise<unknown>>();
+  /** One for each running call of `process`. */
+  readonly #stops = new Set<() => void>();
 
   static async open(given: ConsumerSetup, backend: Backend): Promise<Consumer> {
     const { settings, warn, neighbours } = given;
@@ -144,19 +146,37 @@ export class Consumer implements ConsumerState {
     options: RunOptions,
     onOutcome: OnOutcome<T>,
   ): Promise<void> {
-    return this.acting(() => processAll(this, listings, handler, options, onOutcome));
+    const { signal } = options;
+    const controller = new AbortController();
+    const stop = (): void => controller.abort(signal?.reason);
+    if (signal?.aborted) stop();
+    signal?.addEventListener("abort", stop);
+    this.#stops.add(stop);
+    return this.acting(() =>
+      processAll(this, listings, handler, { ...options, signal: controller.signal }, onOutcome).finally(() => {
+        this.#stops.delete(stop);
+        signal?.removeEventListener("abort", stop);
+      }),
+    );
   }
 
   once<Value>(
     listing: Listing,
     act: (job: Job<unknown>) => Value | Promise<Value>,
-    options: RunOptions,
+    options: RunOptions & Pick<Options<"once">, "payload">,
   ): Promise<OnceResult<Value>> {
     checkEventKey(listing);
-    return this.acting(() => once(this, listing, act, options));
+    const event = options.payload === undefined ? listing : withPayload(listing, options.payload);
+    return this.acting(() => once(this, event, act, options));
   }
 
-  /** Work that a migration waits for. */
+  /** Starts no more handlers. Gives the calls that have yet to end. */
+  stop(): Promise<unknown>[] {
+    for (const stop of this.#stops) stop();
+    return [...this.#acting];
+  }
+
+  /** Work that a migration and `close` wait for. */
   async acting<Result>(work: () => Promise<Result>): Promise<Result> {
     const working = work();
     this.#acting.add(working);

@@ -14,6 +14,7 @@ export type ErrorCode =
   | "write_failed"
   | "record_failed"
   | "lease_lost"
+  | "key_reused"
   | "migration_failed"
   | "missing_dependency"
   | "tracker_closed";

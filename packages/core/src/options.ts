@@ -13,7 +13,7 @@ const optionsSchema = lazily(() =>
     concurrency: z.optional(count(1)),
     /** By date if every item has one, and otherwise from the end of the list. */
     oldestFirst: z.optional(toggle()),
-    /** Stops starting handlers and tells the running ones. What has not started is `deferred`. */
+    /** Stops starting handlers, and lets the running ones finish. What has not started is `deferred`. */
     signal: z.optional(z.custom<AbortSignal>((value) => value instanceof AbortSignal, "must be an AbortSignal")),
     /** A `source_id`. */
     source: z.optional(text()),
@@ -31,7 +31,9 @@ const optionsSchema = lazily(() =>
     backup: z.optional(toggle()),
     /** Stored with the records, over the items' own. */
     metadata: z.optional(z.unknown()),
-    /** Why the items were not delivered. */
+    /** What came with the key. The same key with another payload is refused. */
+    payload: z.optional(z.unknown()),
+    /** Why the items were not delivered. `RetryLater` and `GiveUp` mean what they do in a handler. */
     error: z.optional(z.unknown()),
     onProgress: z.optional(z.custom<OnProgress>((value) => typeof value === "function", "must be a function")),
   }),
@@ -43,7 +45,7 @@ export type OnProgress = (progress: { phase: "copying" | "verifying"; done: numb
 type AnyOptions = z.infer<ReturnType<typeof optionsSchema>>;
 
 const POLL = ["source", "snapshot", "oldestFirst"] as const;
-const HOLD = ["limit", "lease", "delivery", "maxAttempts"] as const;
+const HOLD = ["limit", "lease", "delivery", "maxAttempts", "backoff", "expireAfter"] as const;
 const HANDLE = ["concurrency", "signal", "timeout", "delay", "stopOnFailure"] as const;
 
 const TAKES = {
@@ -57,7 +59,7 @@ const TAKES = {
   claimPending: [...HOLD, "oldestFirst"],
   process: [...POLL, ...HOLD, ...HANDLE, "queue"],
   processPending: [...HOLD, ...HANDLE, "oldestFirst"],
-  once: ["lease", "delivery", "signal", "timeout"],
+  once: ["lease", "delivery", "signal", "timeout", "payload"],
   commit: ["metadata"],
   release: ["error"],
   pending: ["limit"],

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { DURATION, DURATION_HINT } from "./duration.ts";
+import { DURATION, DURATION_HINT, DURATION_OR_ZERO } from "./duration.ts";
 import { messageOf, SeenError } from "./errors.ts";
 import type { Fields } from "./fields.ts";
 
@@ -11,7 +11,8 @@ export const count = (least = 0): z.ZodMiniNumberFormat =>
   z.int("must be a whole number").check(z.minimum(least, `must be ${least} or more`));
 export const toggle = (): z.ZodMiniBoolean<boolean> => z.boolean("must be true or false");
 export const text = (): z.ZodMiniString<string> => z.string("must be text").check(z.minLength(1, "must not be empty"));
-const duration = (): z.ZodMiniString<string> => z.string(DURATION_HINT).check(z.regex(DURATION, DURATION_HINT));
+const duration = (form = DURATION): z.ZodMiniString<string> =>
+  z.string(DURATION_HINT).check(z.regex(form, DURATION_HINT));
 const name = (): z.ZodMiniString<string> => z.string("must be a name").check(z.minLength(1, "must not be empty"));
 const names = (): z.ZodMiniArray<z.ZodMiniString<string>> =>
   z.array(z.string("must be a name").check(z.trim(), z.minLength(1, "must not be empty")), "must be a list of names");
@@ -71,6 +72,7 @@ export const settingsSchema = lazily(() =>
     publishedWithin: setting("Skip new items that are dated longer ago", duration()),
     snapshot: setting("Each poll is a source's whole list: an item that leaves and returns is new again", toggle()),
     gone: setting("Deliver an item's leaving a snapshot, with the status gone", toggle()),
+    goneAfter: setting("An item has left a snapshot only once it has been absent this long", duration()),
     requireState: setting("Fail instead of starting fresh when there is no state", toggle()),
     maxNew: setting("Refuse a batch with more new and updated items than this", count()),
     resurfaceAfter: setting("Make an item new again after this long", duration()),
@@ -79,6 +81,11 @@ export const settingsSchema = lazily(() =>
     remember: setting("Fingerprints of pruned records to keep (default 1000000)", count()),
     queue: setting("Keep undelivered items, and offer them again even if the source drops them (default on)", toggle()),
     maxAttempts: setting("Give an item up after this many attempts; it stays listed as pending", count(1)),
+    backoff: setting(
+      "The longest rest of an item that keeps failing (default 6h; 0s for none)",
+      duration(DURATION_OR_ZERO),
+    ),
+    expireAfter: setting("Skip an item that has been pending for longer than this", duration()),
     timeout: setting("Stop a handler that takes longer, and count it as failed", duration()),
     delay: setting("The least time between two starts", duration()),
     stopOnFailure: setting("Keep the order: the longest pending first, and nothing after a failure", toggle()),

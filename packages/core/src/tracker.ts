@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { Batch } from "./batch/batch.ts";
 import type { Checked } from "./batch/checked.ts";
 import type { MarkCounts } from "./batch/mark.ts";
@@ -14,9 +15,10 @@ import { list } from "./inspection/list.ts";
 import { type Stats, stats } from "./inspection/stats.ts";
 import { type Explanation, verdictOn, why } from "./inspection/why.ts";
 import { type Claim, claim } from "./library/claim.ts";
+import { contextOf, type HandlerContext } from "./library/context.ts";
 import { CHECKED_LISTS, type Items, keysOf, listingsOf, oneOrMany, pollOf } from "./library/items.ts";
 import { checkHandler, type Handler, process } from "./library/process.ts";
-import { type Buckets, bucketsOf, contextOf, type HandlerContext, type ProcessResult } from "./library/results.ts";
+import { type Buckets, bucketsOf, type ProcessResult } from "./library/results.ts";
 import { type Options, optionsOf } from "./options.ts";
 import { type Chosen, listPending, type Pending, retry, skip } from "./outbox/pending.ts";
 import { type ForgetResult, forget } from "./retention/forget.ts";
@@ -61,6 +63,7 @@ export class Tracker implements AsyncDisposable {
   readonly #defaults: Settings;
   readonly #configured = new Map<string, { settings: Settings; backend: Backend }>();
   readonly #consumers = new Map<string, Promise<Consumer>>();
+  readonly #opened = new Set<Consumer>();
   readonly #backends = new Set<Backend>();
   #closed = false;
 
@@ -170,7 +173,7 @@ export class Tracker implements AsyncDisposable {
     return (await listPending((await this.service(consumer)).ledger, limit)) as Pending<T>[];
   }
 
-  /** Clears the attempts of these pending items, or of all, so that those given up are offered again. */
+  /** Clears the attempts of these pending items, or of all, so that those that rest or are given up are offered again. */
   async retry<T extends Item>(consumer: string, keys?: T | Iterable<T>, options?: Options<"why">): Promise<Chosen<T>> {
     const { source } = optionsOf("why", options);
     const service = await this.service(consumer);
@@ -315,11 +318,22 @@ export class Tracker implements AsyncDisposable {
     };
     const opening = Consumer.open(setup, this.#configured.get(name)?.backend ?? this.#options.backend);
     this.#consumers.set(name, opening);
-    opening.catch(() => this.#consumers.delete(name));
+    opening.then(
+      (consumer) => this.#opened.add(consumer),
+      () => this.#consumers.delete(name),
+    );
     return opening;
   }
 
+  /** Starts no more handlers, and waits for the running ones. So a handler must not await it. */
   async close(): Promise<void> {
+    // The second round is for what follows at once, such as the commit after `whileHeld`.
+    for (let round = 0; round < 2; round++) {
+      const acting = [...this.#opened].flatMap((consumer) => consumer.stop());
+      if (acting.length === 0) break;
+      await Promise.allSettled(acting);
+      await nextTurn();
+    }
     this.#closed = true;
     await Promise.all(Array.from(this.#backends, (backend) => backend.close()));
   }

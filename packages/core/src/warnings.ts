@@ -8,6 +8,7 @@ export type WarningCode =
   | "empty_input"
   | "items_skipped"
   | "items_waiting"
+  | "receiver_busy"
   | "unreadable_date"
   | "slow_pattern"
   | "limit_exceeded";

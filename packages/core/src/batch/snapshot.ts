@@ -1,3 +1,4 @@
+import { parseDuration } from "../duration.ts";
 import type { Fields } from "../fields.ts";
 import { parseLine } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
@@ -20,6 +21,8 @@ interface Turnover<T> {
   readonly joined: readonly Listing[];
   /** The names of the members to drop. */
   readonly dropped: readonly string[];
+  /** Missed for the first time, and not gone yet. */
+  readonly missed: readonly Former[];
 }
 
 interface Former extends Known {
@@ -76,15 +79,20 @@ async function turnoverOf<T>(
       former.name === name &&
       former.title === title &&
       former.content === content &&
-      former.member.input === listing.notes.input;
+      former.member.input === listing.notes.input &&
+      former.member.absent_since === undefined;
     if (!formers.some(isAsNoted)) joined.set(name, listing);
   }
 
   // Where an input failed, only the items of the others can be missed.
   const readNames = new Set(complete.map(({ name }) => name));
-  const absent = [...missing].filter(
+  const lacking = [...missing].filter(
     ({ member }) => complete.length === inputs.length || (member.input && readNames.has(member.input)),
   );
+  const { goneAfter } = setup.settings;
+  const [now, grace] = [setup.now(), goneAfter === undefined ? 0 : parseDuration(goneAfter)];
+  const absent = lacking.filter(({ member }) => grace === 0 || now - (member.absent_since ?? now) >= grace);
+  const missed = grace === 0 ? [] : lacking.filter(({ member }) => member.absent_since === undefined);
   const leavers = absent.map(({ member }) =>
     listingOf(
       goneItem(member, setup.settings.fields) as T,
@@ -104,7 +112,7 @@ async function turnoverOf<T>(
     if (verdict?.status === "gone") left.push({ item: listing.item, listing, status: "gone", verdict });
     else dropped.add((absent[at] as Former).name);
   }
-  return { left, joined: [...joined.values()], dropped: [...dropped].filter((name) => !listed.has(name)) };
+  return { left, missed, joined: [...joined.values()], dropped: [...dropped].filter((name) => !listed.has(name)) };
 }
 
 /** Brings the sources' lists up to date. Under `gone` it gives the leavings; otherwise they are recorded unannounced. */
@@ -115,7 +123,13 @@ export async function leavingsOf<T>(
   writes: Write[],
 ): Promise<Checked<T>[]> {
   const { ledger } = state;
-  const { left, joined, dropped } = await turnoverOf(ledger, checked, inputs);
+  const { left, missed, joined, dropped } = await turnoverOf(ledger, checked, inputs);
+  for (const chunk of ledger.chunks(missed))
+    writes.push(() =>
+      ledger.update({}, (draft) =>
+        chunk.map(({ name, member }) => draft.setFact(name, JSON.stringify({ ...member, absent_since: draft.now }))),
+      ),
+    );
   for (const chunk of ledger.chunks(joined))
     writes.push(() =>
       ledger.update({}, (draft) => chunk.map((one) => draft.setFact(memberFact(one), memberText(one)))),

@@ -5,6 +5,7 @@ import type { Owed } from "../outbox/queue.ts";
 import type { Held } from "./held.ts";
 import { outcomeJson } from "./job.ts";
 import type { OnOutcome } from "./outcomes.ts";
+import { setbackOf } from "./replies.ts";
 import { checkForRun, type Run, startRun } from "./run.ts";
 import type { Session } from "./session.ts";
 import { type Reach, type RunOptions, termsOf } from "./terms.ts";
@@ -39,6 +40,7 @@ export class Holding<T> {
     for (const { versions } of held)
       for (const owed of versions) run.onFate(owed, owed === (versions.at(-1) as Owed<T>) ? "done" : "already_seen");
     run.outcomes.report();
+    run.session.warnOfExpired();
     isTaking = false;
     if (run.refusal) state.ledger.setup.warn("limit_exceeded", run.refusal.message);
     return new Holding(state, run, held, next);
@@ -68,7 +70,7 @@ export class Holding<T> {
   }
 
   async release(chosen: readonly Held<T>[] = this.held, error?: unknown): Promise<void> {
-    await this.#session.turn(this.#open(chosen).map((held) => ({ held, how: "failed", error })));
+    await this.#session.turn(this.#open(chosen).map((held) => ({ held, ...setbackOf(error) })));
   }
 
   async extend(lease?: string): Promise<void> {

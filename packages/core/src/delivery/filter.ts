@@ -112,7 +112,7 @@ async function deliver<T>(state: ConsumerState, answer: Answer<T>, terms: RunOpt
   };
   const untaken = (one: Checked<T>): Filtered<T> => {
     const outcome = outcomes.outcomeOf(one.listing);
-    if (isFresh(one) && outcome === "already_seen") return { ...one, status: outcome };
+    if (isFresh(one) && (outcome === "already_seen" || outcome === "skipped")) return { ...one, status: outcome };
     const refusal = outcome === "given_up" || outcome === "busy" ? outcome : undefined;
     return { ...one, deferred: isFresh(one) && outcome !== "same_story", refusal };
   };
@@ -125,6 +125,7 @@ async function deliver<T>(state: ConsumerState, answer: Answer<T>, terms: RunOpt
     const isLast = held.length < size || count === limit;
     await print(held, isLast ? answer.checked.filter(({ listing }) => !taken.has(listing.hashes)).map(untaken) : []);
     if (!isLast) continue;
+    session.warnOfExpired();
     await session.upkeep();
     return { count, refusal: run.refusal };
   }

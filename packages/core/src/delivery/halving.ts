@@ -15,10 +15,10 @@ export class Halving<T> {
     this.#schedule = schedule;
   }
 
-  /** Gives how many items it has offered again. */
-  note(batch: readonly Held<T>[], hasFailed: boolean): number {
+  /** Gives how many items it has offered again. A receiver that has `answered` is up, even if it refused the batch. */
+  note(batch: readonly Held<T>[], hasFailed: boolean, hasAnswered: boolean): number {
     if (hasFailed && batch.length > 1 && this.#suspects.length < MAX_FAILURES) this.#suspects.push(batch);
-    if (!hasFailed) this.#failures = 0;
+    if (hasAnswered) this.#failures = 0;
     else if (this.#failures !== undefined) this.#failures++;
     if (this.#failures === undefined || this.#failures > MAX_FAILURES) return 0;
     const suspects = this.#suspects.splice(0).map((held) => held.map(({ versions }) => versions));

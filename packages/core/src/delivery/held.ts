@@ -1,11 +1,21 @@
 import { unpack } from "../identity/fingerprint.ts";
-import { mergedJson } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
 import { type Entry, entryOf } from "../identity/record.ts";
 import { Marker } from "../outbox/marker.ts";
-import { type Claimant, claim, deliver, giveBack, type Refusal, type Setback } from "../outbox/moves.ts";
+import {
+  type Claimant,
+  claim,
+  deliver,
+  giveBack,
+  keepSteps,
+  type Refusal,
+  type Setback,
+  withOutcome,
+} from "../outbox/moves.ts";
 import type { Owed } from "../outbox/queue.ts";
 import type { PendingRow } from "../rows/head.ts";
+import { digestOf } from "../rows/idempotency-key.ts";
+import type { KeptSteps } from "../rows/steps.ts";
 import type { Draft } from "../store/draft.ts";
 import type { Fresh } from "../verdicts/judge.ts";
 
@@ -21,7 +31,13 @@ export interface Held<T> {
   readonly versions: readonly Owed<T>[];
   /** Under at-most-once, its record. */
   readonly recorded: Entry | undefined;
+  /** Those that have succeeded for its last version, in any run. */
+  steps: KeptSteps | undefined;
 }
+
+/** The same for the same items, in any order. */
+export const batchKeyOf = (held: readonly Pick<Held<unknown>, "idempotencyKey">[]): string =>
+  digestOf(held.map(({ idempotencyKey }) => idempotencyKey).sort());
 
 /** How the work on an item ended. `metadata` is JSON, to store with its record. */
 export type Ending<T> = { readonly held: Held<T> } & (
@@ -62,6 +78,7 @@ export function heldOf<T>(claims: readonly Claimed<T>[]): Held<T> {
     idempotencyKey: last.row.head.id,
     versions: claims.map(({ owed }) => owed),
     recorded: last.recorded,
+    steps: last.row.head.steps,
   };
 }
 
@@ -70,16 +87,18 @@ export const reportsOf = ({ versions }: Held<unknown>): readonly Listing[] =>
 
 /** Under at-most-once the record came first, so most endings have nothing to add. */
 export const needsStoring = (ending: Ending<unknown>, { recordFirst }: Holder): boolean =>
-  !recordFirst || (ending.how === "done" && (ending.metadata !== undefined || reportsOf(ending.held).length > 0));
+  !recordFirst ||
+  (ending.how === "done" &&
+    ((ending.metadata ?? ending.held.steps) !== undefined || reportsOf(ending.held).length > 0));
 
 /** Gives each version's row as the ending leaves it. */
 export function end(draft: Draft, ending: Ending<unknown>, holder: Holder): (PendingRow | undefined)[] {
-  const { versions, listing, recorded } = ending.held;
+  const { versions, listing, recorded, steps } = ending.held;
+  if (ending.how !== "done" && steps) keepSteps(draft, versions.at(-1) as Owed, steps);
   if (ending.how !== "done") return versions.map((owed) => giveBack(draft, owed, holder, ending));
-  if (!holder.recordFirst) for (const owed of versions) deliver(draft, owed, holder, ending.metadata);
-  else if (recorded?.record !== undefined && ending.metadata !== undefined) {
-    const outcome = listing.with({}, mergedJson(listing.identity.metadata, ending.metadata));
-    const amended = entryOf(outcome, unpack(recorded.fingerprint), draft.now);
+  if (!holder.recordFirst) for (const owed of versions) deliver(draft, owed, holder, ending.metadata, steps);
+  else if (recorded?.record !== undefined && (ending.metadata ?? steps) !== undefined) {
+    const amended = entryOf(withOutcome(listing, ending.metadata, steps), unpack(recorded.fingerprint), draft.now);
     if (amended.fingerprint !== recorded.fingerprint) {
       draft.remove(recorded.fingerprint);
       draft.add(amended);

@@ -3,24 +3,44 @@ import { parseDuration } from "../duration.ts";
 import { messageOf } from "../errors.ts";
 import { mergedJson } from "../identity/json.ts";
 import { metadataJson } from "../identity/values.ts";
-import { digestOf } from "../rows/idempotency-key.ts";
 import type { Setup } from "../store/guarded-store.ts";
 import type { Ending, Held } from "./held.ts";
+import type { Last } from "./last.ts";
 import { LONGEST_TIMER, type Work } from "./renewal.ts";
+import { checkReply, setbackOf } from "./replies.ts";
+import { Steps, type Surroundings } from "./steps.ts";
 import type { RunOptions } from "./terms.ts";
 
 /** One call of a handler. */
-export interface Job<T> {
+export class Job<T> {
   readonly held: readonly Held<T>[];
-  /** Aborted at the deadline, when a lease is lost, or when the caller's own signal is. */
-  readonly signal: AbortSignal;
-  /** Stores this with the items' records. */
-  record(metadata: unknown): void;
-}
+  /** For an update or a leaving that is handled by itself. */
+  readonly last: Last | undefined;
+  /** As JSON, to store with the items' records. */
+  metadata: string | undefined;
+  readonly #work: Work<Held<T>>;
+  readonly #around: Surroundings;
 
-/** The same for the same items, in any order. */
-export const batchKeyOf = (held: readonly Pick<Held<unknown>, "idempotencyKey">[]): string =>
-  digestOf(held.map(({ idempotencyKey }) => idempotencyKey).sort());
+  constructor(work: Work<Held<T>>, around: Surroundings, last: Last | undefined) {
+    this.held = work.held;
+    this.last = last;
+    this.#work = work;
+    this.#around = around;
+  }
+
+  /** Aborted at the deadline, when a lease is lost, or when the call is interrupted. */
+  get signal(): AbortSignal {
+    return this.#work.controller.signal;
+  }
+
+  get steps(): Steps<T> {
+    return new Steps(this.#work, this.#around);
+  }
+
+  record(more: unknown): void {
+    this.metadata = mergedJson(this.metadata, outcomeJson(more, this.#around.ledger.setup.warn));
+  }
+}
 
 /** The action has happened by now, so an outcome that cannot be stored must not keep its item from being recorded. */
 export function outcomeJson(metadata: unknown, warn: Setup["warn"]): string | undefined {
@@ -36,20 +56,12 @@ export function outcomeJson(metadata: unknown, warn: Setup["warn"]): string | un
 export async function attempt<T>(
   work: Work<Held<T>>,
   handler: (job: Job<T>) => unknown,
-  terms: RunOptions,
-  warn: Setup["warn"],
+  around: Surroundings & { readonly terms: RunOptions },
+  last?: Last,
 ): Promise<Ending<T>[]> {
-  let metadata: string | undefined;
+  const { terms } = around;
+  const job = new Job(work, around, last);
   let timer: NodeJS.Timeout | undefined;
-  const job: Job<T> = {
-    held: work.held,
-    get signal() {
-      return work.controller.signal;
-    },
-    record(more) {
-      metadata = mergedJson(metadata, outcomeJson(more, warn));
-    },
-  };
   const deadline = (timeout: string): Promise<never> =>
     new Promise((_, reject) => {
       const expire = (): void => {
@@ -59,23 +71,34 @@ export async function attempt<T>(
       };
       timer = setTimeout(expire, Math.min(parseDuration(timeout), LONGEST_TIMER));
     });
-  const abort = (): void => work.controller.abort(terms.signal?.reason);
   let running: Promise<unknown> | undefined;
   try {
-    if (terms.signal?.aborted) abort();
-    if (terms.timeout === undefined) await handler(job);
+    if (terms.interrupt?.aborted) work.controller.abort(terms.interrupt.reason);
+    if (terms.timeout === undefined) checkReply(await handler(job));
     else {
       const expiry = deadline(terms.timeout);
       running = (async () => handler(job))();
-      await Promise.race([expiry, running]);
+      checkReply(await Promise.race([expiry, running]));
     }
-    return work.held.map((held) => ({ held, how: "done", metadata }));
+    if (last) for (const held of work.held) carryOver(held, last);
+    return work.held.map((held) => ({ held, how: "done", metadata: job.metadata }));
   } catch (error) {
     const lingering = running && (await ifStillRunning(running))?.ended;
-    return work.held.map((held) => ({ held, how: terms.signal?.aborted ? "interrupted" : "failed", error, lingering }));
+    const setback = setbackOf(error);
+    // A stop may be why it failed, and must not be why it is given up.
+    const isStopped =
+      setback.how === "failed" && !setback.isFinal && (terms.signal?.aborted || terms.interrupt?.aborted);
+    return work.held.map((held) => ({ held, ...setback, how: isStopped ? "interrupted" : setback.how, lingering }));
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** An edit often gives nothing back, and the next edit still needs the id that the first post gave. */
+function carryOver(held: Held<unknown>, last: Last): void {
+  const before = new Map(last.steps);
+  const saysNothing = (result: string): boolean => /^(|null|\{"status":2\d\d\})$/.test(result);
+  held.steps &&= held.steps.map(([name, result]) => [name, (saysNothing(result) && before.get(name)) || result]);
 }
 
 /** A handler that heeds its signal gets a moment to end. */

@@ -1,12 +1,17 @@
 import { chunksOf } from "../collections.ts";
 import { parseDuration } from "../duration.ts";
 import { isOutage } from "../errors.ts";
-import type { Setup } from "../store/guarded-store.ts";
+import type { Owed } from "../outbox/queue.ts";
+import { storableError } from "../rows/storable-error.ts";
+import type { Ledger } from "../store/ledger.ts";
 import { Halving } from "./halving.ts";
 import type { Ending, Held } from "./held.ts";
 import { attempt, type Job } from "./job.ts";
-import { LONGEST_TIMER } from "./renewal.ts";
+import type { Last, LastDeliveries } from "./last.ts";
+import { Pauses } from "./pauses.ts";
+import { LONGEST_TIMER, type Work } from "./renewal.ts";
 import type { Run } from "./run.ts";
+import { DestinationsBusy, type Surroundings } from "./steps.ts";
 import type { RunOptions } from "./terms.ts";
 
 /** How many items a handler of single items can start with. */
@@ -24,7 +29,8 @@ export class Loop<T> {
   unstored: Ending<T>[] = [];
   readonly #run: Run<T>;
   readonly #terms: RunOptions;
-  readonly #warn: Setup["warn"];
+  readonly #around: Surroundings & { readonly terms: RunOptions };
+  readonly #lasts: LastDeliveries | undefined;
   readonly #halving: Halving<T> | undefined;
   readonly #handler: (job: Job<T>) => unknown;
   readonly #delay: number;
@@ -33,15 +39,22 @@ export class Loop<T> {
   #running = 0;
   #nextStart = 0;
   #hasFailed = false;
+  #hasWarned = false;
   /** Since the last turn began. */
   #ended: Ending<T>[] = [];
   #wake = (): void => {};
 
-  constructor(run: Run<T>, handler: (job: Job<T>) => unknown, warn: Setup["warn"]) {
+  constructor(run: Run<T>, handler: (job: Job<T>) => unknown, ledger: Ledger, lasts: LastDeliveries | undefined) {
     const { delay, batchSize, limit = Number.POSITIVE_INFINITY } = run.terms;
     this.#run = run;
     this.#terms = run.terms;
-    this.#warn = warn;
+    this.#around = {
+      ledger,
+      holder: run.session.leases.holder,
+      pauses: new Pauses(run.terms.signal),
+      terms: run.terms,
+    };
+    this.#lasts = lasts;
     this.#halving =
       batchSize === undefined || run.session.leases.holder.recordFirst ? undefined : new Halving(run.schedule);
     this.#handler = handler;
@@ -52,7 +65,7 @@ export class Loop<T> {
   async run(): Promise<void> {
     this.#startAll(this.#run.opening);
     for (;;) {
-      const isPausing = this.#delay > 0 && this.#nextStart > performance.now();
+      const isPausing = this.#pause > 0;
       const taken = await this.#turn(this.#mayStart && !isPausing ? this.#room : 0);
       this.#startAll(taken);
       if (taken.length + this.#ended.length > 0) continue;
@@ -65,7 +78,14 @@ export class Loop<T> {
 
   get #isStopped(): boolean {
     const { stopOnFailure, signal } = this.#terms;
-    return (stopOnFailure === true && this.#hasFailed) || signal?.aborted === true;
+    return (
+      (stopOnFailure === true && this.#hasFailed) || signal?.aborted === true || this.#around.pauses.isClosed(undefined)
+    );
+  }
+
+  /** Milliseconds until the next item may start. */
+  get #pause(): number {
+    return Math.max(this.#delay && Math.ceil(this.#nextStart - performance.now()), this.#around.pauses.left(undefined));
   }
 
   get #mayStart(): boolean {
@@ -115,16 +135,41 @@ export class Loop<T> {
 
   async #start(group: readonly Held<T>[]): Promise<void> {
     this.#running++;
-    const acting = this.#run.session.leases.during(group, (work) =>
-      attempt(work, this.#handler, this.#terms, this.#warn),
-    );
+    const acting = this.#run.session.leases.during(group, (work) => this.#act(work));
     if (this.#delay > 0) this.#nextStart = performance.now() + this.#delay;
     const endings = await acting;
-    for (const ending of endings) this.#note(ending);
+    const { how, isFinal = false } = endings[0] as Ending<T> & { isFinal?: boolean };
+    // Which item of a refused batch is to blame shows only when it is alone.
+    for (const ending of endings)
+      this.#note(isFinal && group.length > 1 ? ({ ...ending, isFinal: false } as Ending<T>) : ending);
     // What is tried again, here or for an earlier version, has had its place under the limit.
-    this.#allowed += this.#halving?.note(group, endings[0]?.how !== "done") ?? 0;
+    if (how !== "postponed")
+      this.#allowed += this.#halving?.note(group, how !== "done", how === "done" || isFinal) ?? 0;
     this.#running--;
     this.#wake();
+  }
+
+  /** Calls the handler, and again whenever a short pause of its receiver is over. */
+  async #act(work: Work<Held<T>>): Promise<Ending<T>[]> {
+    const { pauses } = this.#around;
+    const { status, versions } = work.held[0] as Held<T>;
+    let last: Last | undefined;
+    try {
+      if (status !== "new") last = await this.#lasts?.of(versions[0] as Owed<T>);
+    } catch (error) {
+      this.fault ??= { error };
+      return work.held.map((held) => ({ held, how: this.#around.holder.recordFirst ? "failed" : "unstarted", error }));
+    }
+    for (;;) {
+      const endings = await attempt(work, this.#handler, this.#around, last);
+      const ending = endings[0] as Ending<T>;
+      if (ending.how !== "postponed" || ending.error instanceof DestinationsBusy) {
+        pauses.end(undefined);
+        return endings;
+      }
+      pauses.begin(undefined, ending.wait ?? 0);
+      if (!(await pauses.waitOut(undefined, work.controller.signal))) return endings;
+    }
   }
 
   #note(ending: Ending<T>): void {
@@ -132,16 +177,25 @@ export class Loop<T> {
     const { how, held } = ending;
     const { recordFirst, maxAttempts } = session.leases.holder;
     const isLingering = how !== "done" && ending.lingering !== undefined;
-    const isOver = how === "done" || recordFirst || (how === "failed" && held.attempt >= maxAttempts);
+    const isRefused = how === "failed" && ending.isFinal === true;
+    const isOver = how === "done" || recordFirst || isRefused || (how === "failed" && held.attempt >= maxAttempts);
     for (const owed of held.versions) {
       if (isOver && !isLingering) schedule.clear(owed);
       else if (schedule.fail(owed, how === "failed" && !isLingering ? held.attempt : 0)) this.#allowed++;
     }
-    this.#hasFailed ||= how !== "done";
+    this.#hasFailed ||= how !== "done" && how !== "postponed" && !isRefused;
+    if (how === "postponed" && !this.#hasWarned) {
+      this.#hasWarned = true;
+      const seconds = Math.ceil((ending.wait ?? 0) / 1000);
+      this.#around.ledger.setup.warn(
+        "receiver_busy",
+        `Items are left for a later run, in ${seconds} s or more: ${storableError(ending.error)}.`,
+      );
+    }
     this.#ended.push(ending);
   }
 
-  /** Until a job ends or, if an item waits out the delay, until that is over or the caller aborts. */
+  /** Until a job ends or, if an item waits out a pause, until that is over or the caller aborts. */
   #sleep(isDelayed: boolean): Promise<void> {
     const { signal } = this.#terms;
     return new Promise((resolve) => {
@@ -150,8 +204,7 @@ export class Loop<T> {
         signal?.removeEventListener("abort", wake);
         resolve();
       };
-      const left = Math.min(Math.ceil(this.#nextStart - performance.now()), LONGEST_TIMER);
-      const timer = isDelayed ? setTimeout(wake, left) : undefined;
+      const timer = isDelayed ? setTimeout(wake, Math.min(this.#pause, LONGEST_TIMER)) : undefined;
       if (isDelayed) signal?.addEventListener("abort", wake);
       this.#wake = wake;
     });

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { stringify } from "lossless-json";
 import { type ConsumerState, upkeep } from "../batch/consumer-state.ts";
-import { messageOf } from "../errors.ts";
+import { parseDuration } from "../duration.ts";
+import { messageOf, SeenError } from "../errors.ts";
 import { mergedJson, parseExact } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
 import type { SeenRecord } from "../identity/record.ts";
@@ -14,7 +15,10 @@ import { freshVersion, isFresh, pendingListed, type Verdict } from "../verdicts/
 import { type Claimed, type Ending, end, type Holder, heldOf, needsStoring, take } from "./held.ts";
 import { attempt, type Job } from "./job.ts";
 import { Leases } from "./leases.ts";
+import { Pauses } from "./pauses.ts";
 import { notRecorded } from "./process.ts";
+import { checkReply } from "./replies.ts";
+import { keptFormOf } from "./steps.ts";
 import { claimantOf, type RunOptions } from "./terms.ts";
 
 /** On a repeat, the first call's result; undefined once its record is pruned. */
@@ -28,7 +32,7 @@ const UNEXPECTED = { pending: [], records: true, expected: {} };
 /** The action has happened by now, so a result that cannot be kept must not keep its key from being recorded. */
 function resultJson(value: unknown, { setup }: Ledger): string | undefined {
   try {
-    const kept = value === undefined ? undefined : keepValue(value);
+    const kept = value === undefined ? undefined : keepValue(keptFormOf(value));
     return kept && `{"${kept.isJson ? "result" : "result_devalue"}":${kept.text}}`;
   } catch (error) {
     setup.warn("upkeep_failed", `The key is recorded without its result: it ${messageOf(error)}.`);
@@ -48,8 +52,10 @@ function claimKey(
   draft: Draft,
   listing: Listing,
   holder: Holder,
-): Claimed<unknown> | { draft: Draft; done: Verdict } | "busy" {
+): Claimed<unknown> | { draft: Draft; done: Verdict } | "busy" | "reused" {
   const verdict = draft.judge().verdict(listing);
+  const payload = listing.hashes.content;
+  if (payload && verdict.live.some(({ content }) => content && content !== payload)) return "reused";
   const pending = pendingListed(verdict);
   if (!pending && !isFresh(verdict)) return { draft, done: verdict };
   const row = pending && draft.row(pending.fingerprint);
@@ -70,16 +76,25 @@ export async function once<Value>(
   options: RunOptions,
 ): Promise<OnceResult<Value>> {
   const { ledger } = state;
-  const { settings, warn } = ledger.setup;
+  const { settings } = ledger.setup;
   const { lease = settings.lease, delivery = settings.delivery, timeout = settings.timeout } = options;
-  const holder = { ...claimantOf(state, { lease }), recordFirst: delivery === "at-most-once" };
+  const holder = { ...claimantOf(state, { lease }, true), recordFirst: delivery === "at-most-once" };
+  const deadline = timeout === undefined ? Number.POSITIVE_INFINITY : performance.now() + parseDuration(timeout);
   let claimed: ReturnType<typeof claimKey>;
   for (let wait = FIRST_WAIT; ; wait = Math.min(2 * wait, LONGEST_WAIT)) {
     options.signal?.throwIfAborted();
     claimed = await ledger.update({ listings: [listing], ...UNEXPECTED }, (draft) => claimKey(draft, listing, holder));
     if (claimed !== "busy") break;
-    await sleep(wait);
+    const left = deadline - performance.now();
+    if (left <= 0)
+      throw new DOMException(`timed out after ${timeout}, as another run still holds the key`, "TimeoutError");
+    await sleep(Math.min(wait, left));
   }
+  if (claimed === "reused")
+    throw new SeenError(
+      "key_reused",
+      `The key ${listing.identity.key} came with another payload before. Use a new key for a new request.`,
+    );
   if ("done" in claimed)
     return { value: resultIn(await lastRecord(ledger, claimed.done.live, claimed.draft)) as Value, repeated: true };
 
@@ -89,14 +104,17 @@ export async function once<Value>(
   let value: Value | undefined;
   const handler = async (job: Job<unknown>): Promise<void> => {
     value = await act(job);
+    checkReply(value, true);
   };
-  const terms = { timeout, signal: options.signal, patient: options.patient };
+  const interrupt = options.interrupt ?? options.signal;
+  const terms = { timeout, interrupt, patient: options.patient };
+  const around = { ledger, holder, terms, pauses: new Pauses(options.signal) };
   const abort = (): void => {
-    for (const { controller } of leases.renewal.running) controller.abort(options.signal?.reason);
+    for (const { controller } of leases.renewal.running) controller.abort(interrupt?.reason);
   };
-  options.signal?.addEventListener("abort", abort);
-  let [ending] = (await leases.during([held], (work) => attempt(work, handler, terms, warn))) as [Ending<unknown>];
-  options.signal?.removeEventListener("abort", abort);
+  interrupt?.addEventListener("abort", abort);
+  let [ending] = (await leases.during([held], (work) => attempt(work, handler, around))) as [Ending<unknown>];
+  interrupt?.removeEventListener("abort", abort);
   if (ending.how === "done") ending = { ...ending, metadata: mergedJson(ending.metadata, resultJson(value, ledger)) };
 
   // The second move: records the key with its result, or gives it back.

@@ -2,6 +2,8 @@ import type { Owed } from "../outbox/queue.ts";
 import type { Head, PendingRow } from "../rows/head.ts";
 import type { RunOptions } from "./terms.ts";
 
+const BUSY_RUNS_TO_GO_LAST = 2;
+
 /** A version's place in a run: what the run has at hand, or a row whose body is yet to be read. */
 export type Place<T> = Owed<T> | PendingRow;
 
@@ -17,6 +19,7 @@ const byOrder = (a: Place<unknown>, b: Place<unknown>): number =>
 export function goesLast(place: Place<unknown>, { limit, batchSize, stopOnFailure }: RunOptions): boolean {
   const head = headOf(place);
   if (!head || stopOnFailure) return false;
+  if ((head.busy ?? 0) >= BUSY_RUNS_TO_GO_LAST) return true;
   // A lease that is left in a row is that of a run that died, or of one that is still at it.
   return head.lease !== undefined || (head.attempts > 0 && (limit ?? batchSize) !== undefined);
 }

@@ -6,7 +6,7 @@ import type { Owed } from "../outbox/queue.ts";
 import type { Fate } from "./session.ts";
 
 /** What became of a listing, in the end. `interrupted` and `failed` come with an error. */
-export type Outcome = Exclude<Fate, "unstarted"> | "deferred" | "same_story" | "skipped";
+export type Outcome = Exclude<Fate, "unstarted"> | "same_story";
 export type OnOutcome<T> = (listing: Listing<T>, outcome: Outcome, error?: unknown, wasPending?: boolean) => void;
 
 interface Noted<T> {

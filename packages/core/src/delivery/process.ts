@@ -3,6 +3,7 @@ import { messageOf, SeenError } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";
 import type { Owed } from "../outbox/queue.ts";
 import type { Job } from "./job.ts";
+import { LastDeliveries } from "./last.ts";
 import { Loop, roomAtFirst } from "./loop.ts";
 import type { OnOutcome } from "./outcomes.ts";
 import { checkForRun, type Manner, startRun } from "./run.ts";
@@ -22,23 +23,28 @@ export async function processAll<T>(
     terms.batchSize === undefined
       ? { grouping: "single", isDigest: false, startsWith: roomAtFirst(terms) }
       : { grouping: "batches", isDigest: true };
+  const lasts =
+    terms.batchSize === undefined ? new LastDeliveries(state.ledger, answer.checked, terms.limit) : undefined;
   const run = await startRun(state, answer, terms, manner, onOutcome);
   const { session, outcomes } = run;
   const abort = (): void => {
-    for (const { controller } of session.leases.renewal.running) controller.abort(terms.signal?.reason);
+    for (const { controller } of session.leases.renewal.running) controller.abort(terms.interrupt?.reason);
   };
-  terms.signal?.addEventListener("abort", abort);
-  const loop = new Loop(run, handler, state.ledger.setup.warn);
-  await loop.run().finally(() => terms.signal?.removeEventListener("abort", abort));
+  terms.interrupt?.addEventListener("abort", abort);
+  const loop = new Loop(run, handler, state.ledger, lasts);
+  await loop.run().finally(() => terms.interrupt?.removeEventListener("abort", abort));
 
   const { fault, unstored } = loop;
   const unrecorded: Listing<T>[] = [];
-  for (const { held, ...ending } of unstored) {
-    if (ending.how === "done" && !session.leases.holder.recordFirst) unrecorded.push(held.listing);
-    else if (ending.how !== "unstarted")
-      outcomes.note(held.versions.at(-1) as Owed<T>, ending.how, "error" in ending ? ending.error : undefined);
+  for (const ending of unstored) {
+    const { held } = ending;
+    const fate = session.fateOf(ending);
+    if (fate === "done" && !session.leases.holder.recordFirst) unrecorded.push(held.listing);
+    else if (fate !== "unstarted")
+      outcomes.note(held.versions.at(-1) as Owed<T>, fate, "error" in ending ? ending.error : undefined);
   }
   outcomes.report();
+  session.warnOfExpired();
   if (unrecorded.length > 0) throw notRecorded(unrecorded, fault?.error);
   if (fault) throw fault.error;
   await session.upkeep();

@@ -4,6 +4,7 @@ import { SeenError } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";
 import type { Owed } from "../outbox/queue.ts";
 import { parseRows } from "../outbox/read.ts";
+import { isResting } from "../outbox/rest.ts";
 import { RANKS } from "../rows/head.ts";
 import type { Draft } from "../store/draft.ts";
 import { isPending } from "../verdicts/history.ts";
@@ -77,7 +78,11 @@ export async function startRun<T>(
   onOutcome: OnOutcome<T>,
 ): Promise<Run<T>> {
   const { ledger } = state;
-  const holder = { ...claimantOf(state, terms), recordFirst: terms.delivery === "at-most-once" };
+  const scope = new Scope(answer.checked, terms);
+  const holder = {
+    ...claimantOf(state, terms, scope.isGuard || terms.queue === false),
+    recordFirst: terms.delivery === "at-most-once",
+  };
   const isListOrder = !state.stories && !((terms.oldestFirst || terms.stopOnFailure) && hasBacklog(answer));
   const listed: Listed<T>[] = [];
   let opening: Claimed<T>[] = [];
@@ -88,7 +93,7 @@ export async function startRun<T>(
     },
   });
 
-  const [scope, lines, outcomes] = [new Scope(answer.checked, terms), new Lines(), new Outcomes(answer, onOutcome)];
+  const [lines, outcomes] = [new Lines(), new Outcomes(answer, onOutcome)];
   const known = parseRows(answer.backlog?.rows ?? []);
   const own = await owedFor(ledger, listed, {
     scope,
@@ -108,12 +113,18 @@ export async function startRun<T>(
     onTold,
   });
   const onFate = (owed: Owed<T>, fate: Fate, error?: unknown): void => {
-    if (fate === "done" || fate === "already_seen") backlog.paid(owed);
+    if (fate === "done" || fate === "already_seen" || fate === "skipped") backlog.paid(owed);
     if (fate !== "unstarted") outcomes.note(owed, fate, error);
     for (const listing of (fate === "done" && (owed.listing.notes.followers as Listing<T>[])) || [])
       onTold({ ...owed, listing, own: reports.get(listing.hashes)?.own });
   };
-  const schedule = new Schedule(backlog.pages(), lines, grouping);
+  const schedule: Schedule<T> = new Schedule(backlog.pages(), lines, grouping, {
+    isResting: (head) => isResting(head, ledger.setup.now(), holder),
+    onResting(owed) {
+      onFate(owed as Owed<T>, "deferred");
+      if (terms.stopOnFailure) schedule.close();
+    },
+  });
   const session = new Session(state, new Leases<T>(ledger, holder), { terms, schedule, isDigest, onFate });
   return {
     terms,

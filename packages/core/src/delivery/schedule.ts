@@ -1,4 +1,5 @@
 import type { Owed } from "../outbox/queue.ts";
+import type { Head } from "../rows/head.ts";
 import { isEdit, type Lines } from "./lines.ts";
 import { headOf } from "./order.ts";
 
@@ -16,11 +17,18 @@ export type Grouping = "single" | "listed" | "together" | "batches";
 /** `cleared` lets its successor go. `overtaken` does too, and is given up if that succeeds. */
 type Turn = "waiting" | "offered" | "cleared" | "overtaken" | "stuck";
 
+export interface Rests {
+  isResting(head: Head): boolean;
+  /** Gets each version that is passed over, as it or an earlier one rests. */
+  onResting(owed: Owed): void;
+}
+
 /** Hands out what a run owes, in order. A version waits until the one before it is out of the way. */
 export class Schedule<T> {
   readonly #pages: AsyncIterator<readonly Owed<T>[]>;
   readonly #lines: Lines;
   readonly #grouping: Grouping;
+  readonly #rests: Rests;
   /** The next is last. */
   #ready: Owed<T>[] = [];
   #isClosed = false;
@@ -33,7 +41,8 @@ export class Schedule<T> {
   readonly #passed = new WeakSet<Owed>();
   #batch: unknown;
 
-  constructor(pages: AsyncIterator<readonly Owed<T>[]>, lines: Lines, grouping: Grouping) {
+  constructor(pages: AsyncIterator<readonly Owed<T>[]>, lines: Lines, grouping: Grouping, rests: Rests) {
+    this.#rests = rests;
     this.#pages = pages;
     this.#lines = lines;
     this.#grouping = grouping;
@@ -145,15 +154,22 @@ export class Schedule<T> {
       this.#passed.add(owed);
       return false;
     }
-    // A version that keeps killing the run never fails in one, so its successor goes in its place.
     const head = owed.row?.head;
+    if (head?.next_try && !earlier && this.#restsOn(owed, head)) {
+      for (const resting of [owed, ...this.after(owed)]) this.#rests.onResting(resting);
+      this.#note(owed, "stuck");
+      return false;
+    }
+    // A version that keeps killing the run never fails in one, so its successor goes in its place.
     const hasKilled = head?.reason === "interrupted" && head.lease !== undefined && this.#grouping === "single";
-    return !(
-      hasKilled &&
-      head.attempts >= FAILURES_TO_OVERTAKE &&
-      this.#laterOf(owed) &&
-      this.fail(owed, head.attempts)
-    );
+    return !(hasKilled && this.#laterOf(owed) && this.fail(owed, (head.died ?? 0) + 1));
+  }
+
+  /** A correction that is untried wakes a version that has failed, as it can only go straight after that. */
+  #restsOn(owed: Owed<T>, head: Head): boolean {
+    const later = this.#laterOf(owed);
+    const isCorrected = !head.busy && later !== undefined && !headOf(later)?.tried_at;
+    return !isCorrected && !this.isRepeat(owed) && this.#rests.isResting(head);
   }
 
   #offer(first: Owed<T>): Owed<T>[] {

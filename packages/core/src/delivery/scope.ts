@@ -23,10 +23,11 @@ export const stillDue = (rows: readonly PendingRow[]): Set<string> =>
 export class Scope {
   /** It takes items that it has not listed. */
   readonly takesBacklog: boolean;
+  /** The handler of one item without a source may be guarding that event, and ignoring its argument. */
+  readonly isGuard: boolean;
   /** Undefined for a call that polls nothing, and so takes all. */
   readonly #sources: ReadonlySet<string> | undefined;
   readonly #takesEnqueued: boolean;
-  readonly #isGuard: boolean;
   #hasWarned: boolean;
 
   constructor(checked: readonly Checked[], { inputs, lone, queue, listedOnly, reach }: RunOptions) {
@@ -38,9 +39,8 @@ export class Scope {
     this.#takesEnqueued = reach?.enqueued ?? isBlank;
     if (sources.size === 0) sources.add("");
     this.#sources = reach ? new Set(reach.sources) : inputs && sources;
-    // The handler of one item without a source may be guarding that event, and ignoring its argument.
-    this.#isGuard = lone === true && sources.has("") && queue !== true;
-    this.takesBacklog = queue !== false && !this.#isGuard && !listedOnly;
+    this.isGuard = lone === true && sources.has("") && queue !== true;
+    this.takesBacklog = queue !== false && !this.isGuard && !listedOnly;
     this.#hasWarned = listedOnly === true;
   }
 
@@ -68,7 +68,7 @@ export class Scope {
     const count = left.filter((row) => !isRecent(row) && !tried.has(slotsOf(row.name)[0])).length;
     if (count === 0) return;
     this.#hasWarned = true;
-    const [why, cure] = this.#isGuard
+    const [why, cure] = this.isGuard
       ? ["a call with one item takes no other", "set `queue: true`"]
       : ["this call takes only its own sources' items", "poll their source"];
     warn(

@@ -11,7 +11,7 @@ import { isEdit } from "./lines.ts";
 import type { Schedule } from "./schedule.ts";
 import type { RunOptions } from "./terms.ts";
 
-export type Fate = Ending<unknown>["how"] | Refusal;
+export type Fate = Exclude<Ending<unknown>["how"], "postponed"> | Refusal | "deferred";
 
 export interface SessionOptions<T> {
   readonly terms: RunOptions;
@@ -41,6 +41,7 @@ export class Session<T> {
   /** How far to look past what is wanted, as other workers may have taken the next items. */
   #lookAhead = 0;
   #isFull = false;
+  #expired = 0;
   /** Recorded for the first time since the last upkeep; undefined if nothing was recorded. */
   #added: Listing[] | undefined;
 
@@ -90,6 +91,19 @@ export class Session<T> {
     this.leases.held.add(held);
     if (this.leases.holder.recordFirst) this.#noteRecorded(held.status === "new" ? [held.listing] : []);
     return held;
+  }
+
+  /** Once the run has taken all that it will. */
+  warnOfExpired(): void {
+    const message = `Skipped ${this.#expired} pending for longer than \`expireAfter\`.`;
+    if (this.#expired > 0) this.#state.ledger.setup.warn("items_skipped", message);
+  }
+
+  /** A postponed item is safely pending, unless its caller has to bring it again or it is recorded already. */
+  fateOf({ how }: Ending<T>): Fate {
+    const { isGuard, recordFirst } = this.leases.holder;
+    if (how !== "postponed") return how;
+    return isGuard || recordFirst ? "failed" : "deferred";
   }
 
   async upkeep(): Promise<void> {
@@ -178,6 +192,7 @@ export class Session<T> {
     for (const [owed, refusal] of refused) {
       if (refusal === "busy") schedule.block(owed);
       else schedule.clear(owed);
+      if (refusal === "skipped") this.#expired++;
       onFate(owed, refusal);
       if (refusal === "busy") for (const later of schedule.after(owed)) onFate(later, refusal);
     }
@@ -194,7 +209,7 @@ export class Session<T> {
     const { held, how } = ending;
     const shown = held.versions.at(-1) as Owed<T>;
     for (const owed of held.versions) if (owed !== shown && how === "done") onFate(owed, "already_seen");
-    onFate(shown, how, "error" in ending ? ending.error : undefined);
+    onFate(shown, this.fateOf(ending), "error" in ending ? ending.error : undefined);
     if (how !== "done" && shown.row?.head.reason === "given_up") onFate(shown, "given_up");
     if (how !== "done" && ending.lingering) this.leases.keepUntil(held, ending.lingering);
     if (how !== "done") return;

@@ -26,6 +26,8 @@ export interface RunOptions extends Options<"process">, Poll {
   readonly batchSize?: number | undefined;
   /** After a timeout, wait for the handler to end. It must then heed its signal. */
   readonly patient?: boolean | undefined;
+  /** Aborts the running handlers, which `signal` lets finish. Abort `signal` with it. */
+  readonly interrupt?: AbortSignal | undefined;
   /** It takes no item that it has not listed, as more of its input is to come. */
   readonly listedOnly?: boolean | undefined;
   /** A claim holds each version of an edited item, and not only its last. */
@@ -41,16 +43,21 @@ export interface RunOptions extends Options<"process">, Poll {
 }
 
 const DEFAULT_LEASE = 60_000;
+const DEFAULT_BACKOFF = 6 * 3_600_000;
 
 /** A call's options over the consumer's settings. */
 export const termsOf = ({ ledger }: ConsumerState, options: RunOptions): RunOptions =>
   mergeSettings(ledger.setup.settings, options);
 
-export function claimantOf({ ledger }: ConsumerState, { owner, lease, maxAttempts }: RunOptions): Claimant {
+export function claimantOf({ ledger }: ConsumerState, options: RunOptions, isGuard: boolean): Claimant {
+  const { owner, lease, maxAttempts, backoff, expireAfter } = options;
   return {
     reader: ledger.setup,
     owner: owner ?? crypto.randomUUID().slice(-12),
     length: lease === undefined ? DEFAULT_LEASE : parseDuration(lease),
     maxAttempts: maxAttempts ?? Number.POSITIVE_INFINITY,
+    isGuard,
+    backoff: backoff === undefined ? DEFAULT_BACKOFF : parseDuration(backoff, "`backoff`", true),
+    expireAfter: expireAfter === undefined ? Number.POSITIVE_INFINITY : parseDuration(expireAfter),
   };
 }

@@ -18,7 +18,7 @@ export const NO_HASH = 0;
 export const GIVEN_HASH = 1;
 
 /** Why an item was recorded without being delivered. */
-export const SKIP_REASONS = ["first_poll", "published_within", "by_user", "same_story"] as const;
+export const SKIP_REASONS = ["first_poll", "published_within", "by_user", "same_story", "expired"] as const;
 export type SkipReason = (typeof SKIP_REASONS)[number];
 
 export const TRAITS = {

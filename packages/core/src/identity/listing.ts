@@ -50,6 +50,8 @@ export interface Notes {
   readonly copy?: boolean | undefined;
   /** The name of the pending row that it was claimed from. */
   readonly row?: string | undefined;
+  /** The steps that were done for it, as JSON. */
+  readonly steps?: string | undefined;
   /** Those of the run that stamped it. */
   readonly settings?: Settings | undefined;
   /** The mapped roles that it does not have, each with its path. */

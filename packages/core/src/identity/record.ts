@@ -72,6 +72,7 @@ export function entryOf(listing: Listing, version: Version, now = version.time):
   const { metadata } = listing.identity;
   let more = version.follows ? `,"seen_follows":"${version.follows}"` : "";
   if (now - version.time > NOTICEABLE_WAIT) more += `,"delivered_at":"${new Date(now).toISOString()}"`;
+  if (listing.notes.steps !== undefined) more += `,"seen_steps":${listing.notes.steps}`;
   if (metadata !== undefined) more += `,"metadata":${metadata}`;
   const fields = JSON.stringify(recordOf(listing, dateOf(version.time)));
   const record = more === "" ? fields : `${fields.slice(0, -1)}${more}}`;

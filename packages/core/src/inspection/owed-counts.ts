@@ -6,7 +6,7 @@ import type { Ledger } from "../store/ledger.ts";
 /** Counts the outbox's rows from their heads. `old` are those that have waited since before `cutoff`. */
 export async function countOwed(ledger: Ledger, cutoff = 0) {
   const clock = await clockOf(ledger);
-  const counts = { pending: 0, held: 0, stale: 0, givenUp: 0, old: 0 };
+  const counts = { pending: 0, held: 0, stale: 0, givenUp: 0, old: 0, oldest: Number.POSITIVE_INFINITY };
   for (const rank of Object.values(RANKS)) {
     for await (const rows of owedRows(ledger, rank)) {
       for (const { head } of rows) {
@@ -14,7 +14,11 @@ export async function countOwed(ledger: Ledger, cutoff = 0) {
         if (rank === RANKS.unlisted) continue;
         counts.pending++;
         if (head.reason === "given_up") counts.givenUp++;
-        else if (timeOf(head.since) < cutoff) counts.old++;
+        else {
+          const since = timeOf(head.since);
+          if (since < cutoff) counts.old++;
+          counts.oldest = Math.min(counts.oldest, since);
+        }
       }
     }
   }

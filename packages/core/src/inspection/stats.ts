@@ -23,6 +23,9 @@ export interface Stats extends Activity {
   readonly open_claims: number;
   /** Items that are owed, given up or not. */
   readonly pending: number;
+  readonly given_up: number;
+  /** For how long the oldest pending item has waited, those given up aside. */
+  readonly oldest_pending_seconds: number | undefined;
   /** The busiest first. */
   readonly sources: (Activity & { readonly source_id: string | undefined })[];
 }
@@ -50,8 +53,9 @@ class Tally {
 export async function stats(ledger: Ledger): Promise<Stats> {
   const { setup } = ledger;
   const { raw: store, backend } = ledger.store;
-  const { held: open_claims, pending } = await countOwed(ledger);
+  const { held: open_claims, pending, givenUp: given_up, oldest } = await countOwed(ledger);
   const now = setup.now();
+  const oldest_pending_seconds = pending > given_up ? Math.max(Math.floor((now - oldest) / 1000), 0) : undefined;
   const names = await SourceNames.load(store);
   const total = new Tally();
   const bySource = new Map<string, Tally>();
@@ -79,5 +83,5 @@ export async function stats(ledger: Ledger): Promise<Stats> {
     (a, b) => b.records + b.pruned - (a.records + a.pruned) || (a.source_id ?? "").localeCompare(b.source_id ?? ""),
   );
   const where = { consumer: setup.name, backend: backend.name, location: store.location };
-  return { ...where, ...total.activity, bytes, open_claims, pending, sources };
+  return { ...where, ...total.activity, bytes, open_claims, pending, given_up, oldest_pending_seconds, sources };
 }

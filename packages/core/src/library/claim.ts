@@ -1,12 +1,12 @@
 import { groupBy } from "../collections.ts";
 import type { Consumer } from "../consumer.ts";
-import type { Held } from "../delivery/held.ts";
-import { batchKeyOf } from "../delivery/job.ts";
+import { batchKeyOf, type Held } from "../delivery/held.ts";
 import type { RunOptions } from "../delivery/terms.ts";
 import { SeenError } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";
 import { type Options, optionsOf } from "../options.ts";
-import { type Attempt, attemptOf, type Buckets, collector, extrasFor, itemOf, type Untouched } from "./results.ts";
+import { type Attempt, attemptOf } from "./context.ts";
+import { type Buckets, collector, extrasFor, itemOf, type Untouched } from "./results.ts";
 
 /** `new` and `updated` are held until committed, released or expired. Each method takes all of them by default. */
 export interface Claim<T> extends Buckets<T>, Untouched<T>, AsyncDisposable {
@@ -58,8 +58,8 @@ export async function claim<T>(
     ...result,
     held: Array.from(items, ([held, item]) => ({ item, ...attemptOf(held) })),
     idempotencyKey: batchKeyOf(holding.held),
-    commit: async (chosen, given) => holding.commit(pick(chosen), optionsOf("commit", given).metadata),
-    release: async (chosen, given) => holding.release(pick(chosen), optionsOf("release", given).error),
+    commit: (chosen, given) => consumer.acting(() => holding.commit(pick(chosen), optionsOf("commit", given).metadata)),
+    release: (chosen, given) => consumer.acting(() => holding.release(pick(chosen), optionsOf("release", given).error)),
     extend: (lease) => holding.extend(lease),
     whileHeld: (work) => consumer.acting(() => holding.whileHeld(work)),
     [Symbol.asyncDispose]: async () => (holding.isSettled ? undefined : holding.release()),

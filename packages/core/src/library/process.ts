@@ -4,7 +4,8 @@ import type { Job } from "../delivery/job.ts";
 import type { RunOptions } from "../delivery/terms.ts";
 import { SeenError } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";
-import { collector, contextOf, extrasFor, type HandlerContext, itemOf, type ProcessResult } from "./results.ts";
+import { contextOf, type HandlerContext } from "./context.ts";
+import { collector, extrasFor, itemOf, type ProcessResult } from "./results.ts";
 
 export type Handler<T> = (item: T, context: HandlerContext<T>) => unknown;
 

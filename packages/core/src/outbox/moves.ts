@@ -1,19 +1,22 @@
 import type { Reader } from "../identity/identify.ts";
 import { mergedJson } from "../identity/json.ts";
+import type { Listing } from "../identity/listing.ts";
 import type { Entry } from "../identity/record.ts";
 import { type Head, isHeld, type Lease, type PendingRow } from "../rows/head.ts";
+import { type KeptSteps, mergedSteps } from "../rows/steps.ts";
 import { storableError } from "../rows/storable-error.ts";
 import type { Ask } from "../store/ask.ts";
 import type { Draft } from "../store/draft.ts";
 import { freshVersion, isFresh, pendingListed } from "../verdicts/judge.ts";
 import { addRow, isBusy, newHead, type Owed } from "./queue.ts";
-import { noteFacts, record } from "./record.ts";
+import { noteFacts, record, recordSkipped, withSteps } from "./record.ts";
+import { hasExpired, isResting, nextTryAfterFailure, type Patience } from "./rest.ts";
 
 // waiting ──claim──▶ held ──deliver──▶ recorded
 //    ▲                │
 //    └───giveBack─────┴──▶ given up
 
-export interface Claimant {
+export interface Claimant extends Patience {
   readonly reader: Reader;
   readonly owner: string;
   /** Of its leases, in milliseconds. */
@@ -21,7 +24,7 @@ export interface Claimant {
   readonly maxAttempts: number;
 }
 
-export type Refusal = "already_seen" | "busy" | "given_up";
+export type Refusal = "already_seen" | "busy" | "given_up" | "skipped";
 
 /** What the moves on these have to read, and what they will find if no other run has been at them. */
 export function askFor(all: readonly Owed[]): Ask {
@@ -40,7 +43,16 @@ export function askFor(all: readonly Owed[]): Ask {
 const leaseOf = ({ owner, length }: Claimant, { clock }: Draft): Lease => ({ owner, until: clock + length, length });
 
 function claimed(draft: Draft, head: Head, claimant: Claimant, attempts = head.attempts + 1): Head {
-  return { ...head, attempts, reason: "interrupted", tried_at: draft.now, lease: leaseOf(claimant, draft) };
+  const taken: Head = {
+    ...head,
+    attempts,
+    reason: "interrupted",
+    tried_at: draft.now,
+    lease: leaseOf(claimant, draft),
+  };
+  if (head.attempts === 0 && !head.busy) return taken;
+  const hasDied = head.reason === "interrupted" && head.lease !== undefined;
+  return { ...taken, next_try: undefined, died: hasDied ? (head.died ?? 0) + 1 : undefined };
 }
 
 /** Gives the row as claimed. `again` goes on with an attempt that this run has made, and counts no other. */
@@ -52,6 +64,12 @@ export function claim(draft: Draft, owed: Owed, claimant: Claimant, again = fals
   if (head.lease?.owner !== claimant.owner && isBusy(draft, row)) return "busy";
   if (again) return draft.setRow(name, claimed(draft, head, claimant, Math.max(head.attempts, 1)));
   if (head.reason === "given_up") return "given_up";
+  if (hasExpired(head, draft.now, claimant)) {
+    recordSkipped(draft, owed.listing, row, "expired");
+    return "skipped";
+  }
+  // Another run has had it since this one read its row.
+  if (head.next_try !== owed.row?.head.next_try && isResting(head, draft.now, claimant)) return "busy";
   if (head.attempts < claimant.maxAttempts) return draft.setRow(name, claimed(draft, head, claimant));
   draft.setRow(name, { ...head, reason: "given_up", lease: undefined });
   return "given_up";
@@ -77,19 +95,35 @@ export function renew(draft: Draft, owed: Owed, claimant: Claimant): PendingRow 
   return row && draft.setRow(row.name, { ...row.head, lease: leaseOf(claimant, draft) });
 }
 
+/** Also if the lease was lost meanwhile, since the steps have happened. */
+export function keepSteps(draft: Draft, { row: last }: Owed, steps: KeptSteps): PendingRow | undefined {
+  const row = last && draft.row(last.name, last);
+  return row && draft.setRow(row.name, { ...row.head, steps: mergedSteps(row.head.steps, steps) });
+}
+
 export function endLease(draft: Draft, owed: Owed, claimant: Claimant): void {
   const row = rowHeld(draft, owed, claimant);
   if (row) draft.setRow(row.name, { ...row.head, lease: undefined });
 }
 
+export const withOutcome = (listing: Listing, metadata?: string, steps?: KeptSteps): Listing =>
+  withSteps(
+    metadata === undefined ? listing : listing.with({}, mergedJson(listing.identity.metadata, metadata)),
+    steps,
+  );
+
 /**
  * What is done is recorded even if its lease was lost meanwhile, since the action has happened. Gives nothing if
  * another run has recorded it first. `metadata` is JSON.
  */
-export function deliver(draft: Draft, owed: Owed, claimant: Claimant, metadata?: string): Entry | undefined {
-  const { identity } = owed.listing;
-  const listing =
-    metadata === undefined ? owed.listing : owed.listing.with({}, mergedJson(identity.metadata, metadata));
+export function deliver(
+  draft: Draft,
+  owed: Owed,
+  claimant: Claimant,
+  metadata?: string,
+  steps?: KeptSteps,
+): Entry | undefined {
+  const listing = withOutcome(owed.listing, metadata, steps);
   const row = owed.row && draft.row(owed.row.name, owed.row);
   if (!owed.verdict) return row && record(draft, listing, owed.version, row.name);
 
@@ -103,26 +137,40 @@ export function deliver(draft: Draft, owed: Owed, claimant: Claimant, metadata?:
 }
 
 export interface Setback {
-  /** `interrupted`: the run was stopped. `unstarted`: no handler had it. */
-  readonly how: "failed" | "interrupted" | "unstarted";
+  /** `interrupted`: the run was stopped. `postponed`: the receiver was busy. `unstarted`: no handler had it. */
+  readonly how: "failed" | "interrupted" | "postponed" | "unstarted";
   readonly error?: unknown;
+  /** It can never be sent. */
+  readonly isFinal?: boolean | undefined;
+  /** For how many milliseconds it is postponed. */
+  readonly wait?: number | undefined;
   /** The handler has timed out and still runs. It keeps the lease until this settles. */
   readonly lingering?: Promise<unknown> | undefined;
+}
+
+function headAfter(held: Head, { how, isFinal, wait = 0 }: Setback, now: number, claimant: Claimant): Head {
+  if (how === "interrupted") return held;
+  if (how === "failed") {
+    const head: Head = { ...held, reason: "failed", failed_at: held.failed_at ?? now, busy: undefined };
+    if (isFinal || head.attempts >= claimant.maxAttempts) return { ...head, reason: "given_up" };
+    return { ...head, next_try: nextTryAfterFailure(head, now, claimant) };
+  }
+  const attempts = held.attempts - 1;
+  const uncounted: Head = { ...held, attempts, reason: attempts ? "failed" : undefined };
+  return how === "unstarted" ? uncounted : { ...uncounted, busy: (held.busy ?? 0) + 1, next_try: now + wait };
 }
 
 export function giveBack(draft: Draft, owed: Owed, claimant: Claimant, setback: Setback): PendingRow | undefined {
   const row = rowHeld(draft, owed, claimant);
   if (!row) return undefined;
   const { how, error, lingering } = setback;
-  const head = { ...row.head, lease: lingering && row.head.lease };
-  const attempts = head.attempts - 1;
-  if (how === "unstarted" && attempts === 0 && owed.verdict) return void draft.dropRow(row.name);
-  if (how === "unstarted")
-    return draft.setRow(row.name, { ...head, attempts, reason: attempts ? "failed" : undefined });
-  // A row that keeps no item is for private data, of which an error may tell.
-  if (owed.verdict) return draft.setRow(row.name, { ...head, reason: how });
-  const isLast = how === "failed" && head.attempts >= claimant.maxAttempts;
-  return draft.setRow(row.name, { ...head, reason: isLast ? "given_up" : how, last_error: storableError(error) });
+  const head = { ...headAfter(row.head, setback, draft.now, claimant), lease: lingering && row.head.lease };
+  if (claimant.isGuard) head.next_try = undefined;
+  if (!owed.verdict)
+    return draft.setRow(row.name, how === "unstarted" ? head : { ...head, last_error: storableError(error) });
+  // A row that keeps no item is for private data, of which an error may tell. Given up, it would be out of sight.
+  if (head.attempts === 0 && !head.steps && !head.busy) return void draft.dropRow(row.name);
+  return draft.setRow(row.name, head.reason === "given_up" ? { ...head, reason: "failed" } : head);
 }
 
 /** For a version that a later one has overtaken. Gives whether it was still waiting. */

@@ -1,10 +1,10 @@
-import { unpack } from "../identity/fingerprint.ts";
 import type { Listing } from "../identity/listing.ts";
+import { dateOf } from "../identity/time.ts";
 import { type Head, isHeld, type PendingRow, RANKS } from "../rows/head.ts";
 import type { Ledger } from "../store/ledger.ts";
-import { pendingIn, versionOf } from "../verdicts/judge.ts";
+import { pendingIn } from "../verdicts/judge.ts";
 import { isOwed, listingsOf, pagesOf, rowsNamed, rowsRanked, slotsOfRows } from "./read.ts";
-import { record } from "./record.ts";
+import { recordSkipped } from "./record.ts";
 
 // What an operator does with the outbox: list it, and retry or skip rows.
 
@@ -18,6 +18,10 @@ export interface Pending<T = unknown> {
   readonly attempts: number;
   readonly last_error: string | undefined;
   readonly since: string;
+  /** Set while it rests, after failures or because its receiver was busy. */
+  readonly next_try: string | undefined;
+  /** The names of the steps that have succeeded for it. */
+  readonly steps: string[] | undefined;
   /** Undefined only if an earlier release did not keep it. It then comes when its source lists it again. */
   readonly item: T | undefined;
 }
@@ -34,7 +38,9 @@ export function pendingOf({ head }: PendingRow, { identity, notes, item }: Listi
   const { status, attempts, last_error, since } = head;
   const reason = head.reason === "interrupted" && isHeld(head, clock) ? "waiting" : (head.reason ?? "waiting");
   const key = (notes.shared && identity.id) || identity.key;
-  return { key, title: identity.title, source_id: identity.source, status, reason, attempts, last_error, since, item };
+  const next_try = head.next_try && head.next_try > clock ? dateOf(head.next_try) : undefined;
+  const progress = { reason, attempts, last_error, since, next_try, steps: head.steps?.map(([name]) => name) } as const;
+  return { key, title: identity.title, source_id: identity.source, status, ...progress, item };
 }
 
 export const clockOf = async (ledger: Ledger): Promise<number> =>
@@ -97,15 +103,24 @@ async function chosenBy<T>(ledger: Ledger, keys: readonly Listing<T>[] | undefin
   };
 }
 
-/** Clears the attempts, so that items which were given up are offered again. */
+const UNTRIED = {
+  attempts: 0,
+  reason: undefined,
+  lease: undefined,
+  failed_at: undefined,
+  next_try: undefined,
+  busy: undefined,
+  died: undefined,
+};
+
+/** Clears the attempts, so that items which rest or were given up are offered again. */
 export async function retry<T>(ledger: Ledger, keys: readonly Listing<T>[] | undefined): Promise<Chosen<T>> {
   const { rows, unknown } = await chosenBy(ledger, keys);
   let count = 0;
-  for (const chunk of ledger.chunks(rows.filter(({ head }) => head.attempts > 0 || head.reason))) {
+  for (const chunk of ledger.chunks(rows.filter(({ head }) => head.attempts > 0 || head.reason || head.busy))) {
     count += await ledger.update({ pending: chunk.map(({ name }) => name) }, (draft) => {
       const idle = chunk.flatMap(({ name }) => draft.row(name) ?? []).filter(({ head }) => !isHeld(head, draft.clock));
-      for (const { name, head } of idle)
-        draft.setRow(name, { ...head, attempts: 0, reason: undefined, lease: undefined });
+      for (const { name, head } of idle) draft.setRow(name, { ...head, ...UNTRIED });
       return idle.length;
     });
   }
@@ -120,10 +135,7 @@ export async function skip<T>(ledger: Ledger, keys: readonly Listing<T>[]): Prom
     const listings = await listingsOf(ledger, page);
     count += await ledger.update({ pending: [...listings.keys()] }, (draft) => {
       const due = [...listings].filter(([name]) => draft.row(name));
-      for (const [name, kept] of due) {
-        const listing = kept.with({ skipped: "by_user" });
-        record(draft, listing, versionOf(listing, unpack(name)), name);
-      }
+      for (const [name, kept] of due) recordSkipped(draft, kept, draft.row(name) as PendingRow, "by_user");
       return due.length;
     });
   }

@@ -69,10 +69,11 @@ export function newHead(draft: Draft, reader: Reader, shown: Shown, owner?: stri
   });
   if (claims.filter(({ row }) => isBusy(draft, row)).length > 0) return undefined;
   for (const { claim, row } of claims) {
-    const { lease, identity_only, date, ...progress } = row.head;
+    const { lease, identity_only, date, steps, ...progress } = row.head;
     const isSameVersion = progress.id !== "" && claim.content === version.content;
     if (progress.attempts >= head.attempts)
       head = { ...head, ...progress, status, enqueued, id: isSameVersion ? progress.id : id };
+    if (isSameVersion && steps) head = { ...head, steps };
     draft.dropRow(row.name);
   }
   return head;

@@ -1,12 +1,23 @@
-import { pack, TRAITS, tombstoneOf, type Version } from "../identity/fingerprint.ts";
+import { pack, type SkipReason, TRAITS, tombstoneOf, unpack, type Version } from "../identity/fingerprint.ts";
 import type { Reader } from "../identity/identify.ts";
 import { mergedJson } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
 import { type Entry, entryOf } from "../identity/record.ts";
 import { memberFact, memberText, valuesFact } from "../rows/facts.ts";
+import type { PendingRow } from "../rows/head.ts";
+import type { KeptSteps } from "../rows/steps.ts";
 import type { Draft } from "../store/draft.ts";
 import { lastComparable } from "../verdicts/changes.ts";
-import type { Verdict } from "../verdicts/judge.ts";
+import { type Verdict, versionOf } from "../verdicts/judge.ts";
+
+export const withSteps = <T>(listing: Listing<T>, steps: KeptSteps | undefined): Listing<T> =>
+  steps ? listing.with({ steps: JSON.stringify(steps) }) : listing;
+
+/** Records a pending version without delivering it. Its steps stay, since some destinations have had it. */
+export function recordSkipped(draft: Draft, kept: Listing, { name, head }: PendingRow, skipped: SkipReason): void {
+  const listing = withSteps(kept.with({ skipped }), head.steps);
+  record(draft, listing, versionOf(listing, unpack(name)), name);
+}
 
 /** Adds a version's record, and ends the row that it pays. Whatever is delivered, marked or skipped comes here. */
 export function record(draft: Draft, given: Listing, version: Version, row?: string): Entry {

@@ -16,6 +16,8 @@ export interface Member {
   readonly seen: SeenRecord;
   readonly url?: string | undefined;
   readonly input?: string | undefined;
+  /** Under `goneAfter`, the time of the first poll that lacked it. */
+  readonly absent_since?: number | undefined;
 }
 
 export const membersOf = (source: string): string => `listed:${source}:`;

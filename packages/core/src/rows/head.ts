@@ -2,6 +2,7 @@ import { pack, ROW_MARKS, rowKindOf, type Version } from "../identity/fingerprin
 import { parseLine } from "../identity/json.ts";
 import { encodeNumber } from "../identity/short-hash.ts";
 import type { Fresh } from "../verdicts/judge.ts";
+import type { KeptSteps } from "./steps.ts";
 
 export interface Lease {
   readonly owner: string;
@@ -33,6 +34,15 @@ export interface Head {
   readonly last_error?: string | undefined;
   readonly tried_at?: number | undefined;
   readonly lease?: Lease | undefined;
+  /** When it first failed. */
+  readonly failed_at?: number | undefined;
+  /** It rests until then. */
+  readonly next_try?: number | undefined;
+  /** In how many runs in a row its receiver was busy. */
+  readonly busy?: number | undefined;
+  /** How many runs in a row have died with it in hand, before the one that has its lease. */
+  readonly died?: number | undefined;
+  readonly steps?: KeptSteps | undefined;
 }
 
 /** A row of the outbox without its body. Its name is its version's fingerprint. */

@@ -6,10 +6,13 @@ import { isRelative } from "../verdicts/same-item.ts";
 
 let crypto: typeof import("node:crypto") | undefined;
 
-export function digestOf(parts: readonly unknown[]): string {
+/** Its first half, in hex. */
+export function sha256(text: string): string {
   crypto ??= process.getBuiltinModule("node:crypto");
-  return crypto.hash("sha256", JSON.stringify(parts)).slice(0, 32);
+  return crypto.hash("sha256", text).slice(0, 32);
 }
+
+export const digestOf = (parts: readonly unknown[]): string => sha256(JSON.stringify(parts));
 
 /**
  * Made of nothing but the item and the version before it, so every machine gives the same key, and a deliberate resend

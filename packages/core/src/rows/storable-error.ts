@@ -4,6 +4,8 @@ const MAX_LENGTH = 200;
 /** Shorter values, such as "1" and "true", would match by chance. */
 const SHORTEST_SECRET = 6;
 
+export const withoutUrlSecrets = (text: string): string => text.replace(/(:\/\/)(?:\S*@)?([^\s/?#]*)\S*/g, "$1$2");
+
 /** State may be committed to a public repository, and a webhook's URL, or just its path, is its password. */
 export function storableError(error: unknown): string | undefined {
   if (error === undefined) return undefined;
@@ -18,9 +20,7 @@ export function storableError(error: unknown): string | undefined {
   }
   const isPartOfVariable = (word: string): boolean =>
     /[\d/]/.test(word) && variables.some(([, value]) => value.includes(word));
-  return text
-    .slice(0, 10 * MAX_LENGTH)
-    .replace(/(:\/\/)(?:\S*@)?([^\s/?#]*)\S*/g, "$1$2")
+  return withoutUrlSecrets(text.slice(0, 10 * MAX_LENGTH))
     .replace(/\b(bearer|basic) \S+/gi, "$1 ***")
     .replace(/[\w%+/=-]{8,}/g, (word) =>
       isPartOfVariable(word) || /(?=\w*\d)(?=\w*[a-z])\w{20}/i.test(word) ? "***" : word,

@@ -1,0 +1,43 @@
+import { type Duration, parseDuration } from "../duration.ts";
+import type { Setback } from "../outbox/moves.ts";
+import { failedResponse, rateLimitIn } from "./responses.ts";
+
+// What a handler can say, besides that it has succeeded.
+
+/** The receiver is busy. No attempt is counted, and the item is tried again `after` this long. */
+export class RetryLater extends Error {
+  override readonly name = "RetryLater";
+  /** In milliseconds. */
+  readonly wait: number;
+
+  constructor(after: Duration = "1m", message = "the receiver is busy") {
+    super(message);
+    this.wait = parseDuration(after, "The wait of RetryLater", true);
+  }
+}
+
+/** The item can never be sent. It is given up at once, and stays listed as pending. */
+export class GiveUp extends Error {
+  override readonly name = "GiveUp";
+}
+
+// By name, since a program may have two copies of this package.
+export const isGiveUp = (error: unknown): boolean => Object(error).name === "GiveUp";
+
+/** In milliseconds, if this says that the receiver is busy. */
+export function waitAskedBy(error: unknown): number | undefined {
+  const { name, wait } = Object(error);
+  return name === "RetryLater" && typeof wait === "number" ? wait : rateLimitIn(error);
+}
+
+/** Throws if what a sender has returned says that it failed. Where it is a `result`, `false` does not. */
+export function checkReply(value: unknown, isResult = false): void {
+  if (value === false && !isResult) throw new Error("the handler returned false");
+  const failure = failedResponse(value);
+  if (failure) throw failure;
+}
+
+export function setbackOf(error: unknown): Setback {
+  const wait = waitAskedBy(error);
+  return wait === undefined ? { how: "failed", error, isFinal: isGiveUp(error) } : { how: "postponed", error, wait };
+}

@@ -1,0 +1,45 @@
+import { DAY, MINUTE } from "../duration.ts";
+import { faithfulJson } from "../identity/json.ts";
+
+// The HTTP responses of fetch, axios, got, undici and node:http, known by their shape.
+
+interface Shape {
+  readonly status?: unknown;
+  readonly statusCode?: unknown;
+  readonly ok?: unknown;
+  readonly headers?: { get?(name: string): unknown; "retry-after"?: unknown };
+}
+
+function statusOf({ status, statusCode }: Shape): number | undefined {
+  return [status, statusCode].find((code) => typeof code === "number");
+}
+
+/** Plain data with a status and headers is no response: it may be a link checker's result, or a reply to replay. */
+export function responseStatus(value: unknown): number | undefined {
+  if (typeof value !== "object" || value === null) return undefined;
+  const { ok, headers } = value as Shape;
+  const status = statusOf(value);
+  if (status === undefined || ok === false) return status;
+  return typeof headers === "object" && faithfulJson(value) === undefined ? status : undefined;
+}
+
+/** A redirect that was not followed has delivered nothing either. */
+export function failedResponse(response: unknown): Error | undefined {
+  const status = responseStatus(response);
+  if (status === undefined || (status >= 200 && status < 300)) return undefined;
+  return Object.assign(new Error(`HTTP ${status}`), { response });
+}
+
+/** The wait in milliseconds, if this error is about a 429. */
+export function rateLimitIn(error: unknown): number | undefined {
+  const response: Shape = Object(Object(error).response ?? error);
+  if (statusOf(response) !== 429) return undefined;
+  const { headers } = response;
+  const text = String(
+    (typeof headers?.get === "function" ? headers.get("retry-after") : headers?.["retry-after"]) ?? "",
+  );
+  const isDate = /[a-z]{3}/i.test(text);
+  const wait = isDate ? Math.max(Date.parse(text) - Date.now(), 0) : Number.parseFloat(text) * 1000;
+  // A wrong header must not hide an item for good.
+  return wait >= 0 ? Math.min(Math.ceil(wait), DAY) : MINUTE;
+}

@@ -1,0 +1,132 @@
+import { messageOf, SeenError } from "../errors.ts";
+import { askFor, keepSteps } from "../outbox/moves.ts";
+import type { Owed } from "../outbox/queue.ts";
+import { digestOf } from "../rows/idempotency-key.ts";
+import { mergedSteps, resultIn, resultText, storedName } from "../rows/steps.ts";
+import { withoutUrlSecrets } from "../rows/storable-error.ts";
+import type { Ledger } from "../store/ledger.ts";
+import { batchKeyOf, type Held, type Holder } from "./held.ts";
+import type { Pauses } from "./pauses.ts";
+import { leaseLost, type Work } from "./renewal.ts";
+import { checkReply, GiveUp, isGiveUp, RetryLater, waitAskedBy } from "./replies.ts";
+import { responseStatus } from "./responses.ts";
+
+/** One call of a step's function. */
+export interface StepCall<T> {
+  /** Those for which the step has not succeeded yet. */
+  readonly held: readonly Held<T>[];
+  readonly idempotencyKey: string;
+}
+
+export interface Surroundings {
+  readonly ledger: Ledger;
+  readonly holder: Holder;
+  readonly pauses: Pauses;
+}
+
+/** Only some destinations are busy, so the call goes on with its other items. */
+export class DestinationsBusy extends RetryLater {}
+
+/** A response cannot be read twice, and may hold the request's passwords. */
+export function keptFormOf(value: unknown): unknown {
+  const status = responseStatus(value);
+  return status === undefined ? value : { status };
+}
+
+const resultOf = ({ steps }: Held<unknown>, name: string): string | undefined =>
+  steps?.find(([stored]) => stored === storedName(name))?.[1];
+
+/** The parts of one handler's work that are each done once, however often the handler runs. */
+export class Steps<T> {
+  readonly #work: Work<Held<T>>;
+  readonly #around: Surroundings;
+
+  constructor(work: Work<Held<T>>, around: Surroundings) {
+    this.#work = work;
+    this.#around = around;
+  }
+
+  /** Where its value is a `result`, `false` is no failure. */
+  async run(name: string, act: (call: StepCall<T>) => unknown, isResult = true): Promise<unknown> {
+    const held = this.#lacking(name);
+    if (held.length === 0) return resultIn(resultOf(this.#work.held[0] as Held<T>, name) as string);
+    this.#work.controller.signal.throwIfAborted();
+    const value = await act({ held, idempotencyKey: digestOf([batchKeyOf(held), name]) });
+    checkReply(value, isResult);
+    const result = keptFormOf(value);
+    await this.#keep(held, name, result);
+    return result;
+  }
+
+  /** A step for each destination, in order. Those that are busy are waited for after the others. */
+  async fanOut(
+    names: readonly string[],
+    act: (name: string, call: StepCall<T>) => unknown,
+  ): Promise<Map<string, unknown>> {
+    const { pauses } = this.#around;
+    const { signal } = this.#work.controller;
+    const results = new Map<string, unknown>();
+    const failures = new Map<string, unknown>();
+    const isOpen = (name: string): boolean => !results.has(name) && !failures.has(name);
+    const send = async (name: string): Promise<void> => {
+      try {
+        results.set(name, await this.run(name, (call) => act(name, call), false));
+        pauses.end(name);
+      } catch (error) {
+        // Nothing more is sent if it could not be stored.
+        if (signal.aborted) throw error;
+        const wait = waitAskedBy(error);
+        if (wait === undefined) failures.set(name, error);
+        else pauses.begin(name, wait);
+      }
+    };
+    for (const name of new Set(names)) if (!pauses.holds(name) || this.#lacking(name).length === 0) await send(name);
+    for (const name of names) while (isOpen(name) && (await pauses.waitOut(name, signal))) await send(name);
+
+    const busy = names.filter(isOpen);
+    const problems = [...failures].map(([name, error]) => `${withoutUrlSecrets(name)}: ${messageOf(error)}`);
+    const message = [...problems, ...busy.map((name) => `${withoutUrlSecrets(name)} is busy`)].join("; ");
+    if (![...failures.values()].every(isGiveUp)) throw new AggregateError(failures.values(), message);
+    if (busy.length > 0) throw new DestinationsBusy(`${Math.min(...busy.map((name) => pauses.left(name)))}ms`, message);
+    if (failures.size > 0) throw new GiveUp(message);
+    return results;
+  }
+
+  #lacking(name: string): Held<T>[] {
+    return this.#work.held.filter((held) => resultOf(held, name) === undefined);
+  }
+
+  /** A failure aborts the handler. The step is then still stored with its ending, if that can be. */
+  async #keep(all: readonly Held<T>[], name: string, result: unknown): Promise<void> {
+    const { ledger, holder } = this.#around;
+    const step = [storedName(name), this.#textOf(name, result)] as const;
+    for (const held of all) held.steps = mergedSteps(held.steps, [step]);
+    try {
+      for (const chunk of holder.recordFirst ? [] : ledger.chunks(all)) {
+        const versions = chunk.map((held) => held.versions.at(-1) as Owed<T>);
+        const rows = await ledger.update(askFor(versions), (draft) =>
+          versions.map((owed) => keepSteps(draft, owed, [step])),
+        );
+        for (const [at, owed] of versions.entries()) owed.row = rows[at] ?? owed.row;
+        if (rows.some((row) => row?.head.lease?.owner !== holder.owner)) this.#work.controller.abort(leaseLost());
+      }
+    } catch (error) {
+      if (error instanceof SeenError) this.#work.controller.abort(error);
+      throw error;
+    }
+  }
+
+  /** The step has happened by now, so a result that cannot be kept must not make it run again. */
+  #textOf(name: string, result: unknown): string {
+    try {
+      return resultText(result);
+    } catch (error) {
+      const step = JSON.stringify(withoutUrlSecrets(name));
+      this.#around.ledger.setup.warn(
+        "upkeep_failed",
+        `The step ${step} is stored without its result: it ${messageOf(error)}.`,
+      );
+      return "";
+    }
+  }
+}

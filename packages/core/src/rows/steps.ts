@@ -1,0 +1,42 @@
+import { sha256 } from "./idempotency-key.ts";
+import { keepValue, valueKept } from "./values.ts";
+
+/** The steps that have succeeded, each with its result as text: JSON, `~` and devalue's notation, or empty for none. */
+export type KeptSteps = readonly (readonly [name: string, result: string])[];
+
+const DIGEST = "sha256:";
+
+/** A destination may be named by its webhook's URL, which is its password. */
+export const storedName = (name: string): string => (name.includes("://") ? DIGEST + sha256(name) : name);
+
+/** Throws `InvalidItem` for a value that cannot be kept. */
+export function resultText(value: unknown): string {
+  if (value === undefined) return "";
+  const { text, isJson } = keepValue(value);
+  return isJson ? text : `~${text}`;
+}
+
+export function resultIn(text: string): unknown {
+  const isJson = !text.startsWith("~");
+  return text === "" ? undefined : valueKept({ text: isJson ? text : text.slice(1), isJson });
+}
+
+/** The results by name. Those that are stored under a digest are found by their name too. */
+export function resultsIn(steps: KeptSteps): Record<string, unknown> {
+  const results = Object.fromEntries(steps.map(([name, text]) => [name, resultIn(text)]));
+  if (!steps.some(([name]) => name.startsWith(DIGEST))) return results;
+  const stored = (name: string | symbol): string | symbol => (typeof name === "string" ? storedName(name) : name);
+  return new Proxy(results, {
+    get: (target, name) => Reflect.get(target, stored(name)),
+    has: (target, name) => stored(name) in target,
+  });
+}
+
+/** Later results win. */
+export const mergedSteps = (...all: (KeptSteps | undefined)[]): KeptSteps => [
+  ...new Map(all.flatMap((steps) => steps ?? [])),
+];
+
+/** From a record or a head, which a person may have edited. */
+export const stepsIn = (field: unknown): KeptSteps =>
+  Array.isArray(field) ? field.filter((step) => typeof step?.[0] === "string" && typeof step[1] === "string") : [];
