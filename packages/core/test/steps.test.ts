@@ -17,7 +17,7 @@ describe("a step", () => {
       let calls = 0;
       const handler = async (_item, { step }) => {
         for (const [at, result] of results.entries()) got.push(await step(`s${at}`, () => ++calls && result));
-        fail();
+        return fail();
       };
       for (const content of ["1", "1"]) await seen.process("c", version(content), handler);
       expect([calls, got]).toEqual([5, [...results, ...results]]);
