@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, read, readSync, statSync } from "node:fs";
 import { type Listing, SeenError } from "@seen/core";
-import { type Consumer, messageOf } from "@seen/core/app";
+import { type Consumer, messageOf, serviceOf } from "@seen/core/app";
 import { type BatchInput, type BatchOptions, BatchReader, FORMATS, type Format, type ReadOptions } from "@seen/formats";
 import { type Call, EXIT, type Flags, usageError } from "./command.ts";
 import { keepHeapSmall } from "./heap.ts";
@@ -120,7 +120,7 @@ type Purpose = "check" | "deliver" | "mark";
 export async function inputOf(call: Call, purpose: Purpose): Promise<{ consumer: Consumer; reader: BatchReader }> {
   refuseFileAsConsumer(call.consumer, call.args);
   const options = { ...formatOptions(call), source: call.flags.text("source"), trustSeen: purpose === "mark" };
-  const consumer = await call.project.tracker.service(call.consumer);
+  const consumer = await serviceOf(call.project.tracker, call.consumer);
   const inputs = (call.args.length > 0 ? call.args : ["-"]).map(
     (file): BatchInput => ({ name: nameOf(file), open: () => ({ bytes: bytesOf(file), size: sizeOf(file) }) }),
   );

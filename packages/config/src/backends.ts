@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Backend, type Neighbours, SeenError } from "@seen/core";
+import { type Backend, SeenError } from "@seen/core";
+import type { Neighbours } from "@seen/core/app";
 import { databaseIn, kindOf } from "./backend-kinds.ts";
 
 const VARIABLE = /\$\{(\w+)\}/g;

@@ -4,6 +4,7 @@ import {
   type ConsumerOptions,
   createTracker,
   type Finding,
+  type Gone,
   type MigrateOptions,
   type MigrateResult,
   SeenError,
@@ -11,7 +12,7 @@ import {
   type Tracker,
   type TrackerOptions,
 } from "@seen/core";
-import { checkConsumerName, mergeSettings } from "@seen/core/app";
+import { checkConsumerName, mergeSettings, type ProjectTrackerOptions } from "@seen/core/app";
 import { Backends } from "./backends.ts";
 import { CONFIG_NAME, type Config, findRoot, readConfig, writeBackend } from "./config-file.ts";
 import { optionalStories } from "./stories.ts";
@@ -34,14 +35,13 @@ export class Project {
   readonly root: string;
   readonly stateDir: string;
   readonly configPath: string;
-  readonly tracker: Tracker;
+  readonly tracker: Tracker<Gone>;
   /** Set when a flag or SEEN_BACKEND overrides the config. */
   readonly overridden: boolean;
   readonly #options: ProjectOptions;
   readonly #backends: Backends;
   readonly #default: Backend;
   readonly #consumers = new Map<string, ConsumerOptions>();
-  readonly #neighbours: TrackerOptions["neighbours"] = (consumer, own) => this.#backends.neighboursOf(consumer, own);
 
   constructor(options: ProjectOptions = {}) {
     const { cwd = process.cwd(), env = process.env, settings: flags = {}, onWarning, now } = options;
@@ -59,13 +59,12 @@ export class Project {
     for (const [name, { backend: own = backend, ...settings }] of Object.entries(consumers)) {
       this.#consumers.set(name, { ...mergeSettings(settings, flags), backend: this.#backends.get(override ?? own) });
     }
-    this.tracker = createTracker({
+    this.tracker = this.#trackerWith({
       ...mergeSettings(shared, flags),
       backend: this.#default,
       consumers: Object.fromEntries(this.#consumers),
       stories: options.stories ?? optionalStories(this.root),
       beforeFirstRun: (consumer) => refuseIfElsewhere(this.#backends, consumer, this.#backendOf(consumer)),
-      neighbours: this.#neighbours,
       onWarning,
       now,
     });
@@ -92,9 +91,7 @@ export class Project {
     const source = await sourceFor(this.#backends, consumer, own, target);
     const { onWarning } = this.#options;
     const tracker =
-      source === own
-        ? this.tracker
-        : source && createTracker({ ...settings, backend: source, onWarning, neighbours: this.#neighbours });
+      source === own ? this.tracker : source && this.#trackerWith({ ...settings, backend: source, onWarning });
     const result = await tracker?.migrate(consumer, target, options);
     if (options.dryRun) return result;
     if (own !== target || this.overridden) writeBackend(this.configPath, consumer, written);
@@ -114,6 +111,14 @@ export class Project {
 
   async close(): Promise<void> {
     await this.tracker.close();
+  }
+
+  #trackerWith(given: TrackerOptions): Tracker<Gone> {
+    const options: ProjectTrackerOptions = {
+      ...given,
+      neighbours: (consumer, own) => this.#backends.neighboursOf(consumer, own),
+    };
+    return createTracker(options);
   }
 
   #backendOf(consumer: string): Backend {

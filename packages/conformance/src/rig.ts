@@ -3,7 +3,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Backend, createTracker, memory, type TrackerOptions, type Warning } from "@seen/core";
+import { type Backend, createTracker, memory, type Tracker, type TrackerOptions, type Warning } from "@seen/core";
 import { parseDuration } from "@seen/core/app";
 import type { Store, StoreContext } from "@seen/core/backend";
 import { openBackend, type Place } from "./factory.ts";
@@ -79,7 +79,7 @@ export class Rig {
       onWarning: (warning) => this.warnings.push(warning),
       ...options,
     });
-    return new Job(tracker, name);
+    return new Job(tracker as Tracker, name);
   }
 
   /** The consumer's store, opened just as core opens it. */

@@ -28,5 +28,7 @@ export { foldName, isIdName, isVolatileName } from "./suggest/field-names.ts";
 export { keyHint, roleFor } from "./suggest/key-hint.ts";
 export { countsRows } from "./suggest/row-numbers.ts";
 export { keyChoices, uniquePaths } from "./suggest/unique-fields.ts";
+export { type ProjectTrackerOptions, serviceOf } from "./tracker.ts";
+export type { Neighbours } from "./transfer/carry-over.ts";
 export { isFresh } from "./verdicts/judge.ts";
 export { printable } from "./warnings.ts";

@@ -17,8 +17,6 @@ const optionsSchema = lazily(() =>
     signal: z.optional(z.custom<AbortSignal>((value) => value instanceof AbortSignal, "must be an AbortSignal")),
     /** A `source_id`. */
     source: z.optional(text()),
-    defaultSource: z.optional(text()),
-    trustSeen: z.optional(toggle()),
     /** Writes nothing. */
     dryRun: z.optional(toggle()),
     /** Make the dropped items new again, those pruned earlier too. */
@@ -50,7 +48,7 @@ const HANDLE = ["concurrency", "signal", "timeout", "delay", "stopOnFailure"] as
 
 const TAKES = {
   none: [],
-  identify: ["fields", "source", "defaultSource", "trustSeen"],
+  identify: ["fields", "source"],
   check: ["source", "dryRun"],
   filter: [...POLL, "dryRun"],
   mark: ["source"],

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { DURATION, DURATION_HINT, DURATION_OR_ZERO } from "./duration.ts";
+import { DURATION, DURATION_HINT, DURATION_OR_ZERO, type Duration } from "./duration.ts";
 import { messageOf, SeenError } from "./errors.ts";
 import type { Fields } from "./fields.ts";
 
@@ -11,8 +11,8 @@ export const count = (least = 0): z.ZodMiniNumberFormat =>
   z.int("must be a whole number").check(z.minimum(least, `must be ${least} or more`));
 export const toggle = (): z.ZodMiniBoolean<boolean> => z.boolean("must be true or false");
 export const text = (): z.ZodMiniString<string> => z.string("must be text").check(z.minLength(1, "must not be empty"));
-const duration = (form = DURATION): z.ZodMiniString<string> =>
-  z.string(DURATION_HINT).check(z.regex(form, DURATION_HINT));
+const duration = (form = DURATION) =>
+  z.string(DURATION_HINT).check(z.regex(form, DURATION_HINT)) as z.ZodMiniType<Duration>;
 const name = (): z.ZodMiniString<string> => z.string("must be a name").check(z.minLength(1, "must not be empty"));
 const names = (): z.ZodMiniArray<z.ZodMiniString<string>> =>
   z.array(z.string("must be a name").check(z.trim(), z.minLength(1, "must not be empty")), "must be a list of names");

@@ -6,7 +6,7 @@ import { Consumer, type ConsumerSetup } from "./consumer.ts";
 import type { Enqueued } from "./delivery/enqueue.ts";
 import type { OnceResult } from "./delivery/once.ts";
 import { SeenError } from "./errors.ts";
-import type { Identified, IdentifyOptions } from "./identity/identify.ts";
+import type { Identified } from "./identity/identify.ts";
 import type { Item } from "./identity/identity.ts";
 import type { Listing, StoryMatch } from "./identity/listing.ts";
 import type { SeenRecord } from "./identity/record.ts";
@@ -16,6 +16,7 @@ import { type Stats, stats } from "./inspection/stats.ts";
 import { type Explanation, verdictOn, why } from "./inspection/why.ts";
 import { type Claim, claim } from "./library/claim.ts";
 import { contextOf, type HandlerContext } from "./library/context.ts";
+import type { Gone } from "./library/gone.ts";
 import { CHECKED_LISTS, type Items, keysOf, listingsOf, oneOrMany, pollOf } from "./library/items.ts";
 import { checkHandler, type Handler, process } from "./library/process.ts";
 import { type Buckets, bucketsOf, type ProcessResult } from "./library/results.ts";
@@ -48,18 +49,33 @@ export interface TrackerOptions extends Settings {
   readonly stories?: StoryIndexFactory | undefined;
   /** Runs before a consumer without state starts fresh, and can refuse by throwing. */
   readonly beforeFirstRun?: ((consumer: string) => Promise<void>) | undefined;
-  /** The stores that a consumer was migrated from, and that a merge can still bring records to. */
-  readonly neighbours?: ((consumer: string, own: Backend) => Promise<Neighbours>) | undefined;
   readonly now?: (() => number) | undefined;
 }
 
-export function createTracker(options: TrackerOptions): Tracker {
+/** With what only seen's own config knows. */
+export interface ProjectTrackerOptions extends TrackerOptions {
+  /** The stores that a consumer was migrated from, and that a merge can still bring records to. */
+  readonly neighbours?: ((consumer: string, own: Backend) => Promise<Neighbours>) | undefined;
+}
+
+type WithoutGone = { readonly gone?: false | undefined };
+
+export function createTracker(
+  options: TrackerOptions &
+    WithoutGone & { readonly consumers?: Readonly<Record<string, ConsumerOptions & WithoutGone>> | undefined },
+): Tracker;
+/** Under `gone`, a handler may get an item that has left. Tell it apart with `isGone`. */
+export function createTracker(options: TrackerOptions): Tracker<Gone>;
+export function createTracker(options: TrackerOptions): Tracker<Gone> {
   return new Tracker(options);
 }
 
+/** For seen's own interfaces, which work with listings. */
+export const serviceOf = (tracker: Tracker<Gone>, consumer: string): Promise<Consumer> => tracker.service(consumer);
+
 /** The library. Each method checks its arguments, and then asks the consumer's service. */
-export class Tracker implements AsyncDisposable {
-  readonly #options: TrackerOptions;
+export class Tracker<Left extends Gone = never> implements AsyncDisposable {
+  readonly #options: ProjectTrackerOptions;
   readonly #defaults: Settings;
   readonly #configured = new Map<string, { settings: Settings; backend: Backend }>();
   readonly #consumers = new Map<string, Promise<Consumer>>();
@@ -67,7 +83,7 @@ export class Tracker implements AsyncDisposable {
   readonly #backends = new Set<Backend>();
   #closed = false;
 
-  constructor(options: TrackerOptions) {
+  constructor(options: ProjectTrackerOptions) {
     const { backend, consumers = {}, onWarning, stories, beforeFirstRun, neighbours, now, ...settings } = options;
     this.#options = options;
     this.#defaults = validate(settingsSchema, settings, "tracker options");
@@ -115,33 +131,36 @@ export class Tracker implements AsyncDisposable {
   async process<T extends Item>(
     consumer: string,
     items: Items<T>,
-    handler: Handler<T>,
+    handler: Handler<T | Left>,
     options?: Options<"process">,
-  ): Promise<ProcessResult<T>> {
+  ): Promise<ProcessResult<T | Left>> {
     checkHandler(handler, "process");
     const { service, listings, terms } = await this.#poll(consumer, items, optionsOf("process", options));
-    return process(service, listings, handler, terms);
+    return process<T | Left>(service, listings, handler, terms);
   }
 
   /** As `process`, for all that is pending, from any source. It polls nothing. */
   async processPending<T extends Item = object>(
     consumer: string,
-    handler: Handler<T>,
+    handler: Handler<T | Left>,
     options?: Options<"processPending">,
-  ): Promise<ProcessResult<T>> {
+  ): Promise<ProcessResult<T | Left>> {
     checkHandler(handler, "processPending");
     const given = optionsOf("processPending", options);
-    return process<T>(await this.service(consumer), [], handler, given);
+    return process<T | Left>(await this.service(consumer), [], handler, given);
   }
 
   /** As `claim`, for all that is pending, from any source. It polls nothing. */
-  async claimPending<T extends Item = object>(consumer: string, options?: Options<"claimPending">): Promise<Claim<T>> {
+  async claimPending<T extends Item = object>(
+    consumer: string,
+    options?: Options<"claimPending">,
+  ): Promise<Claim<T, Left>> {
     const given = optionsOf("claimPending", options);
     return claim<T>(await this.service(consumer), [], given);
   }
 
   /** Holds all the fresh and pending items at once, for work such as a digest. */
-  async claim<T extends Item>(consumer: string, items: Items<T>, options?: Options<"claim">): Promise<Claim<T>> {
+  async claim<T extends Item>(consumer: string, items: Items<T>, options?: Options<"claim">): Promise<Claim<T, Left>> {
     const { service, listings, terms } = await this.#poll(consumer, items, optionsOf("claim", options));
     return claim(service, listings, terms);
   }
@@ -276,7 +295,7 @@ export class Tracker implements AsyncDisposable {
   }
 
   /** Reads items without throwing for the invalid ones, so that the others can go on. */
-  async identify<T>(consumer: string, items: readonly T[], options?: IdentifyOptions): Promise<Identified<T>> {
+  async identify<T>(consumer: string, items: readonly T[], options?: Options<"identify">): Promise<Identified<T>> {
     const given = optionsOf("identify", options);
     return (await this.service(consumer)).identify<T>(items, given);
   }
@@ -299,7 +318,7 @@ export class Tracker implements AsyncDisposable {
     };
   }
 
-  /** For seen's own interfaces, which work with listings. It may change in any release. */
+  /** @internal */
   service(name: string): Promise<Consumer> {
     this.#checkOpen();
     const known = this.#consumers.get(name);

@@ -1,5 +1,5 @@
 import { SeenError } from "@seen/core";
-import { type Held, messageOf } from "@seen/core/app";
+import { type Held, messageOf, serviceOf } from "@seen/core/app";
 import { CONSUMER, type Command, EXIT, KEY } from "../command.ts";
 import { Program, variablesOf } from "../run/program.ts";
 import { isTerminal, say } from "../terminal/output.ts";
@@ -12,7 +12,7 @@ export const command: Command = {
   examples: ['seen once reports "$(date +%F)" -- ./send-report.sh'],
   async run({ project, consumer: name, args, rest }) {
     const program = await Program.find(rest, "seen once reports 2026-06-20 -- ./send.sh");
-    const consumer = await project.tracker.service(name);
+    const consumer = await serviceOf(project.tracker, name);
     const {
       valid: [listing],
       invalid,

@@ -1,4 +1,5 @@
 import { createTracker, type ImportChunk, memory, SeenError, type Tracker } from "@seen/core";
+import { serviceOf } from "@seen/core/app";
 import { inspectInput, readState } from "@seen/formats";
 import type { Call } from "../command.ts";
 import { bytesOf, formatOptions, nameOf, readerOf, reportInvalid, sizeOf } from "../input.ts";
@@ -59,7 +60,7 @@ export function trialTracker({ project, consumer }: Call): Tracker {
 }
 
 export async function verify(tracker: Tracker, feed: string, call: Call): Promise<Verified> {
-  const consumer = await tracker.service(call.consumer);
+  const consumer = await serviceOf(tracker, call.consumer);
   const [name, size, blocks] = [nameOf(feed), sizeOf(feed), [] as Uint8Array[]];
   async function* keeping(): AsyncGenerator<Uint8Array> {
     for await (const block of bytesOf(feed)) {

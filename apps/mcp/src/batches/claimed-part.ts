@@ -1,4 +1,4 @@
-import type { Listing } from "@seen/core";
+import type { Duration, Listing } from "@seen/core";
 import type { Consumer, Held, Holding, Owed, Poll, RunOptions } from "@seen/core/app";
 import type { Batch, Part, Tally } from "./batch.ts";
 import { type Entry, entriesOf, type Offer } from "./entry.ts";
@@ -14,7 +14,7 @@ export interface Claiming {
   readonly service: Consumer;
   readonly listings: readonly Listing[];
   readonly poll: Poll;
-  readonly lease: string;
+  readonly lease: Duration;
   readonly limit: number | undefined;
 }
 
@@ -93,7 +93,7 @@ export async function claimFirstPart<Saved>(claiming: Claiming, save: Save<Saved
 
 export async function claimNextPart(service: Consumer, batch: Batch, save: Save<void>): Promise<void> {
   const { tally, claim } = batch.head;
-  const lease = claim?.lease as string;
+  const lease = claim?.lease as Duration;
   const given = new Set(claim?.given);
   const terms = { ...onePage(service, given, batch.unclaimed), lease, reach: claim?.reach, preview: 1 };
   const holding = await service.claim([], terms, () => {});

@@ -1,5 +1,5 @@
 import { type Listing, SeenError } from "@seen/core";
-import { type Consumer, fieldsSchema } from "@seen/core/app";
+import { type Consumer, fieldsSchema, serviceOf } from "@seen/core/app";
 import { type BatchInput, BatchReader, FORMATS } from "@seen/formats";
 import * as z from "zod";
 import { type Call, consumer, item } from "../tool.ts";
@@ -55,7 +55,7 @@ function inputsOf({ items, file, items_path, format, encoding }: ItemsInput, cal
 /** Reads the whole input before anything is checked or recorded. */
 export async function readInput(input: ItemsInput, call: Call, { trustSeen = false } = {}): Promise<Reading> {
   const { items_path: items, format, encoding, fields, source } = input;
-  const service = await call.project.tracker.service(input.consumer);
+  const service = await serviceOf(call.project.tracker, input.consumer);
   const problems: string[] = [];
   const reader = new BatchReader(
     service,

@@ -1,5 +1,5 @@
 import { type Listing, SeenError } from "@seen/core";
-import { type Consumer, messageOf } from "@seen/core/app";
+import { type Consumer, messageOf, serviceOf } from "@seen/core/app";
 import * as z from "zod";
 import type { Batch } from "../batches/batch.ts";
 import { BatchFolder } from "../batches/batch-folder.ts";
@@ -82,7 +82,7 @@ export const commit = defineTool({
     for (const report of reports) byFirst.get(report.shown.first)?.push(report);
     const reportsOf = (first: number | undefined): Entry[] => byFirst.get(first) ?? [];
 
-    const service = await project.tracker.service(consumer);
+    const service = await serviceOf(project.tracker, consumer);
     const entries = due.map((n) => batch.entry(n));
     const listings = listingsOf(service, entries, (entry) => {
       const { n } = entry.shown;

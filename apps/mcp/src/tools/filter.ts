@@ -1,5 +1,5 @@
 import { SeenError } from "@seen/core";
-import { messageOf, parseDuration, settingsSchema } from "@seen/core/app";
+import { messageOf, parseDuration, serviceOf, settingsSchema } from "@seen/core/app";
 import * as z from "zod";
 import type { Batch } from "../batches/batch.ts";
 import { BatchFolder, LIFETIME } from "../batches/batch-folder.ts";
@@ -37,7 +37,7 @@ async function newBatch(
     claimFirstPart({ ...claiming, limit }, (part) => folder.create(part));
 
   if (lease !== undefined && Object.keys(source).length === 0) {
-    const service = await call.project.tracker.service(consumer);
+    const service = await serviceOf(call.project.tracker, consumer);
     if (service.settings.queue === false) throw refusal("Nothing is pending under `queue: false`. Pass items or file.");
     return { batch: await claim({ service, listings: [], poll: {}, lease }) };
   }
@@ -77,7 +77,7 @@ async function laterPage(
   if (!batch || place.after > batch.size || (consumer ?? batch.head.consumer) !== batch.head.consumer)
     throw refusal("The cursor cannot be used. Pass `cursor` as seen_filter returned it, and nothing else.");
   if (place.after === batch.size && batch.unclaimed > 0) {
-    const service = await call.project.tracker.service(batch.head.consumer);
+    const service = await serviceOf(call.project.tracker, batch.head.consumer);
     await claimNextPart(service, batch, (part) => folder.extend(batch, part));
   }
   return pageOf(batch, place.after);

@@ -78,7 +78,7 @@ export const processChecks: Checks = {
   async "kill -9 during process drops no item, and repeats only those in hand"(rig) {
     const random = new Random(rig.seed);
     const items = numbered(120);
-    const options = { concurrency: 3, lease: "200ms" };
+    const options = { concurrency: 3, lease: "200ms" } as const;
     const reports: Report[] = [];
     for (let round = 0; round < KILLS; round++) {
       // The source moves on, so only the queue can bring back what a killed run was shown.

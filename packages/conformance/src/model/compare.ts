@@ -190,7 +190,7 @@ class Comparison {
 }
 
 export async function compare(rig: Rig, rules: Rules, steps: readonly Step[]): Promise<Comparison["tally"]> {
-  const resurfaceAfter = Number.isFinite(rules.cooldown) ? `${rules.cooldown / MINUTE}m` : undefined;
+  const resurfaceAfter = Number.isFinite(rules.cooldown) ? (`${rules.cooldown / MINUTE}m` as const) : undefined;
   const settings = { updates: rules.updates, resurfaceAfter };
   const comparison = new Comparison(rules, await rig.job(settings), await rig.job(settings));
   // A check never begins state, and so learns nothing before there is any.

@@ -116,7 +116,7 @@ export class TroubledRuns {
   }
 
   /** It outlasts two polls, unless the store times leases by a clock of its own, which has to be waited for. */
-  async #lease(): Promise<string> {
+  async #lease(): Promise<`${number}${"ms" | "m"}`> {
     const store = await this.#backend.open(this.#rig.consumer, await this.#rig.context());
     return (await store.read({ pending: [] })).now === undefined ? "150m" : "100ms";
   }

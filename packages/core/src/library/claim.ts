@@ -2,23 +2,28 @@ import { groupBy } from "../collections.ts";
 import type { Consumer } from "../consumer.ts";
 import { batchKeyOf, type Held } from "../delivery/held.ts";
 import type { RunOptions } from "../delivery/terms.ts";
+import type { Duration } from "../duration.ts";
 import { SeenError } from "../errors.ts";
 import type { Listing } from "../identity/listing.ts";
 import { type Options, optionsOf } from "../options.ts";
 import { type Attempt, attemptOf } from "./context.ts";
+import type { Gone } from "./gone.ts";
 import { type Buckets, collector, extrasFor, itemOf, type Untouched } from "./results.ts";
 
 /** `new` and `updated` are held until committed, released or expired. Each method takes all of them by default. */
-export interface Claim<T> extends Buckets<T>, Untouched<T>, AsyncDisposable {
+export interface Claim<T, Left extends Gone = never>
+  extends Omit<Buckets<T>, keyof Untouched<T>>,
+    Untouched<T | Left>,
+    AsyncDisposable {
   /** The held items, in order: this call's own, and pending ones. */
-  readonly held: (Attempt<T> & { readonly item: T })[];
+  readonly held: (Attempt<T> & { readonly item: T | Left })[];
   /** The same for the same items, in any order. */
   readonly idempotencyKey: string;
-  commit(items?: readonly T[], options?: Options<"commit">): Promise<void>;
+  commit(items?: readonly (T | Gone)[], options?: Options<"commit">): Promise<void>;
   /** They stay pending, with one more failed attempt. Disposing of the claim releases what is still held. */
-  release(items?: readonly T[], options?: Options<"release">): Promise<void>;
+  release(items?: readonly (T | Gone)[], options?: Options<"release">): Promise<void>;
   /** Renews what is still held. Throws `lease_lost` if another run has taken any of it over. */
-  extend(lease?: string): Promise<void>;
+  extend(lease?: Duration): Promise<void>;
   /** Renews the leases while `work` runs, and aborts its signal if they are lost. It does not start if they were. */
   whileHeld<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
 }
@@ -40,11 +45,11 @@ export async function claim<T>(
   const holding = await consumer.claim(listings, options, collector(consumer, result));
   const items = new Map(holding.held.map((held) => [held, itemOf(consumer, held.listing)]));
   for (const [{ status, listing }, item] of items) {
-    result[status]?.push(item);
+    result[status]?.push(item as T & Gone);
     if (listing.notes.story) result.related?.push({ item, ...listing.notes.story });
   }
   const byItem = groupBy(holding.held, (held) => items.get(held));
-  const pick = (chosen: readonly T[] | undefined): Held<T>[] | undefined =>
+  const pick = (chosen: readonly (T | Gone)[] | undefined): Held<T>[] | undefined =>
     chosen &&
     (Array.isArray(chosen) ? chosen : [undefined]).flatMap((item) => {
       const held = byItem.get(item);

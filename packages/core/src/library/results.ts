@@ -2,6 +2,7 @@ import type { Checked } from "../batch/checked.ts";
 import type { Consumer } from "../consumer.ts";
 import type { OnOutcome } from "../delivery/outcomes.ts";
 import type { Listing, StoryMatch } from "../identity/listing.ts";
+import type { Gone } from "./gone.ts";
 import { CHECKED_LISTS } from "./items.ts";
 
 export interface StoryEntry<T> extends StoryMatch {
@@ -24,7 +25,7 @@ export interface Buckets<T> extends Extras<T> {
   updated: T[];
   already_seen: T[];
   /** With `gone`: the key, URL, id, title and source of each item that has left. */
-  gone?: T[];
+  gone?: Gone[];
 }
 
 /** The items that a call has not acted on. */
@@ -62,7 +63,7 @@ export function bucketsOf<T>(consumer: Consumer, checked: readonly Checked<T>[])
   if (consumer.settings.gone) buckets.gone = [];
   for (const { status, listing } of checked) {
     noteStory(buckets, listing, status === "same_story" ? status : "related");
-    if (status !== "same_story") buckets[status]?.push(itemOf(consumer, listing));
+    if (status !== "same_story") buckets[status]?.push(itemOf(consumer, listing) as T & Gone);
   }
   for (const list of [buckets.new, buckets.updated]) CHECKED_LISTS.add(list);
   return buckets;
