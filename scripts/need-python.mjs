@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { ROOT } from "./pnpm.mjs";
 
-export const TEST_MODULES = ["pytest", "scrapy", "feedparser", "pydantic"];
+export const TEST_MODULES = ["pytest", "scrapy", "feedparser", "pydantic", "requests", "httpx", "aiohttp", "mypy"];
 
 const VENV = join(ROOT, ".setup/python");
 const IN_VENV = join(VENV, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");

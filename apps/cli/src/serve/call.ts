@@ -1,4 +1,4 @@
-import { type Attempt, SeenError } from "@seen/core";
+import { type Attempt, type RetryLater, SeenError } from "@seen/core";
 import { messageOf } from "@seen/core/app";
 import type { Id } from "./channel.ts";
 import { References } from "./references.ts";
@@ -6,15 +6,19 @@ import { inArguments } from "./wording.ts";
 
 export type Params = Readonly<Record<string, unknown>>;
 
-/** The client's handler has failed, for a reason that the client knows by its job. */
-export class HandlerFailed extends Error {
-  readonly job: Id;
-
-  constructor(job: Id, message: string) {
-    super(message);
-    this.job = job;
-  }
+export interface Described {
+  readonly code: string;
+  readonly message: string;
+  readonly job?: Id;
+  readonly after?: string;
 }
+
+const CODES: Readonly<Record<string, string>> = {
+  TimeoutError: "timed_out",
+  AbortError: "cancelled",
+  RetryLater: "retry_later",
+  GiveUp: "give_up",
+};
 
 /** One request, for as long as it runs. */
 export class Call {
@@ -22,6 +26,10 @@ export class Call {
   readonly params: Params;
   /** The client will answer no more of its jobs. */
   isAbandoned = false;
+  /** It is a part of a job, and so may finish when that may. */
+  isStep = false;
+  /** The errors that the client has answered with, which it knows by their jobs. */
+  readonly jobsByError = new Map<unknown, Id>();
   #references: References | undefined;
   #controller: AbortController | undefined;
 
@@ -55,13 +63,16 @@ export class Call {
     return { status, attempt, idempotency_key: idempotencyKey, previous, same_story };
   }
 
-  describe(error: unknown): { code: string; message: string; job?: Id } {
-    if (error instanceof HandlerFailed) return { code: "handler_failed", message: error.message, job: error.job };
+  /** With `isOfHandler`, an error without a code is the library's verdict on what the handler returned. */
+  describe(error: unknown, isOfHandler = this.isStep || "response" in Object(error)): Described {
+    const job = this.jobsByError.get(error);
+    if (job !== undefined) return { code: "handler_failed", message: messageOf(error), job };
     const message = inArguments(messageOf(error));
     // By name, as @seen/stories brings its own copy of the class.
     const { name, code, partial } = error as Partial<SeenError>;
     if (name === "SeenError") return { code: String(code), message, ...(partial && this.references.inLists(partial)) };
-    const others: Record<string, string> = { TimeoutError: "timed_out", AbortError: "cancelled" };
-    return { code: others[String(name)] ?? "internal_error", message };
+    const { wait } = error as Partial<RetryLater>;
+    const other = CODES[String(name)] ?? (isOfHandler ? "handler_failed" : "internal_error");
+    return { code: other, message, ...(wait !== undefined && { after: `${wait}ms` }) };
   }
 }

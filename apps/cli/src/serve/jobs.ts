@@ -1,10 +1,13 @@
 import { type Claim, type HandlerContext, SeenError } from "@seen/core";
-import { type Call, HandlerFailed } from "./call.ts";
+import type { Call } from "./call.ts";
 import type { Channel, Id, Message } from "./channel.ts";
+import { errorIn, valueIn } from "./replies.ts";
 
 /** What the client may use until it answers a job. */
 export interface Tools {
   readonly context?: HandlerContext;
+  /** How its steps have failed, by the ids of their requests. */
+  readonly failures?: Map<unknown, unknown>;
   readonly claim?: Claim<object>;
 }
 
@@ -25,28 +28,31 @@ export class Jobs {
   }
 
   /** Settles as the client answers. An aborted signal only tells the client, which may still succeed. */
-  async run(call: Call, params: object, signal: AbortSignal, tools: Tools): Promise<unknown> {
+  async run(call: Call, params: object, signal?: AbortSignal, tools?: Tools): Promise<unknown> {
     if (call.isAbandoned) throw call.controller.signal.reason;
     const id = `job-${++this.#count}`;
     const abort = (): void =>
-      this.#channel.send({ method: "abort", params: { call: call.id, job: id, reason: call.describe(signal.reason) } });
+      this.#channel.send({ method: "abort", params: { call: call.id, job: id, reason: call.describe(signal?.reason) } });
     try {
       return await new Promise((resolve, reject) => {
         this.#open.set(id, { ...tools, call, resolve, reject });
         this.#channel.send({ id, method: "handle", params: { call: call.id, ...params } });
-        if (signal.aborted) abort();
-        else signal.addEventListener("abort", abort);
+        if (signal?.aborted) abort();
+        else signal?.addEventListener("abort", abort);
       });
     } finally {
       this.#open.delete(id);
-      signal.removeEventListener("abort", abort);
+      signal?.removeEventListener("abort", abort);
     }
   }
 
   answer({ id, result, error }: Message): void {
     const job = this.#open.get(id);
-    if (error) job?.reject(new HandlerFailed(id as Id, String(error.message ?? "The handler failed.")));
-    else job?.resolve(result);
+    if (!job) return;
+    if (!error) return job.resolve(valueIn(result));
+    const failure = job.failures?.get(Object(error.data).step) ?? errorIn(error);
+    job.call.jobsByError.set(failure, id as Id);
+    job.reject(failure);
   }
 
   /** Starts no more jobs for the call. With `abandon`, those that run count as interrupted. */

@@ -6,6 +6,8 @@ import { readFeed } from "./feed.ts";
 import type { Jobs } from "./jobs.ts";
 import { toQueue } from "./kept.ts";
 import { textOf } from "./references.ts";
+import { errorIn } from "./replies.ts";
+import { fanOut, lastOf, step } from "./steps.ts";
 import { inLibraryNames } from "./wording.ts";
 
 export interface Host {
@@ -42,7 +44,8 @@ function handlerFor(call: Call, { tracker, jobs }: Host) {
   const may_overlap = concurrency > 1 || timeout !== undefined;
   return (context: HandlerContext, item?: unknown): Promise<unknown> => {
     const reference = item === undefined ? undefined : call.references.to(item);
-    return jobs.run(call, { item: reference, ...call.attempt(context), may_overlap }, context.signal, { context });
+    const params = { item: reference, ...call.attempt(context), last: lastOf(context), may_overlap };
+    return jobs.run(call, params, context.signal, { context, failures: new Map() });
   };
 }
 
@@ -55,14 +58,27 @@ async function processItems(call: Call, host: Host, polls: boolean): Promise<obj
     : await host.tracker.processPending(call.consumer, handler, options);
   // The client did not ask for this end, so a list of what was done until then must not pass for the whole.
   if (call.isAbandoned) throw call.controller.signal.reason;
-  const failed = result.failed.map(({ item, error }) => ({ item, error: call.describe(error) }));
+  const failed = result.failed.map(({ item, error }) => ({ item, error: call.describe(error, true) }));
   return call.references.inLists({ ...result, failed });
 }
 
 async function once(call: Call, host: Host): Promise<object> {
   const handle = handlerFor(call, host);
-  const options = { signal: call.controller.signal, ...optionsOf(call) };
-  const act = async (context: HandlerContext): Promise<unknown> => (await handle(context)) ?? undefined;
+  // A stop ends the wait for another holder, but lets an action that has begun finish.
+  const { signal } = call.controller;
+  const interruption = new AbortController();
+  const interrupt = (): void => interruption.abort(signal.reason);
+  signal.addEventListener("abort", interrupt);
+  const act = async (context: HandlerContext): Promise<unknown> => {
+    signal.removeEventListener("abort", interrupt);
+    try {
+      return await handle(context);
+    } catch (error) {
+      if (signal.aborted) interrupt();
+      throw error;
+    }
+  };
+  const options = { signal: interruption.signal, ...optionsOf(call) };
   const { value, repeated } = await host.tracker.once(call.consumer, call.params.key as string, act, options);
   return { value: jsonForm(value), repeated };
 }
@@ -99,6 +115,11 @@ function onClaim(act: (claim: Claim<object>, items: object[] | undefined, option
   });
 }
 
+function release(claim: Claim<object>, items: object[] | undefined, options: { error?: unknown } = {}): Promise<void> {
+  const { error } = options;
+  return claim.release(items, { ...options, error: typeof error === "object" ? errorIn(error) : error });
+}
+
 const pendingEntry = (one: Pending): object => ({ ...one, item: one.item === undefined ? null : textOf(one.item) });
 
 /** A method whose result has lists of the call's items. */
@@ -130,11 +151,14 @@ export const METHODS: Readonly<Record<string, Method>> = {
     const explanation = await tracker.why(call.consumer, call.params.item as Item, optionsOf(call));
     return { ...explanation, pending: explanation.pending && pendingEntry(explanation.pending) };
   }),
+  stats: method(["consumer"], (call, { tracker }) => tracker.stats(call.consumer)),
   read_feed: method(["base64", "encoding"], ({ params }) => readFeed(params.base64, params.encoding ?? undefined)),
 
   process: method(QUEUED, (call, host) => processItems(call, host, true)),
   process_pending: method(["consumer", "options"], (call, host) => processItems(call, host, false)),
   once: method(["consumer", "key", "options"], once),
+  step: method(["job", "name"], (call, { jobs }) => step(call, jobs)),
+  fan_out: method(["job", "names"], (call, { jobs }) => fanOut(call, jobs)),
   record: method(["job", "metadata"], ({ params }, { jobs }) =>
     jobs.tool(params.job, "context").record(params.metadata),
   ),
@@ -142,7 +166,7 @@ export const METHODS: Readonly<Record<string, Method>> = {
   claim: method(QUEUED, (call, host) => claimItems(call, host, true)),
   claim_pending: method(["consumer", "options"], (call, host) => claimItems(call, host, false)),
   commit: onClaim((claim, items, options) => claim.commit(items, options)),
-  release: onClaim((claim, items, options) => claim.release(items, options)),
+  release: onClaim(release),
   extend: method(["job", "lease"], ({ params }, { jobs }) =>
     jobs.tool(params.job, "claim").extend((params.lease ?? undefined) as string | undefined),
   ),

@@ -51,6 +51,7 @@ export class Server implements Host {
   /** Has the calls that are running start no more jobs, and waits for the client to answer those that are open. */
   async finishJobs(): Promise<void> {
     for (const call of this.#running.keys()) {
+      if (call.isStep) continue;
       call.isAbandoned = true;
       this.jobs.cancel(call, false, STOPPED);
     }

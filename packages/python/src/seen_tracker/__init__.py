@@ -1,7 +1,7 @@
 """The memory of a scheduled job: have I already handled this?"""
 
 from ._async_tracker import AsyncTracker
-from ._errors import SeenError
+from ._errors import GiveUp, RetryLater, SeenError
 from ._handling import AsyncClaim, AsyncContext, Claim, Context
 from ._results import (
     Buckets,
@@ -11,12 +11,16 @@ from ._results import (
     Failure,
     Feed,
     Forgotten,
+    Gone,
     Held,
+    LastDelivery,
     MarkCounts,
     Once,
     Pending,
     ProcessResult,
     Pruned,
+    Stats,
+    StepContext,
     StoryEntry,
 )
 from ._tracker import Tracker
@@ -34,13 +38,19 @@ __all__ = [
     "Failure",
     "Feed",
     "Forgotten",
+    "GiveUp",
+    "Gone",
     "Held",
+    "LastDelivery",
     "MarkCounts",
     "Once",
     "Pending",
     "ProcessResult",
     "Pruned",
+    "RetryLater",
     "SeenError",
+    "Stats",
+    "StepContext",
     "StoryEntry",
     "Tracker",
 ]

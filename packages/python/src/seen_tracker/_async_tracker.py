@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, NoReturn, TypeVar, overload
 
 from . import _options as takes
 from . import _requests as requests
@@ -16,10 +16,36 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 R = TypeVar("R")
+# What a handler may get besides whole items: `Gone` under `gone=True`, and otherwise nothing.
+Left = TypeVar("Left")
 
 
-class AsyncTracker:
+class AsyncTracker(Generic[Left]):
     """`Tracker` for asyncio. Handlers run as tasks, and are cancelled when their work should stop."""
+
+    @overload
+    def __init__(
+        self: AsyncTracker[NoReturn],
+        *,
+        cwd: StrPath | None = None,
+        state_dir: StrPath | None = None,
+        backend: str | None = None,
+        gone: Literal[False] | None = None,
+        **settings: Unpack[takes.Settings],
+    ) -> None:
+        ...
+
+    @overload
+    def __init__(
+        self: AsyncTracker[results.Gone],
+        *,
+        cwd: StrPath | None = None,
+        state_dir: StrPath | None = None,
+        backend: str | None = None,
+        gone: bool,
+        **settings: Unpack[takes.Settings],
+    ) -> None:
+        ...
 
     def __init__(
         self,
@@ -27,11 +53,12 @@ class AsyncTracker:
         cwd: StrPath | None = None,
         state_dir: StrPath | None = None,
         backend: str | None = None,
+        gone: bool | None = None,
         **settings: Unpack[takes.Settings],
     ) -> None:
-        self._link = Link(cwd, state_dir, backend, settings)
+        self._link = Link(cwd, state_dir, backend, {**settings, "gone": gone})
 
-    async def __aenter__(self) -> AsyncTracker:
+    async def __aenter__(self) -> AsyncTracker[Left]:
         try:
             await self._ask(requests.plain("open"))
         except BaseException:
@@ -60,17 +87,17 @@ class AsyncTracker:
         self,
         consumer: str,
         items: Iterable[T],
-        handler: Callable[[T], object] | Callable[[T, AsyncContext], object],
+        handler: Callable[[T | Left], object] | Callable[[T | Left, AsyncContext], object],
         **options: Unpack[takes.Process],
-    ) -> results.ProcessResult[T]:
+    ) -> results.ProcessResult[T | Left]:
         run = Run.of_batch("process", consumer, items, options)
-        result: results.ProcessResult[T] = await self._handle(run, handler, 1)
+        result: results.ProcessResult[T | Left] = await self._handle(run, handler, 1)
         return result
 
     @asynccontextmanager
     async def claim(
         self, consumer: str, items: Iterable[T], **options: Unpack[takes.Claim]
-    ) -> AsyncIterator[AsyncClaim[T]]:
+    ) -> AsyncIterator[AsyncClaim[T | Left]]:
         run = Run.of_batch("claim", consumer, items, options)
         async with AwaitedRun(self._link.connection(), run).claim() as claim:
             yield claim
@@ -124,6 +151,9 @@ class AsyncTracker:
     async def prune(self, consumer: str, **options: Unpack[takes.Prune]) -> results.Pruned:
         return await self._ask(requests.prune(consumer, options))
 
+    async def stats(self, consumer: str) -> results.Stats:
+        return await self._ask(requests.stats(consumer))
+
     async def read_feed(self, document: requests.Document, *, encoding: str | None = None) -> results.Feed:
         return await self._ask(requests.read_feed(document, encoding))
 
@@ -132,4 +162,5 @@ class AsyncTracker:
 
     async def _handle(self, run: Run, handler: object, arguments: int) -> Any:
         act = with_context(handler, arguments)
-        return await AwaitedRun(self._link.connection(), run).handle_with(act)
+        with self._link.handling(run.stop) as connection:
+            return await AwaitedRun(connection, run).handle_with(act)

@@ -1,6 +1,7 @@
 """Runs calls and their jobs for `AsyncTracker`."""
 
 import asyncio
+import contextvars
 import inspect
 import threading
 from collections.abc import AsyncIterator, Callable
@@ -10,8 +11,10 @@ from typing import Any, TypeVar
 
 from ._connection import Connection, Message
 from ._errors import SeenError
-from ._handling import AsyncClaim, AsyncContext, Run, cancel_line
+from ._handling import AsyncClaim, AsyncContext, Run
 from ._requests import Request
+from ._steps import StepRun
+from ._stopping import cancel_line
 
 R = TypeVar("R")
 
@@ -33,7 +36,11 @@ class AwaitedCall:
         self._connection = connection
         self.call, line = connection.prepare(request.method, request.params, listen)
         connection.watch(self.call)
-        connection.post(line)
+        if isinstance(request, Run):
+            connection.post(line + request.stop.line(self.call.id))
+            request.stop.watch(self.call.id, connection.post)
+        else:
+            connection.post(line)
 
     async def answer(self) -> Message:
         while self.call.answer is None:
@@ -58,7 +65,7 @@ async def in_thread(work: Callable[[], None]) -> None:
             outcome.set_exception(error)
 
     try:
-        threading.Thread(target=run, name="seen-closer").start()
+        threading.Thread(target=contextvars.copy_context().run, args=[run], name="seen-closer").start()
     except RuntimeError:
         # Python 3.12 and later start no thread while they exit.
         run()
@@ -79,6 +86,17 @@ class AwaitedRun:
                 self._start_task(job, handler)
         # Those that timed out, or all if the server has gone.
         self._cancel(*self._tasks)
+        return self._run.outcome(await self._awaited.answer())
+
+    async def handle_here(self, handler: Callable[..., Any]) -> Any:
+        """On the task that awaits this, one job at a time."""
+        async with self._running():
+            while job := await self._next_job():
+                try:
+                    answer = self._run.success(job, await self._work(job, handler))
+                except Exception as error:
+                    answer = self._run.failure(job, error)
+                self._connection.post(answer)
         return self._run.outcome(await self._awaited.answer())
 
     @asynccontextmanager
@@ -107,6 +125,7 @@ class AwaitedRun:
             may_wait = not isinstance(error, GeneratorExit)
             try:
                 post(cancel_line(number, abandon=False))
+                self._run.interrupt()
                 self._cancel(*self._tasks)
                 if self._tasks and may_wait:
                     await asyncio.wait(self._tasks.values())
@@ -137,17 +156,20 @@ class AwaitedRun:
     async def _ask(self, request: Request[R]) -> R:
         return await ask(self._connection, request)
 
-    def _start_task(self, job: Message, handler: Callable[..., Any]) -> None:
-        async def work() -> Any:
-            value = handler(*self._run.arguments(job, AsyncContext, self._ask))
-            return await value if inspect.isawaitable(value) else value
+    async def _perform(self, job: str, method: str, given: Any, act: Callable[..., Any]) -> Any:
+        return await AwaitedRun(self._connection, StepRun(self._run, job, method, given)).handle_here(act)
 
+    async def _work(self, job: Message, handler: Callable[..., Any]) -> Any:
+        value = handler(*self._run.arguments(job, AsyncContext, self._ask, self._perform))
+        return await value if inspect.isawaitable(value) else value
+
+    def _start_task(self, job: Message, handler: Callable[..., Any]) -> None:
         # Not within the task, whose body never runs if it is cancelled early.
         def answer(task: "asyncio.Task[Any]") -> None:
             del self._tasks[job["id"]]
             error = SeenError("cancelled", "The handler was cancelled.") if task.cancelled() else task.exception()
             line = self._run.success(job, task.result()) if error is None else self._run.failure(job, error)
-            self._connection.post(line)
+            self._connection.post(self._run.stop.line(self._awaited.call.id) + line)
 
-        self._tasks[job["id"]] = asyncio.create_task(work())
+        self._tasks[job["id"]] = asyncio.create_task(self._work(job, handler))
         self._tasks[job["id"]].add_done_callback(answer)

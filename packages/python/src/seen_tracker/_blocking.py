@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 
 from ._connection import Connection, Message
 from ._errors import SeenError
-from ._handling import Claim, Context, Run, cancel_line
+from ._handling import Claim, Context, Run
 from ._requests import Request
+from ._steps import StepRun
+from ._stopping import cancel_line
 
 R = TypeVar("R")
 
@@ -54,11 +56,13 @@ class BlockingRun:
         send = self._connection.send
         try:
             self._connection.watch(self._call)
-            send(self._line)
+            send(self._line + self._run.stop.line(self._call.id))
+            self._run.stop.watch(self._call.id, self._connection.post)
             yield
         except BaseException:
             try:
                 send(cancel_line(self._call.id, abandon=False))
+                self._run.interrupt()
                 # What they finish is still recorded.
                 for thread in list(self._threads.values()):
                     if thread.is_alive():
@@ -97,16 +101,20 @@ class BlockingRun:
     def _ask(self, request: Request[R]) -> R:
         return request.outcome(self._connection.ask(request.method, request.params))
 
+    def _perform(self, job: str, method: str, given: Any, act: Callable[..., Any]) -> Any:
+        return BlockingRun(self._connection, StepRun(self._run, job, method, given)).handle_with(act)
+
     def _work(self, job: Message, handler: Callable[..., Any]) -> None:
         try:
-            value = handler(*self._run.arguments(job, Context, self._ask))
+            value = handler(*self._run.arguments(job, Context, self._ask, self._perform))
             if inspect.isawaitable(value):
                 getattr(value, "close", lambda: None)()
                 raise SeenError("invalid_settings", "The handler's result has to be awaited. Use AsyncTracker.")
         except Exception as error:
-            self._connection.send(self._run.failure(job, error))
+            answer = self._run.failure(job, error)
         else:
-            self._connection.send(self._run.success(job, value))
+            answer = self._run.success(job, value)
+        self._connection.send(self._run.stop.line(self._call.id) + answer)
 
     def _start_thread(self, job: Message, handler: Callable[..., Any]) -> None:
         def work() -> None:

@@ -11,11 +11,25 @@ from ._connection import Message, line_of, logger
 from ._errors import SeenError
 from ._kept import keep, restore
 from ._options import Duration
+from ._replies import fault_of, response_in
 from ._requests import Items, Options, Request, build
-from ._results import Attempt, Buckets, Failure, Held, Once, ProcessResult, Untouched
-from ._values import view
+from ._results import (
+    Attempt,
+    Buckets,
+    Failure,
+    Held,
+    LastDelivery,
+    Once,
+    ProcessResult,
+    StepContext,
+    StepResults,
+    Untouched,
+)
+from ._stopping import Stop
+from ._values import to_json, view
 
 T = TypeVar("T")
+Name = TypeVar("Name", bound=str | int)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,26 +41,62 @@ class Job:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Context(Attempt, Job):
+class Handling(Attempt, Job):
+    last: LastDelivery | None
+    """On an update or a leaving: the item's last delivery, while its record is kept."""
+    _perform: Callable[[str, str, Any, Callable[..., Any]], Any] = field(repr=False)
+
+    def _step(self, name: object, act: object) -> Any:
+        return self._perform(self._job, "step", name, with_context(act, 0))
+
+    def _fan_out(self, names: object, send: object) -> Any:
+        return self._perform(self._job, "fan_out", names, with_context(send, 1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context(Handling):
     def record(self, metadata: Any) -> None:
         """Stores the outcome, such as a post's id, with the item's record."""
         self._ask(requests.plain("record", job=self._job, metadata=metadata))
 
+    def step(self, name: str | int, act: Callable[[], object] | Callable[[StepContext], object]) -> Any:
+        """Calls `act` unless it has succeeded for this version, and gives its result as it is stored."""
+        return self._step(name, act)
+
+    def fan_out(
+        self, names: Iterable[Name], send: Callable[[Name], object] | Callable[[Name, StepContext], object]
+    ) -> dict[Name, Any]:
+        """Runs a step for each destination, goes on past failures, and then raises if any failed."""
+        results: dict[Name, Any] = self._fan_out(names, send)
+        return results
+
 
 @dataclass(frozen=True, kw_only=True)
-class AsyncContext(Attempt, Job):
+class AsyncContext(Handling):
+    """As `Context`."""
+
     async def record(self, metadata: Any) -> None:
-        """Stores the outcome, such as a post's id, with the item's record."""
         await self._ask(requests.plain("record", job=self._job, metadata=metadata))
 
+    async def step(self, name: str | int, act: Callable[[], object] | Callable[[StepContext], object]) -> Any:
+        return await self._step(name, act)
 
-def describe(error: BaseException | str) -> str:
-    if isinstance(error, str):
-        return error
-    try:
-        return f"{type(error).__name__}: {error}".removesuffix(": ")
-    except Exception:
-        return type(error).__name__
+    async def fan_out(
+        self, names: Iterable[Name], send: Callable[[Name], object] | Callable[[Name, StepContext], object]
+    ) -> dict[Name, Any]:
+        results: dict[Name, Any] = await self._fan_out(names, send)
+        return results
+
+
+def _last_in(params: Message) -> LastDelivery | None:
+    if "last" not in params:
+        return None
+    steps = {name: restore(result) for name, result in params["last"]["steps"].items()}
+    return LastDelivery(StepResults(steps), params["last"].get("metadata"))
+
+
+def _reason(error: BaseException | str | None) -> Message | str | None:
+    return fault_of(error) if isinstance(error, BaseException) else error
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,8 +125,8 @@ class Claim(Holding[T]):
         self._settle("commit", items, metadata=metadata)
 
     def release(self, items: T | Iterable[T] | None = None, *, error: BaseException | str | None = None) -> None:
-        """Leaves items pending, with one more failed attempt."""
-        self._settle("release", items, error=None if error is None else describe(error))
+        """Leaves items pending, with one more failed attempt. The error means what it would from a handler."""
+        self._settle("release", items, error=_reason(error))
 
     def extend(self, lease: Duration | None = None) -> None:
         """Renews now, and raises `lease_lost` if another run has taken any item over."""
@@ -90,7 +140,7 @@ class AsyncClaim(Holding[T]):
         await self._settle("commit", items, metadata=metadata)
 
     async def release(self, items: T | Iterable[T] | None = None, *, error: BaseException | str | None = None) -> None:
-        await self._settle("release", items, error=None if error is None else describe(error))
+        await self._settle("release", items, error=_reason(error))
 
     async def extend(self, lease: Duration | None = None) -> None:
         await self._ask(requests.plain("extend", job=self._job, lease=lease))
@@ -122,22 +172,24 @@ def with_context(handler: Any, count: int) -> Callable[..., Any]:
 class Run:
     """One `process`, `once` or `claim`. The server asks for each job, and this keeps what JSON cannot carry."""
 
-    def __init__(self, method: str, params: Message, items: Items) -> None:
+    def __init__(self, method: str, params: Message, items: Items, stop: object = None) -> None:
         self.method = method
         self.params = params
         self.items = items
+        self.consumer = params.get("consumer")
+        self.stop = Stop(stop)
         self._errors: dict[str, BaseException] = {}
         self._value: Any = None
         self._signals: dict[str, threading.Event] = {}
 
     @classmethod
     def of_batch(cls, method: str, consumer: str, given: Iterable[Any], options: Options) -> "Run":
-        items, params = requests.batch(consumer, given, options, queues=True)
-        return cls(method, params, items)
+        items, params = requests.batch(consumer, given, _without_stop(options), queues=True)
+        return cls(method, params, items, _stop_in(method, options))
 
     @classmethod
     def of_pending(cls, method: str, consumer: str, options: Options) -> "Run":
-        return cls(method, requests.about(consumer, options), Items())
+        return cls(method, requests.about(consumer, _without_stop(options)), Items(), _stop_in(method, options))
 
     @classmethod
     def of_key(cls, consumer: str, key: str | int, options: Options) -> "Run":
@@ -146,16 +198,23 @@ class Run:
     def notice(self, message: Message | None) -> None:
         """Called as messages are read, so that a handler that blocks is told too."""
         if message is None:
-            for signal in list(self._signals.values()):
-                signal.set()
+            self.interrupt()
+            self.stop.ended.set()
         elif message["method"] == "handle":
             message["cancelled"] = self._signals[message["id"]] = threading.Event()
         elif message["method"] == "abort" and (aborted := self._signals.get(message["params"]["job"])):
             aborted.set()
 
-    def arguments(self, job: Message, kind: type[Job], ask: Callable[..., Any]) -> list[Any]:
+    def interrupt(self) -> None:
+        for signal in list(self._signals.values()):
+            signal.set()
+
+    def arguments(
+        self, job: Message, kind: type[Job], ask: Callable[..., Any], perform: Callable[..., Any]
+    ) -> list[Any]:
         params = job["params"]
-        context = self._given(job, kind, ask, same_story=self.items.stories(params["same_story"]))
+        stories = self.items.stories(params["same_story"])
+        context = self._given(job, kind, ask, same_story=stories, last=_last_in(params), _perform=perform)
         return [self.items.at(params["item"]), context] if "item" in params else [context]
 
     def claim(self, job: Message, kind: type[T], ask: Callable[..., Any]) -> T:
@@ -171,20 +230,13 @@ class Run:
 
     def success(self, job: Message, value: Any = None) -> bytes:
         self._signals.pop(job["id"], None)
-        if self.method == "once":
-            self._value = value
-            try:
-                return line_of({"id": job["id"], "result": keep(value, keeps_text=False)})
-            except Exception as error:
-                # The action has happened, so it is recorded all the same.
-                extra = {"code": "upkeep_failed", "consumer": self.params["consumer"]}
-                logger.warning("The result is not stored, so a repeat will not have it: %s", error, extra=extra)
-        return line_of({"id": job["id"], "result": None})
+        self._value = value
+        return line_of({"id": job["id"], "result": self._result(value)})
 
     def failure(self, job: Message, error: BaseException) -> bytes:
         self._signals.pop(job["id"], None)
         self._errors[job["id"]] = error
-        return line_of({"id": job["id"], "error": {"code": 1, "message": describe(error)}})
+        return line_of({"id": job["id"], "error": fault_of(error)})
 
     def outcome(self, answer: Message) -> Any:
         if "error" in answer:
@@ -200,6 +252,21 @@ class Run:
         ]
         return build(ProcessResult, self.items.lists(result), failed=failed)
 
+    def _result(self, value: Any) -> Any:
+        if response := response_in(value):
+            return {"_seen_response": response}
+        if self.method not in ("once", "step", "fan_out"):
+            return False if value is False else None
+        try:
+            kept = keep(value, keeps_text=False)
+            to_json(kept)
+            return kept
+        except Exception as error:
+            # The action has happened, so it is recorded all the same.
+            extra = {"code": "upkeep_failed", "consumer": self.consumer}
+            logger.warning("The result is not stored, so a repeat will not have it: %s", error, extra=extra)
+            return None
+
     def _given(self, job: Message, kind: type[T], ask: Callable[..., Any], **more: Any) -> T:
         return build(kind, job["params"], **more, cancelled=job["cancelled"], _job=job["id"], _ask=ask)
 
@@ -208,5 +275,11 @@ class Run:
         return self.items.error(message, data) if own is None else own
 
 
-def cancel_line(call: int, abandon: bool) -> bytes:
-    return line_of({"method": "cancel", "params": {"call": call, "abandon": abandon}})
+def _without_stop(options: Options) -> Options:
+    return {name: value for name, value in options.items() if name != "stop"}
+
+
+def _stop_in(method: str, options: Options) -> object:
+    if "stop" in options and not method.startswith("process"):
+        raise SeenError("invalid_settings", "Invalid options: only process and process_pending take stop.")
+    return options.get("stop")

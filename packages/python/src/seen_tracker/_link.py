@@ -3,10 +3,13 @@
 import os
 import threading
 import weakref
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from ._connection import Connection, line_of
 from ._errors import SeenError
+from ._stopping import Stop
 from ._values import options_view
 
 StrPath = str | os.PathLike[str]
@@ -16,6 +19,8 @@ _CLOSED = ("tracker_closed", "The tracker is closed. Create another.")
 _all: "weakref.WeakSet[Connection]" = weakref.WeakSet()
 # Held across a fork, so that the child inherits no pipe that is not listed yet.
 _starting = threading.RLock()
+# The calls that this code runs within, as their handler or as a signal handler that has cut in.
+_within: ContextVar[tuple[Stop, ...]] = ContextVar("seen_within", default=())
 
 
 def _after_fork() -> None:
@@ -43,13 +48,52 @@ class Link:
         # Not as flags, which other users could read, and a backend's URL may hold a password.
         self._configure = line_of({"method": "configure", "params": {"options": options}})
         self._connections: list[Connection] = []
+        self._running: set[Stop] = set()
+        self._is_closing = False
         self._is_closed = False
         weakref.finalize(self, _end, self._connections)
 
     def connection(self) -> Connection:
         return self._usable() or self._start()
 
+    @contextmanager
+    def handling(self, stop: Stop) -> Iterator[Connection]:
+        """For a call with handlers. One that a handler makes is a part of that handler's work."""
+        if self._is_within():
+            yield self.connection()
+            return
+        before = _within.get()
+        try:
+            self._running.add(stop)
+            _within.set((*before, stop))
+            if self._is_closing:
+                raise SeenError(*_CLOSED)
+            yield self.connection()
+        finally:
+            self._running.discard(stop)
+            stop.ended.set()
+            _within.set(before)
+            if self._is_closing and not self._running:
+                self._end()
+
     def close(self) -> None:
+        """A call cannot be waited for from within, so it is then the last call to end that ends the server."""
+        self._is_closing = True
+        running = list(self._running)
+        for stop in running:
+            stop.ask()
+        if self._is_within():
+            return
+        try:
+            for stop in running:
+                stop.ended.wait()
+        finally:
+            self._end()
+
+    def _is_within(self) -> bool:
+        return any(stop in self._running and not stop.ended.is_set() for stop in _within.get())
+
+    def _end(self) -> None:
         with _starting:
             self._is_closed = True
         _end(self._connections)

@@ -2,10 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
-from typing import Literal, TypedDict
+from typing import Literal, Protocol, TypedDict
 
 Duration = str | timedelta
 Delivery = Literal["at-least-once", "at-most-once"]
+
+
+class Event(Protocol):
+    """Of threading, asyncio or multiprocessing."""
+
+    def is_set(self) -> bool:
+        ...
 
 
 class Source(TypedDict, total=False):
@@ -32,11 +39,17 @@ class Lease(TypedDict, total=False):
 
 class Once(Lease, total=False):
     timeout: Duration | None
+    payload: object
 
 
-class Queue(TypedDict, total=False):
-    queue: bool | None
+class Retries(TypedDict, total=False):
     max_attempts: int | None
+    backoff: Duration | None
+    expire_after: Duration | None
+
+
+class Queue(Retries, total=False):
+    queue: bool | None
 
 
 class Pace(TypedDict, total=False):
@@ -55,15 +68,16 @@ class Claim(Poll, Lease, Queue, Limit, total=False):
 
 class Process(Claim, Pace, total=False):
     concurrency: int | None
+    stop: Event | None
 
 
-class ClaimPending(Lease, Limit, total=False):
-    max_attempts: int | None
+class ClaimPending(Lease, Retries, Limit, total=False):
     oldest_first: bool | None
 
 
 class ProcessPending(ClaimPending, Pace, total=False):
     concurrency: int | None
+    stop: Event | None
 
 
 class Retention(TypedDict, total=False):
@@ -86,7 +100,7 @@ class Settings(Lease, Queue, Pace, Retention, total=False):
     first_poll: int | None
     published_within: Duration | None
     snapshot: bool | None
-    gone: bool | None
+    gone_after: Duration | None
     require_state: bool | None
     max_new: int | None
     resurface_after: Duration | None

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from . import _results as results
 from ._connection import Message, logger
-from ._errors import SeenError
+from ._errors import GiveUp, RetryLater, SeenError
 from ._kept import CannotKeep, has_note, keep, revive
 from ._values import is_record, options_view, read, to_json, view
 
@@ -37,6 +37,12 @@ def read_item(item: Any) -> tuple[Any, bool]:
     return value, is_whole or isinstance(item, str)
 
 
+def _queued(text: str) -> Any:
+    item = revive(text)
+    stamp = item.get("_seen") if type(item) is dict else None
+    return results.Gone(item) if isinstance(stamp, dict) and stamp.get("gone") is True else item
+
+
 class Items:
     """A call's items. The server refers to them by index, and gives any other as JSON text."""
 
@@ -48,7 +54,7 @@ class Items:
         if isinstance(reference, int):
             return self.own[reference]
         if reference not in self._others:
-            self._others.setdefault(reference, revive(reference))
+            self._others.setdefault(reference, _queued(reference))
         return self._others[reference]
 
     def stories(self, entries: list[Message]) -> list[results.StoryEntry[Any]]:
@@ -64,6 +70,10 @@ class Items:
     def error(self, message: str, data: Message) -> Exception:
         if data["code"] == "timed_out":
             return TimeoutError(message)
+        if data["code"] == "retry_later":
+            return RetryLater(data["after"], message)
+        if data["code"] == "give_up":
+            return GiveUp(message)
         return SeenError(data["code"], message, *(list(map(self.at, data.get(n, ()))) for n in ("done", "unrecorded")))
 
 
@@ -149,8 +159,12 @@ def prune(consumer: str, options: Options) -> Request[results.Pruned]:
     return Request("prune", about(consumer, options), lambda result: build(results.Pruned, result))
 
 
+def stats(consumer: str) -> Request[results.Stats]:
+    return Request("stats", about(consumer, {}), lambda result: build(results.Stats, result))
+
+
 def _pending(entry: Message) -> results.Pending:
-    return build(results.Pending, entry, item=entry["item"] and revive(entry["item"]))
+    return build(results.Pending, entry, item=entry["item"] and _queued(entry["item"]), steps=entry.get("steps", []))
 
 
 def pending(consumer: str, options: Options) -> Request[list[results.Pending]]:

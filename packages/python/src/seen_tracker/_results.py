@@ -1,9 +1,17 @@
 """What the calls give. Lists of items hold the caller's own objects, and those from the queue."""
 
+import hashlib
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
+from ._values import step_name
+
 T = TypeVar("T")
+
+
+class Gone(dict[str, Any]):
+    """All that is kept of an item that has left a snapshot: at most its `key`, `url`, `id`, `title` and `source_id`."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +36,7 @@ class Sorted(Generic[T]):
 class Buckets(Sorted[T]):
     new: list[T]
     updated: list[T]
-    gone: list[dict[str, Any]] = field(default_factory=list)
+    gone: list[Gone] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +73,41 @@ class Held(Attempt, Generic[T]):
 
 
 @dataclass(frozen=True)
+class StepContext:
+    idempotency_key: str
+    """The step's own: the same for every attempt at this step of this version."""
+
+
+class StepResults(Mapping[Any, Any]):
+    """A name that is a URL is stored as a digest, and is found by the URL too."""
+
+    def __init__(self, stored: dict[str, Any]) -> None:
+        self._stored = stored
+
+    def __getitem__(self, name: object) -> Any:
+        text = step_name(name)
+        if "://" in text:
+            text = "sha256:" + hashlib.sha256(text.encode()).hexdigest()[:32]
+        return self._stored[text]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._stored)
+
+    def __len__(self) -> int:
+        return len(self._stored)
+
+    def __repr__(self) -> str:
+        return repr(self._stored)
+
+
+@dataclass(frozen=True)
+class LastDelivery:
+    steps: Mapping[Any, Any]
+    """The results of its steps, by name."""
+    metadata: Any
+
+
+@dataclass(frozen=True)
 class Once(Generic[T]):
     """On a repeat, `value` is the first result, kept as an item would be, or None once its record is pruned."""
 
@@ -98,7 +141,28 @@ class Pending:
     attempts: int
     last_error: str | None
     since: str
+    next_try: str | None
+    """Set while it rests, after failures or because its receiver was busy."""
+    steps: list[str]
+    """The names of the steps that have succeeded for it."""
     item: Any
+
+
+@dataclass(frozen=True)
+class Stats:
+    consumer: str
+    backend: str
+    location: str
+    records: int
+    pruned: int
+    bytes: int
+    last_seen_at: str | None
+    daily: list[int]
+    open_claims: int
+    pending: int
+    given_up: int
+    oldest_pending_seconds: int | None
+    sources: list[dict[str, Any]]
 
 
 @dataclass(frozen=True)

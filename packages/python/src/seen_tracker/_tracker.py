@@ -3,7 +3,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, NoReturn, TypeVar, overload
 
 from . import _options as takes
 from . import _requests as requests
@@ -18,10 +18,36 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 R = TypeVar("R")
+# What a handler may get besides whole items: `Gone` under `gone=True`, and otherwise nothing.
+Left = TypeVar("Left")
 
 
-class Tracker:
+class Tracker(Generic[Left]):
     """The same config and state as the `seen` command has in `cwd`. Settings given here win over the config's."""
+
+    @overload
+    def __init__(
+        self: Tracker[NoReturn],
+        *,
+        cwd: StrPath | None = None,
+        state_dir: StrPath | None = None,
+        backend: str | None = None,
+        gone: Literal[False] | None = None,
+        **settings: Unpack[takes.Settings],
+    ) -> None:
+        ...
+
+    @overload
+    def __init__(
+        self: Tracker[results.Gone],
+        *,
+        cwd: StrPath | None = None,
+        state_dir: StrPath | None = None,
+        backend: str | None = None,
+        gone: bool,
+        **settings: Unpack[takes.Settings],
+    ) -> None:
+        ...
 
     def __init__(
         self,
@@ -29,23 +55,24 @@ class Tracker:
         cwd: StrPath | None = None,
         state_dir: StrPath | None = None,
         backend: str | None = None,
+        gone: bool | None = None,
         **settings: Unpack[takes.Settings],
     ) -> None:
-        self._link = Link(cwd, state_dir, backend, settings)
+        self._link = Link(cwd, state_dir, backend, {**settings, "gone": gone})
         try:
             self._ask(requests.plain("open"))
         except BaseException:
             self.close()
             raise
 
-    def __enter__(self) -> Tracker:
+    def __enter__(self) -> Tracker[Left]:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
     def close(self) -> None:
-        """Releases what is still claimed, and ends the server."""
+        """Starts no more handlers and waits for the running ones. Then releases what is claimed, and ends the server."""
         self._link.close()
 
     def is_new(self, consumer: str, item: object, **options: Unpack[takes.Check]) -> bool:
@@ -64,15 +91,16 @@ class Tracker:
         self,
         consumer: str,
         items: Iterable[T],
-        handler: Callable[[T], object] | Callable[[T, Context], object],
+        handler: Callable[[T | Left], object] | Callable[[T | Left, Context], object],
         **options: Unpack[takes.Process],
-    ) -> results.ProcessResult[T]:
+    ) -> results.ProcessResult[T | Left]:
         """Queues the fresh items, calls the handler for each and for those pending, and records what succeeds."""
-        result: results.ProcessResult[T] = self._handle(Run.of_batch("process", consumer, items, options), handler, 1)
+        run = Run.of_batch("process", consumer, items, options)
+        result: results.ProcessResult[T | Left] = self._handle(run, handler, 1)
         return result
 
     @contextmanager
-    def claim(self, consumer: str, items: Iterable[T], **options: Unpack[takes.Claim]) -> Iterator[Claim[T]]:
+    def claim(self, consumer: str, items: Iterable[T], **options: Unpack[takes.Claim]) -> Iterator[Claim[T | Left]]:
         """Holds the fresh and pending items during the block. What it has not committed stays pending."""
         run = Run.of_batch("claim", consumer, items, options)
         with BlockingRun(self._link.connection(), run).claim() as claim:
@@ -116,7 +144,7 @@ class Tracker:
         return self._ask(requests.pending(consumer, options))
 
     def retry(self, consumer: str, keys: object = None, **options: Unpack[takes.Source]) -> results.Chosen:
-        """Clears the attempts of these pending items, or of all, so that those given up are offered again."""
+        """Clears the attempts of these pending items, or of all, so that those that rest or are given up are offered."""
         return self._ask(requests.retry(consumer, keys, options))
 
     def skip(self, consumer: str, keys: object, **options: Unpack[takes.Source]) -> results.Chosen:
@@ -135,6 +163,10 @@ class Tracker:
         """Shrinks old records to fingerprints. No verdict changes."""
         return self._ask(requests.prune(consumer, options))
 
+    def stats(self, consumer: str) -> results.Stats:
+        """How much is recorded, and how much is owed."""
+        return self._ask(requests.stats(consumer))
+
     def read_feed(self, document: requests.Document, *, encoding: str | None = None) -> results.Feed:
         """The entries of RSS, Atom, JSON Feed or a sitemap, given as bytes, text or a Path. It requests no URL."""
         return self._ask(requests.read_feed(document, encoding))
@@ -146,4 +178,5 @@ class Tracker:
         if inspect.iscoroutinefunction(handler):
             raise SeenError("invalid_settings", "An async handler needs AsyncTracker.")
         act = with_context(handler, arguments)
-        return BlockingRun(self._link.connection(), run).handle_with(act)
+        with self._link.handling(run.stop) as connection:
+            return BlockingRun(connection, run).handle_with(act)

@@ -142,3 +142,12 @@ def view(value: Any) -> Any:
 def options_view(options: Mapping[str, object]) -> dict[str, Any]:
     """Only None means "not given": a NaN goes as text, to be refused."""
     return {name: str(one) if one is not None and view(one) is None else view(one) for name, one in options.items()}
+
+
+def step_name(name: object) -> str:
+    plain = name.value if isinstance(name, Enum) else name
+    if isinstance(plain, str):
+        return str.__str__(plain)
+    if isinstance(plain, numbers.Integral):
+        return str(int(plain))
+    raise SeenError("invalid_settings", f"A step's name is text or an integer, not a {type(name).__name__}.")
