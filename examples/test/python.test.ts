@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { pythonWith, TEST_MODULES } from "../../scripts/need-python.mjs";
@@ -10,25 +10,25 @@ const python = pythonWith(...TEST_MODULES);
 const pythonSandbox = (env) => shellSandbox({ PYTHONPATH: join(ROOT, "packages/python/src"), ...env });
 
 test("the digest records entries only once they are delivered, and reports later edits", async () => {
-  const { run, path } = pythonSandbox();
+  const site = await startSite();
+  const { run, path } = pythonSandbox({ WEBHOOK_URL: site.url("/hook") });
   copyFileSync(example("config/seen.config.json"), path("seen.config.json"));
   const digest = async (text) => {
     writeFileSync(path("kev.json"), text);
-    return (await run([python, example("python/cve_digest.py"), "kev.json", "outbox"])).status;
+    return (await run([python, example("python/cve_digest.py"), "kev.json"])).status;
   };
   const catalog = (shortDescription) =>
     JSON.stringify({ vulnerabilities: [{ cveID: "CVE-1", vulnerabilityName: "Overflow", shortDescription }] });
 
-  expect(await digest(catalog("Minor")), "there is no outbox yet").toBe(1);
-  mkdirSync(path("outbox"));
+  site.statusFor = () => 500;
+  expect(await digest(catalog("Minor"))).toBe(1);
+  site.statusFor = () => 200;
   expect(await digest(catalog("Minor").slice(0, -2))).toBe(1);
   expect(await digest(catalog("Minor"))).toBe(0);
   expect(await digest(catalog("Minor"))).toBe(0);
   expect(await digest(catalog("Severe"))).toBe(0);
 
-  const delivered = readdirSync(path("outbox"))
-    .sort()
-    .map((name) => readFileSync(path("outbox", name), "utf8"));
+  const delivered = site.accepted().map(({ text }) => text);
   expect(delivered).toEqual(["- new: CVE-1 Overflow\n", "- updated: CVE-1 Overflow\n"]);
   expect(existsSync(path(".state/seen.db"))).toBe(true);
 });
@@ -67,10 +67,11 @@ test("the Scrapy pipeline posts each listing once, even one that failed and has 
   expect(site.accepted().map(({ title }) => title)).toEqual(["a", "c", "b"]);
 });
 
-test("the program in docs/python.md prints what its comments say", async () => {
+const PROGRAMS = readFileSync(join(ROOT, "docs/python.md"), "utf8").match(/(?<=^```python\n)[\s\S]*?(?=^```)/gm);
+
+test.each(PROGRAMS)("program %# in docs/python.md prints what its comments say", async (code) => {
   const { run, path } = pythonSandbox();
   copyFileSync(example("feed.xml"), path("feed.xml"));
-  const [, code] = /^```python\n([\s\S]*?)^```/m.exec(readFileSync(join(ROOT, "docs/python.md"), "utf8"));
   const { stdout, stderr } = await run([python, "-c", code]);
   expect(stdout, stderr).toBe(code.match(/(?<=print.* {2}# ).*\n/g).join(""));
 });

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it, onTestFinished } from "vitest";
 import { METHODS } from "../src/serve/methods.ts";
 import { parsed, project, ROOT, toJsonl } from "./support.ts";
@@ -90,20 +91,42 @@ it.each([null, 0, ""])("answers a request whose id is %j, and none that has no i
   expect(outcomes.sort()).toEqual([-32600, -32601, true].map((outcome) => [id, outcome]));
 });
 
-it("records a job that is answered after a signal, starts no other, and exits", async () => {
+it("lets a job finish its steps after a signal, records it, starts no other, and exits", async () => {
   const box = project();
   const { child, send, next } = client(box);
   const exited = once(child, "exit");
   send(request(1, "process", { consumer: "c", items: ["a", "b"] }));
   const job = await next();
   child.kill("SIGTERM");
-  expect((await next()).method).toBe("abort");
+  await sleep(500);
+  send(request(3, "step", { job: job.id, name: "post" }));
+  send({ id: (await next()).id, result: 7 });
+  expect(await next()).toMatchObject({ id: 3, result: 7 });
   send(request(2, "record", { job: job.id, metadata: { post: 7 } }));
   expect(await next()).toMatchObject({ id: 2, result: null });
   send({ id: job.id, result: null });
   expect((await next()).error.data.code).toBe("cancelled");
   expect(await exited).toEqual([0, null]);
   expect(box.json(["pending", "c"])).toMatchObject([{ key: "b", reason: "waiting" }]);
+});
+
+it("reads each kind of reply, and counts one that is malformed as a failure", async () => {
+  const box = project();
+  const { send, next } = client(box);
+  const replies = [
+    { result: { _seen_response: { status: 204 } } },
+    { result: false },
+    { result: { _seen_response: { status: 500 } } },
+    { result: { _seen_response: { status: "500" } } },
+    { error: { data: { code: "retry_later", after: 5 } } },
+    { error: { data: { code: "give_up" } } },
+    { error: { data: { response: { status: 429, retry_after: "600" } } } },
+  ];
+  send(request(1, "process", { consumer: "c", items: [..."abcdefgh"] }));
+  for (const reply of replies) send({ id: (await next()).id, ...reply });
+  const { done, failed, deferred } = (await next()).result;
+  expect([done, failed.map(({ item }) => item), deferred]).toEqual([[0], [1, 2, 3, 4, 5], [6, 7]]);
+  expect(box.json(["pending", "c"]).find(({ key }) => key === "f").reason).toBe("given_up");
 });
 
 it("gives back a job that is not answered after a signal, and exits", async () => {

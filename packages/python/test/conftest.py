@@ -6,8 +6,11 @@ import signal
 import subprocess
 import sys
 import textwrap
+import threading
 import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from seen_tracker import Tracker
@@ -91,3 +94,40 @@ def until(check):
     while not check():
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.02)
+
+
+@pytest.fixture
+def receiver():
+    """Serves `page`, and notes every other request. `reply(request)` gives a status, or a status and a Retry-After."""
+    site = SimpleNamespace(page="", requests=[], reply=lambda request: 200)
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.answer(200, None, site.page)
+
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            request = SimpleNamespace(method=self.command, path=self.path, body=body, at=time.monotonic(), status=None)
+            site.requests.append(request)
+            reply = site.reply(request)
+            request.status, wait = reply if isinstance(reply, tuple) else (reply, None)
+            self.answer(request.status, wait, json.dumps({"id": f"m{len(site.requests)}"}))
+
+        do_PATCH = do_POST
+
+        def answer(self, status, wait, text):
+            self.send_response(status)
+            if wait is not None:
+                self.send_header("Retry-After", wait)
+            self.send_header("Content-Length", len(text.encode()))
+            self.end_headers()
+            self.wfile.write(text.encode())
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        site.url = f"http://127.0.0.1:{server.server_port}"
+        yield site
+        server.shutdown()

@@ -1,7 +1,6 @@
 import gc
 import os
 import signal
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -232,14 +231,13 @@ def test_a_pool_of_forked_workers_acts_once_on_each_item(program):
     assert child.communicate()[0] == "True\n"
 
 
-def test_closing_ends_the_server_and_the_calls_of_other_threads():
-    seen, started = Tracker(lease="1h"), threading.Event()
+def test_closing_ends_the_server_and_releases_an_open_claim():
+    seen = Tracker(lease="1h")
     server = server_of(seen)
-    with ThreadPoolExecutor() as pool:
-        call = pool.submit(seen.process, "c", ["a"], lambda item, context: (started.set(), context.cancelled.wait()))
-        assert started.wait(60)
+    with pytest.raises(SeenError, match="tracker_closed"), seen.claim("c", ["a"]) as claim:
         seen.close()
-    assert (call.exception().code, server.returncode) == ("tracker_closed", 0)
+        assert claim.cancelled.is_set()
+    assert server.returncode == 0
     seen.close()
     with pytest.raises(SeenError, match="tracker_closed"):
         seen.is_new("c", "a")

@@ -1,4 +1,4 @@
-import { type Claim, type HandlerContext, SeenError } from "@seen/core";
+import { type Claim, type Gone, type HandlerContext, SeenError } from "@seen/core";
 import type { Call } from "./call.ts";
 import type { Channel, Id, Message } from "./channel.ts";
 import { errorIn, valueIn } from "./replies.ts";
@@ -8,7 +8,7 @@ export interface Tools {
   readonly context?: HandlerContext;
   /** How its steps have failed, by the ids of their requests. */
   readonly failures?: Map<unknown, unknown>;
-  readonly claim?: Claim<object>;
+  readonly claim?: Claim<object, Gone>;
 }
 
 interface Job extends Tools {
@@ -32,7 +32,10 @@ export class Jobs {
     if (call.isAbandoned) throw call.controller.signal.reason;
     const id = `job-${++this.#count}`;
     const abort = (): void =>
-      this.#channel.send({ method: "abort", params: { call: call.id, job: id, reason: call.describe(signal?.reason) } });
+      this.#channel.send({
+        method: "abort",
+        params: { call: call.id, job: id, reason: call.describe(signal?.reason) },
+      });
     try {
       return await new Promise((resolve, reject) => {
         this.#open.set(id, { ...tools, call, resolve, reject });
@@ -48,11 +51,11 @@ export class Jobs {
 
   answer({ id, result, error }: Message): void {
     const job = this.#open.get(id);
-    if (!job) return;
-    if (!error) return job.resolve(valueIn(result));
-    const failure = job.failures?.get(Object(error.data).step) ?? errorIn(error);
-    job.call.jobsByError.set(failure, id as Id);
-    job.reject(failure);
+    if (job && error) {
+      const failure = job.failures?.get(Object(error.data).step) ?? errorIn(error);
+      job.call.jobsByError.set(failure, id as Id);
+      job.reject(failure);
+    } else job?.resolve(valueIn(result));
   }
 
   /** Starts no more jobs for the call. With `abandon`, those that run count as interrupted. */

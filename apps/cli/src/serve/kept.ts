@@ -1,4 +1,4 @@
-import { type Listing, SeenError, type Tracker } from "@seen/core";
+import { type Gone, type Listing, SeenError, type Tracker } from "@seen/core";
 import type { Call } from "./call.ts";
 
 /** Stands for an item that its client cannot keep. The library refuses it if, and only if, it has to queue it. */
@@ -24,7 +24,11 @@ function isJson(text: string): boolean {
 }
 
 /** The call's items, each with the text that its client wants the queue to keep. */
-export async function toQueue(call: Call, tracker: Tracker, source?: string): Promise<(object | Listing<object>)[]> {
+export async function toQueue(
+  call: Call,
+  tracker: Tracker<Gone>,
+  source?: string,
+): Promise<(object | Listing<object>)[]> {
   const { consumer, items } = call;
   const { kept } = call.params;
   if (!Array.isArray(kept)) return items;

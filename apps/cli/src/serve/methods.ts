@@ -1,4 +1,4 @@
-import type { Claim, HandlerContext, Item, Pending, ProcessOptions, Tracker } from "@seen/core";
+import type { Claim, Duration, Gone, HandlerContext, Item, Pending, ProcessOptions, Tracker } from "@seen/core";
 import { jsonForm } from "@seen/formats";
 import manifest from "../../package.json" with { type: "json" };
 import type { Call } from "./call.ts";
@@ -11,7 +11,7 @@ import { fanOut, lastOf, step } from "./steps.ts";
 import { inLibraryNames } from "./wording.ts";
 
 export interface Host {
-  readonly tracker: Tracker;
+  readonly tracker: Tracker<Gone>;
   readonly jobs: Jobs;
   configure(options: unknown): void;
   cancel(id: unknown, abandon: boolean): void;
@@ -53,9 +53,11 @@ async function processItems(call: Call, host: Host, polls: boolean): Promise<obj
   const handle = handlerFor(call, host);
   const options = { signal: call.controller.signal, ...optionsOf(call) };
   const handler = (item: object, context: HandlerContext): Promise<unknown> => handle(context, item);
-  const result = polls
-    ? await host.tracker.process(call.consumer, await itemsOf(call, host), handler, options)
-    : await host.tracker.processPending(call.consumer, handler, options);
+  const processing = polls
+    ? host.tracker.process(call.consumer, await itemsOf(call, host), handler, options)
+    : host.tracker.processPending(call.consumer, handler, options);
+  // A `fan_out` that the client has cancelled may still be waiting out a pause.
+  const result = await processing.finally(() => call.controller.abort());
   // The client did not ask for this end, so a list of what was done until then must not pass for the whole.
   if (call.isAbandoned) throw call.controller.signal.reason;
   const failed = result.failed.map(({ item, error }) => ({ item, error: call.describe(error, true) }));
@@ -79,7 +81,9 @@ async function once(call: Call, host: Host): Promise<object> {
     }
   };
   const options = { signal: interruption.signal, ...optionsOf(call) };
-  const { value, repeated } = await host.tracker.once(call.consumer, call.params.key as string, act, options);
+  const { value, repeated } = await host.tracker
+    .once(call.consumer, call.params.key as string, act, options)
+    .finally(interrupt);
   return { value: jsonForm(value), repeated };
 }
 
@@ -103,7 +107,9 @@ async function claimItems(call: Call, host: Host, polls: boolean): Promise<void>
   await claim[Symbol.asyncDispose]();
 }
 
-function onClaim(act: (claim: Claim<object>, items: object[] | undefined, options?: object) => Promise<void>): Method {
+function onClaim(
+  act: (claim: Claim<object, Gone>, items: object[] | undefined, options?: object) => Promise<void>,
+): Method {
   return method(["job", "held", "options"], (call, { jobs }) => {
     const claim = jobs.tool(call.params.job, "claim");
     const places = call.params.held as number[] | null | undefined;
@@ -115,7 +121,11 @@ function onClaim(act: (claim: Claim<object>, items: object[] | undefined, option
   });
 }
 
-function release(claim: Claim<object>, items: object[] | undefined, options: { error?: unknown } = {}): Promise<void> {
+function release(
+  claim: Claim<object, Gone>,
+  items: object[] | undefined,
+  options: { error?: unknown } = {},
+): Promise<void> {
   const { error } = options;
   return claim.release(items, { ...options, error: typeof error === "object" ? errorIn(error) : error });
 }
@@ -123,7 +133,7 @@ function release(claim: Claim<object>, items: object[] | undefined, options: { e
 const pendingEntry = (one: Pending): object => ({ ...one, item: one.item === undefined ? null : textOf(one.item) });
 
 /** A method whose result has lists of the call's items. */
-function withLists(takes: readonly string[], run: (call: Call, tracker: Tracker) => Promise<object>): Method {
+function withLists(takes: readonly string[], run: (call: Call, tracker: Tracker<Gone>) => Promise<object>): Method {
   return method(takes, async (call, { tracker }) => call.references.inLists(await run(call, tracker)));
 }
 
@@ -168,6 +178,6 @@ export const METHODS: Readonly<Record<string, Method>> = {
   commit: onClaim((claim, items, options) => claim.commit(items, options)),
   release: onClaim(release),
   extend: method(["job", "lease"], ({ params }, { jobs }) =>
-    jobs.tool(params.job, "claim").extend((params.lease ?? undefined) as string | undefined),
+    jobs.tool(params.job, "claim").extend((params.lease ?? undefined) as Duration | undefined),
   ),
 };

@@ -4,7 +4,8 @@ import { type Duration, GiveUp, RetryLater } from "@seen/core";
 
 function responseOf(given: unknown): object {
   const { status, retry_after } = Object(given);
-  return { status, headers: new Map([["retry-after", retry_after]]) };
+  // Without a number it would be no response, and so pass for a success.
+  return { status: Number(status) || 0, headers: new Map([["retry-after", retry_after]]) };
 }
 
 export function valueIn(result: unknown): unknown {

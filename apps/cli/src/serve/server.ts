@@ -1,5 +1,5 @@
 import { Project, type ProjectOptions } from "@seen/config";
-import { SeenError, type Tracker } from "@seen/core";
+import { type Gone, SeenError, type Tracker } from "@seen/core";
 import { mergeSettings, printable, settingsSchema, validate } from "@seen/core/app";
 import { Call, type Params } from "./call.ts";
 import { Channel, FAULTS, type Message } from "./channel.ts";
@@ -34,7 +34,7 @@ export class Server implements Host {
   }
 
   /** Opened on first use, so that wrong settings fail every call and not only `configure`. */
-  get tracker(): Tracker {
+  get tracker(): Tracker<Gone> {
     this.#project ??= this.#open();
     return this.#project.tracker;
   }

@@ -72,7 +72,7 @@ class Tracker(Generic[Left]):
         self.close()
 
     def close(self) -> None:
-        """Starts no more handlers and waits for the running ones. Then releases what is claimed, and ends the server."""
+        """Starts no more handlers, and waits for the running ones. Then releases any claims and ends the server."""
         self._link.close()
 
     def is_new(self, consumer: str, item: object, **options: Unpack[takes.Check]) -> bool:
@@ -100,7 +100,9 @@ class Tracker(Generic[Left]):
         return result
 
     @contextmanager
-    def claim(self, consumer: str, items: Iterable[T], **options: Unpack[takes.Claim]) -> Iterator[Claim[T | Left]]:
+    def claim(
+        self, consumer: str, items: Iterable[T], **options: Unpack[takes.Claim]
+    ) -> Iterator[Claim[T | Left]]:
         """Holds the fresh and pending items during the block. What it has not committed stays pending."""
         run = Run.of_batch("claim", consumer, items, options)
         with BlockingRun(self._link.connection(), run).claim() as claim:
@@ -144,7 +146,7 @@ class Tracker(Generic[Left]):
         return self._ask(requests.pending(consumer, options))
 
     def retry(self, consumer: str, keys: object = None, **options: Unpack[takes.Source]) -> results.Chosen:
-        """Clears the attempts of these pending items, or of all, so that those that rest or are given up are offered."""
+        """Clears the attempts of these pending items, or of all, even if they rest or are given up."""
         return self._ask(requests.retry(consumer, keys, options))
 
     def skip(self, consumer: str, keys: object, **options: Unpack[takes.Source]) -> results.Chosen:

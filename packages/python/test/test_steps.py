@@ -1,0 +1,140 @@
+import asyncio
+import threading
+import time
+from dataclasses import dataclass
+from datetime import date
+
+import pytest
+import requests
+from seen_tracker import AsyncTracker, GiveUp, RetryLater, SeenError
+
+
+@dataclass
+class Post:
+    id: int
+    day: date
+
+
+def entry(text):
+    return [{"url": "https://blog.example/a", "title": "a", "content": text}]
+
+
+def test_results_are_the_same_on_a_retry(seen):
+    values = [None, False, 1.0, 1e300, 2**70, "é\ud800", (1, {2}), {1: b"x"}, Post(7, date(2026, 1, 2)), [0.1]]
+    calls, results = [], []
+
+    def handle(item, context):
+        results.append([context.step(at, lambda: calls.append(at) or value) for at, value in enumerate(values)])
+        return context.attempt > 1
+
+    assert seen.process("c", ["a"], handle, queue=True).failed
+    assert len(seen.pending("c")[0].steps) == len(values)
+    assert seen.process_pending("c", handle).done == ["a"]
+    assert repr(results) == repr([values, values]) and len(calls) == len(values)
+
+
+def test_a_result_that_cannot_be_kept_is_none_and_its_step_is_not_repeated(seen, caplog):
+    def handle(context):
+        return [context.step("lock", threading.Lock), context.step("lock", pytest.fail)]
+
+    assert seen.once("c", "k", handle).value == [None, None] and "not stored" in caplog.text
+
+
+@pytest.mark.parametrize("concurrency", [1, 3])
+def test_functions_run_on_the_handlers_thread_and_raise_as_themselves(seen, concurrency):
+    error, keys = KeyError("own"), []
+
+    def send(to, step):
+        keys.append(step.idempotency_key)
+        return threading.get_ident()
+
+    def fail():
+        raise error
+
+    def handle(item, context):
+        threads = context.fan_out([1, "@b"], send)
+        assert threads == {1: threading.get_ident(), "@b": threading.get_ident()}
+        context.step("outer", lambda: context.step("inner", fail))
+
+    result = seen.process("c", ["a", "b", "c"], handle, concurrency=concurrency)
+    assert [one.error for one in result.failed] == [error] * 3 and len(set(keys)) == 6
+
+
+def test_a_busy_or_failing_destination_holds_up_no_other(seen, receiver):
+    replies = {"/busy": (429, "600"), "/down": 500, "/up": 200}
+    receiver.reply = lambda request: replies[request.path]
+
+    def to(*paths):
+        return lambda item, context: context.fan_out(paths, lambda path: requests.post(receiver.url + path, json=item))
+
+    assert seen.process("c", ["a", "b"], to("/busy", "/up")).deferred == ["a", "b"]
+    assert [one.path for one in receiver.requests] == ["/busy", "/up", "/up"]
+    assert [(one.attempts, one.steps) for one in seen.pending("c")] == [(0, ["/up"])] * 2
+
+    receiver.requests.clear()
+    [failure] = seen.process("d", ["a"], to("/down", "/up"), queue=True).failed
+    assert str(failure.error) == "/down: HTTP 500 (handler_failed)"
+    replies["/down"] = 200
+    assert seen.process_pending("d", to("/down", "/up")).done == ["a"]
+    assert [one.path for one in receiver.requests] == ["/down", "/up", "/down"]
+
+
+def test_a_429_from_a_step_is_waited_out_and_a_refusal_gives_up(seen, receiver):
+    receiver.reply = lambda request: (429, "0") if len(receiver.requests) == 1 else 200
+    refusal = GiveUp("too long")
+
+    def refuse(to):
+        raise refusal
+
+    def handle(item, context):
+        assert context.step("post", lambda: requests.post(receiver.url, json=item)) == {"status": 200}
+        context.fan_out(["x"], refuse)
+
+    [failure] = seen.process("c", ["a"], handle, queue=True).failed
+    assert isinstance(failure.error, GiveUp) and failure.error.__cause__ is refusal
+    assert (seen.pending("c")[0].reason, len(receiver.requests)) == ("given_up", 2)
+
+
+def test_last_finds_a_result_by_its_url_through_edits(seen):
+    hook, lasts = "https://chat.example/hooks/é", []
+
+    def handle(item, context):
+        lasts.append(context.last and (context.last.steps[hook], context.last.metadata, "x" in context.last.steps))
+        context.fan_out([hook], lambda to: None if context.last else (7, 8))
+        context.record({"text": item["content"]})
+
+    for text in ("one", "two", "three"):
+        assert seen.process("c", entry(text), handle).done
+    assert lasts == [None, ((7, 8), {"text": "one"}, False), ((7, 8), {"text": "two"}, False)]
+
+
+@pytest.mark.parametrize("names", ["chat", [None], [{}], 5])
+def test_bad_names_are_refused(seen, names):
+    with pytest.raises(SeenError, match="invalid_settings"):
+        seen.once("c", "k", lambda context: context.fan_out(names, pytest.fail))
+
+
+def test_async_functions_run_on_the_handlers_task_and_can_be_cancelled():
+    async def own_task(*_):
+        await asyncio.sleep(0)
+        return id(asyncio.current_task())
+
+    async def busy(*_):
+        raise RetryLater(25)
+
+    async def handle(item, context):
+        own = await own_task()
+        assert (await context.step("s", own_task), await context.fan_out(["x"], own_task)) == (own, {"x": own})
+        with pytest.raises(ZeroDivisionError):
+            await context.step("own", lambda: 1 / 0)
+        for waiting in (context.fan_out(["busy"], busy), context.step("slow", lambda: asyncio.sleep(600))):
+            with pytest.raises(asyncio.TimeoutError):
+                await asyncio.wait_for(waiting, 0.3)
+
+    async def main():
+        async with AsyncTracker() as seen:
+            return await seen.process("c", ["a", "b"], handle, concurrency=2)
+
+    start = time.monotonic()
+    result = asyncio.run(main())
+    assert (result.failed, sorted(result.done)) == ([], ["a", "b"]) and time.monotonic() - start < 15
