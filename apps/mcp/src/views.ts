@@ -6,9 +6,9 @@ import { count } from "./tool.ts";
 
 const MAX_TITLE_LENGTH = 200;
 
-export function clipped(title: string | undefined): string | undefined {
-  if (title === undefined || title.length <= MAX_TITLE_LENGTH) return title;
-  return `${title.slice(0, MAX_TITLE_LENGTH).toWellFormed()}…`;
+export function clipped(text: string | undefined, length = MAX_TITLE_LENGTH): string | undefined {
+  if (text === undefined || text.length <= length) return text;
+  return `${text.slice(0, length).toWellFormed()}…`;
 }
 
 /** Records written by other tools can hold any JSON type in any field. */
@@ -24,6 +24,8 @@ export function shownJson(json: string | undefined): unknown {
 /** An item from the queue, whatever program put it there. */
 export const shownItem = (item: unknown): unknown =>
   item === undefined ? undefined : shownJson(exactJson(jsonForm(item)));
+
+export const excerpt = z.string().optional().describe("Some of its text and fields, if it has no title");
 
 export const label = z.object({
   title: z.string().optional(),

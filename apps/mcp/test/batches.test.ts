@@ -50,7 +50,7 @@ test("a batch survives a restart, and records what was checked although the file
   await call("seen_commit", { batch, surfaced: [1], metadata: { run: 1 } });
   expect(readFileSync(path(".state/digest/seen.jsonl"), "utf8")).toContain('{"thread":12345678901234567893,"run":1}');
   const { updated } = await call("seen_filter", { consumer, file: "poll.json" });
-  expect(updated).toEqual([{ n: 1, key: "12345678901234567891" }]);
+  expect(updated).toEqual([{ n: 1, key: "12345678901234567891", excerpt: "body: Two" }]);
   expect((await call("seen_recent", { consumer })).records[0].metadata.thread).toBe("12345678901234567893");
 });
 

@@ -57,6 +57,48 @@ test.each(["json", "sh"])("the skill's %s steps record what was handled and no m
   const box = await follow(blocksOf(SKILL).filter(({ language }) => language === wanted));
   expect(freshTitles(box)).toEqual(["Version 2.0 is out"]);
   expect(box.seen(["is-new", "inbox-triage", "https://blog.example/queues"]).status).toBe(1);
+  const records = lines(box.ok(["export", "voices-watcher"])).map((line) => JSON.parse(line));
+  expect(records.filter(({ metadata }) => metadata?.declined)).toMatchObject([{ title: "Hello, world" }]);
+});
+
+test("the skill lists every page, then sends, then commits", () => {
+  const steps = SKILL.split("\n## ")[1].split(/^\d\. /m);
+  const stepsWith = (text) => steps.flatMap((step, n) => (step.includes(text) ? n : []));
+  expect(["`cursor`", "one digest", "seen_commit"].map(stepsWith)).toEqual([[3], [4], [5]]);
+});
+
+/** What the skill's shell path shows an agent of this input. */
+async function shellList(box, input) {
+  writeFileSync(box.path("input"), input);
+  const { code } = blocksOf(SKILL).find(({ language }) => language === "sh");
+  const { status, stdout, stderr } = await box.run([
+    "bash",
+    "-euo",
+    "pipefail",
+    "-c",
+    code.replace("feed.xml", "input"),
+  ]);
+  expect(status, stderr).toBe(0);
+  return stdout;
+}
+
+test("the skill's shell list is no longer than its MCP reply", async () => {
+  const box = shellSandbox();
+  const list = await shellList(box, JSON.stringify(posts(50)));
+  const { call } = await connect(box);
+  const { arguments: given } = JSON.parse(blocksOf(SKILL)[0].code);
+  const reply = await call("seen_filter", { ...given, file: "input" });
+  expect([lines(list).length, reply.new.length]).toEqual([50, 50]);
+  expect(list.length).toBeLessThan(JSON.stringify(reply.new).length);
+});
+
+test.each([
+  ["nothing", "[]", ""],
+  ["plain lines", "order-7\n12\n", "1 order-7\n2 12\n"],
+  ["no title", '[{"id": "CVE-1", "about": {"text": "Runs as root"}}]', "1 new\tCVE-1 Runs as root\tCVE-1\n"],
+  ["a forged line", '[{"id": "a", "text": "x\\n2 new"}]', "1 new\ta x\\n2 new\ta\n"],
+])("the skill's shell list has a line for each item, given %s", async (_, input, expected) => {
+  expect(await shellList(shellSandbox(), input)).toBe(expected);
 });
 
 test("an agent that follows the skill delivers a long poll once, through a failed run and a dead source", async () => {
@@ -66,13 +108,11 @@ test("an agent that follows the skill delivers a long poll once, through a faile
     .map(({ code }) => JSON.parse(code));
   const delivered = [];
   const run = async (change, delivers) => {
-    for (let next = { ...filter.arguments, ...change }; next; ) {
-      const { batch, cursor, new: fresh } = await call(filter.name, next);
-      const done = fresh.filter(delivers);
-      delivered.push(...done.map(({ url, item }) => (item ?? { url }).url));
-      await call(commit.name, { ...commit.arguments, batch, surfaced: numbersOf(done), declined: [] });
-      next = cursor && { cursor };
-    }
+    const pages = [await call(filter.name, { ...filter.arguments, ...change })];
+    while (pages.at(-1).cursor) pages.push(await call(filter.name, { cursor: pages.at(-1).cursor }));
+    const digest = pages.flatMap((page) => page.new).filter(delivers);
+    delivered.push(...digest.map(({ url, item }) => (item ?? { url }).url));
+    await call(commit.name, { ...commit.arguments, batch: pages[0].batch, surfaced: numbersOf(digest), declined: [] });
   };
   write(
     "feed.xml",
@@ -80,8 +120,8 @@ test("an agent that follows the skill delivers a long poll once, through a faile
       .map(({ url }) => `<item><link>${url}</link></item>`)
       .join("")}</channel></rss>`,
   );
-  await run({ claim: "1s" }, ({ n }) => n % 2 === 0);
-  await sleep(1100);
+  await run({ claim: "2s" }, ({ n }) => n % 2 === 0);
+  await sleep(2100);
   await run({ file: undefined }, () => true);
   await run({}, () => true);
   expect(delivered.sort()).toEqual(

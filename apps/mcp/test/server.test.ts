@@ -16,7 +16,7 @@ test("every tool has typed inputs and outputs, and says what it changes", async 
   expect(having("readOnlyHint", true)).toEqual(["seen_pending", "seen_recent", "seen_why"]);
   expect(having("destructiveHint", true)).toEqual(["seen_forget", "seen_prune"]);
   expect(having("idempotentHint", false)).toEqual(["seen_filter"]);
-  expect(having("openWorldHint", false)).toHaveLength(9);
+  expect(having("openWorldHint", false)).toHaveLength(10);
   for (const { outputSchema } of tools) expect(outputSchema.properties).toHaveProperty("warnings");
   const roles = tools[0].inputSchema.properties.fields.properties;
   expect(Object.keys(roles)).toEqual(["key", "url", "id", "title", "content", "date", "media"]);

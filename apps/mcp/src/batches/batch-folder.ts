@@ -9,6 +9,8 @@ const NAME = /^b[0-9a-f]{12}$/;
 export const LIFETIME = parseDuration("7d");
 const { O_APPEND, O_CREAT, O_NOFOLLOW, O_RDONLY, O_WRONLY } = fs.constants;
 
+export const newBatchName = (): string => `b${randomBytes(6).toString("hex")}`;
+
 /** Never follows a link, which could lead out of the folder. */
 function withFile<T>(path: string, flags: number, use: (fd: number) => T): T {
   const fd = fs.openSync(path, flags | O_NOFOLLOW);
@@ -21,7 +23,7 @@ function withFile<T>(path: string, flags: number, use: (fd: number) => T): T {
 
 /**
  * Batches as files. NAME.json is the first part and NAME.N.json the one after number N; neither ever changes.
- * NAME.done gains the numbers that have been committed.
+ * NAME.done gains the numbers that have been committed. NAME.released is there once its claim has been given back.
  */
 export class BatchFolder {
   readonly #dir: string;
@@ -31,8 +33,7 @@ export class BatchFolder {
     this.#dir = join(stateDir, ".batches");
   }
 
-  create(part: Part): Batch {
-    const name = `b${randomBytes(6).toString("hex")}`;
+  create(name: string, part: Part): Batch {
     return new Batch(name, this.#save(this.#path(name, "json"), part));
   }
 
@@ -65,6 +66,16 @@ export class BatchFolder {
     if (numbers.length === 0) return;
     const text = `${numbers.map((n) => `[${n}]`).join("")}\n`;
     withFile(this.#path(name, "done"), O_WRONLY | O_APPEND | O_CREAT, (fd) => fs.writeFileSync(fd, text));
+  }
+
+  isReleased(name: string): boolean {
+    return fs.existsSync(this.#path(name, "released"));
+  }
+
+  /** A batch that is not here has no cursor to stop. */
+  noteReleased(name: string): void {
+    if (!NAME.test(name) || !fs.existsSync(this.#path(name, "json"))) return;
+    withFile(this.#path(name, "released"), O_WRONLY | O_CREAT, () => {});
   }
 
   /** A batch's files go together, by the age of its first. */

@@ -9,6 +9,7 @@ export const tally = z.object({
   skipped: count.optional().describe("Recorded without delivery, by the settings firstPoll or publishedWithin"),
   deferred: count.optional().describe("At least this many fresh items are left for a later call"),
   busy: count.optional().describe("Claimed by another run, or by an earlier call"),
+  busy_until: z.string().optional().describe("When the last of those claims ends"),
   given_up: count.optional().describe("Out of attempts; seen_pending lists them"),
 });
 export type Tally = z.infer<typeof tally>;
@@ -17,12 +18,18 @@ const headSchema = z.object({
   version: z.literal(2),
   consumer: z.string(),
   tally,
+  /** In the first part. */
+  brief: z.boolean().optional(),
   size: count,
   /** The numbers of this part's same-story entries. */
   reports: z.array(count),
   claim: z
     .object({
       lease: z.string(),
+      /** In the first part. */
+      owner: z.string().optional(),
+      /** When the claim on this part ends, if it holds anything. */
+      until: z.string().optional(),
       /** How many items later parts may claim. */
       rest: count,
       /** In the first part: the idempotency keys of those of them that were in the call's input. */
@@ -35,7 +42,7 @@ const headSchema = z.object({
 type Head = z.infer<typeof headSchema>;
 
 /** What one call adds to a batch. Only a claim has more than one. */
-export interface Part extends Pick<Head, "consumer" | "tally" | "claim"> {
+export interface Part extends Pick<Head, "consumer" | "tally" | "brief" | "claim"> {
   readonly entries: readonly Entry[];
 }
 
@@ -89,10 +96,19 @@ export class Batch {
     return this.#parse(entrySchema, this.#lines[n - 1] ?? "");
   }
 
+  /** The part that has the entry after this number, and the number of its last. */
+  partAfter(after: number): { head: Head | undefined; end: number } {
+    let end = 0;
+    for (const head of this.#heads) {
+      end += head.size;
+      if (end > after) return { head, end };
+    }
+    return { head: undefined, end };
+  }
+
   /** To the end of their part. */
   *entriesAfter(after: number): Generator<Entry> {
-    let end = 0;
-    for (const { size } of this.#heads) if (end <= after) end += size;
+    const { end } = this.partAfter(after);
     for (let n = after + 1; n <= end; n++) yield this.entry(n);
   }
 

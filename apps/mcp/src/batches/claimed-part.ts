@@ -1,7 +1,16 @@
 import type { Listing } from "@seen/core";
-import type { Consumer, Held, Holding, Owed, Poll, RunOptions } from "@seen/core/app";
+import {
+  type Consumer,
+  type Held,
+  type Holding,
+  type Owed,
+  openLeases,
+  type Poll,
+  type RunOptions,
+} from "@seen/core/app";
 import type { Batch, Part, Tally } from "./batch.ts";
 import { type Entry, entriesOf, type Offer } from "./entry.ts";
+import { type Holder, leaseNameOf } from "./holder.ts";
 import { fitting, PAGE_SIZE } from "./page.ts";
 
 // A claim holds only what its reply lists. An item that the agent never saw would wait out the lease and lose an
@@ -15,6 +24,7 @@ export interface Claiming {
   readonly listings: readonly Listing[];
   readonly poll: Poll;
   readonly lease: string;
+  readonly holder: Holder;
   readonly limit: number | undefined;
 }
 
@@ -54,9 +64,28 @@ function onePage(service: Consumer, given: Given, limit: number): RunOptions {
   return { fits, limit: Math.min(limit, PAGE_SIZE) };
 }
 
-async function saved<Saved>(holding: Holding<unknown>, part: Part, save: Save<Saved>): Promise<Saved> {
+function lastEnd(leases: readonly { readonly until: number }[]): string | undefined {
+  const last = leases.reduce((latest, { until }) => Math.max(latest, until), 0);
+  return last > 0 ? new Date(last).toISOString() : undefined;
+}
+
+/** Under at-most-once the record is the claim, and nothing is held. */
+const heldUntil = ({ held }: Holding<unknown>): string | undefined =>
+  lastEnd(held.flatMap(({ versions, recorded }) => (!recorded && versions[0]?.row?.head.lease) || []));
+
+/** A call without input has no items of its own to be busy, so once it has taken all it can, every other lease counts. */
+async function heldByOthers({ service, poll }: Claiming, own: string, busy: readonly Listing[], hasTakenAll: boolean) {
+  const isWholeQueue = !poll.inputs && hasTakenAll;
+  if (!isWholeQueue && busy.length === 0) return {};
+  const leases = (await openLeases(service.ledger, isWholeQueue ? undefined : busy)).filter(
+    ({ owner }) => owner !== own,
+  );
+  return { busy: (isWholeQueue ? leases : busy).length || undefined, busy_until: lastEnd(leases) };
+}
+
+async function saved<Saved>(holding: Holding<unknown>, work: () => Saved | Promise<Saved>): Promise<Saved> {
   try {
-    return save(part);
+    return await work();
   } catch (error) {
     await holding.release(holding.held, error).catch(() => {});
     throw error;
@@ -64,15 +93,18 @@ async function saved<Saved>(holding: Holding<unknown>, part: Part, save: Save<Sa
 }
 
 export async function claimFirstPart<Saved>(claiming: Claiming, save: Save<Saved>): Promise<Saved> {
-  const { service, listings, poll, lease } = claiming;
+  const { service, listings, poll, lease, holder } = claiming;
   const largest = listings.length + MAX_BACKLOG;
   const limit = Math.min(claiming.limit ?? largest, largest);
   const tally: Tally = { already_seen: 0 };
   const reports: Listing[] = [];
+  const busy: Listing[] = [];
+  const owner = leaseNameOf(holder);
   // One further, so that a longer backlog shows as deferred.
-  const terms = { ...poll, ...onePage(service, new Set(), limit), lease, preview: largest + 1 };
+  const terms = { ...poll, ...onePage(service, new Set(), limit), lease, owner, preview: largest + 1 };
   const holding = await service.claim(listings, terms, (listing, outcome) => {
     if (outcome === "same_story") reports.push(listing);
+    else if (outcome === "busy") busy.push(listing);
     else if (outcome !== "done" && outcome !== "failed" && outcome !== "interrupted")
       tally[outcome] = (tally[outcome] ?? 0) + 1;
   });
@@ -87,19 +119,24 @@ export async function claimFirstPart<Saved>(claiming: Claiming, save: Save<Saved
   const later = next.slice(0, limit - held.length).filter(({ row }) => row);
   if (next.length > 0) tally.deferred = next.length - later.length || undefined;
   const given = later.flatMap(({ own, row }) => (own && row ? row.head.id : []));
-  const claim = { lease, rest: later.length, given, reach };
-  return saved(holding, { consumer: service.name, tally, entries, claim }, save);
+  const claim = { lease, owner: holder.owner, until: heldUntil(holding), rest: later.length, given, reach };
+  return saved(holding, async () => {
+    const others = await heldByOthers(claiming, owner, busy, next.length === 0);
+    return save({ consumer: service.name, tally: { ...tally, ...others }, entries, claim });
+  });
 }
 
 export async function claimNextPart(service: Consumer, batch: Batch, save: Save<void>): Promise<void> {
   const { tally, claim } = batch.head;
   const lease = claim?.lease as string;
   const given = new Set(claim?.given);
-  const terms = { ...onePage(service, given, batch.unclaimed), lease, reach: claim?.reach, preview: 1 };
+  const owner = leaseNameOf({ batch: batch.name, owner: claim?.owner });
+  const terms = { ...onePage(service, given, batch.unclaimed), lease, owner, reach: claim?.reach, preview: 1 };
   const holding = await service.claim([], terms, () => {});
   const offers = holding.held.map((one) => offerOf(one, given));
   const entries = entriesOf(service, offers, batch.size);
   // Other runs may have taken the rest.
   const rest = offers.length > 0 && holding.next.length > 0 ? batch.unclaimed - offers.length : 0;
-  await saved(holding, { consumer: service.name, tally, entries, claim: { lease, rest } }, save);
+  const part = { consumer: service.name, tally, entries, claim: { lease, until: heldUntil(holding), rest } };
+  await saved(holding, () => save(part));
 }

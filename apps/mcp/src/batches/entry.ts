@@ -2,13 +2,15 @@ import type { Listing } from "@seen/core";
 import type { Consumer } from "@seen/core/app";
 import { isLosslessNumber, parse } from "lossless-json";
 import * as z from "zod";
+import { excerptOf } from "../excerpt.ts";
 import { count, jsonObject } from "../tool.ts";
-import { label, labelOf, matchOf, shownItem, shownJson, storyMatch } from "../views.ts";
+import { excerpt, label, labelOf, matchOf, shownItem, shownJson, storyMatch } from "../views.ts";
 
 /** What a reply says of an item. */
 export const shown = z.object({
   n: count,
   ...label.shape,
+  excerpt,
   attempt: count.optional().describe("Under a claim. Above 1, an earlier run may have delivered it without recording"),
   idempotency_key: z.string().optional().describe("The same on every attempt, for a receiver that drops repeats"),
   previous: z.unknown().optional().describe("The last values of the fields that `fields.content` names"),
@@ -52,6 +54,7 @@ export function entriesOf(service: Consumer, offers: readonly Offer[], after = 0
       shown: {
         n,
         ...labelOf(listing),
+        excerpt: identity.title || isFromQueue ? undefined : excerptOf(listing.item, identity),
         attempt: claim?.attempt,
         idempotency_key: claim?.idempotencyKey,
         previous: shownJson(notes.previous),

@@ -11,6 +11,7 @@ const fresh = shown.omit({ first: true });
 
 export const pageSchema = z.object({
   batch: z.string(),
+  held_until: z.string().optional().describe("When the claim on these items ends"),
   new: z.array(fresh.extend({ related: storyMatch.optional().describe("Likely, but not surely, the same story") })),
   updated: z.array(fresh),
   gone: z.array(fresh).optional().describe("No longer in their source's list"),
@@ -34,11 +35,19 @@ export function fitting(entries: Iterable<Entry>, mustList?: (entry: Entry) => b
   return page;
 }
 
+const briefly = (full: Entry["shown"]): Entry["shown"] => ({
+  ...full,
+  attempt: full.attempt === 1 ? undefined : full.attempt,
+  idempotency_key: undefined,
+});
+
 export function pageOf(batch: Batch, after: number): Page {
-  const page: Page = { batch: batch.name, new: [], updated: [], ...batch.head.tally };
+  const held_until = batch.partAfter(after).head?.claim?.until;
+  const page: Page = { batch: batch.name, held_until, new: [], updated: [], ...batch.head.tally };
   // A claim has chosen its page already, and holds all of it.
   const entries = fitting(batch.entriesAfter(after), ({ shown }) => shown.attempt !== undefined);
-  for (const { status, shown, story } of entries) {
+  for (const { status, shown: full, story } of entries) {
+    const shown = batch.head.brief ? briefly(full) : full;
     page[status] ??= [];
     (page[status] as object[]).push(status === "same_story" ? { ...shown, ...story } : { ...shown, related: story });
   }

@@ -1,10 +1,11 @@
 import { SeenError } from "@seen/core";
 import { messageOf, parseDuration, settingsSchema } from "@seen/core/app";
 import * as z from "zod";
-import type { Batch } from "../batches/batch.ts";
-import { BatchFolder, LIFETIME } from "../batches/batch-folder.ts";
+import type { Batch, Part } from "../batches/batch.ts";
+import { BatchFolder, LIFETIME, newBatchName } from "../batches/batch-folder.ts";
 import { checkedPart } from "../batches/checked-part.ts";
 import { type Claiming, claimFirstPart, claimNextPart } from "../batches/claimed-part.ts";
+import { owner } from "../batches/holder.ts";
 import { type Page, pageOf, pageSchema, parseCursor } from "../batches/page.ts";
 import { itemsInput, readInput } from "../input/read-input.ts";
 import { ADDS, type Call, consumer, count, defineTool, NO_ANSWER } from "../tool.ts";
@@ -17,10 +18,18 @@ const input = itemsInput.extend({
       "How long you need to deliver and commit, such as 15m. Holds the listed items against other agents, keeps " +
         "them until they are committed, and adds those that earlier runs left of the same sources. Without items or file, gives all that is left",
     ),
+  owner: owner
+    .optional()
+    .describe("With claim: a name that a retry of this run shares and no other running agent does, for seen_release"),
+  brief: z.boolean().optional().describe("Leaves out idempotency keys and `attempt: 1`. Set it unless you need them"),
   limit: count.optional().describe("At most this many items in the batch; the rest are deferred"),
   cursor: z.string().optional().describe("By itself: lists the next part of an earlier result"),
 });
 type Input = z.infer<typeof input>;
+
+const WHEN_BUSY =
+  "If that is your own earlier call or crashed run, seen_release frees them. " +
+  "Otherwise they return then, unless it commits them: call again, or tell the user.";
 
 const refusal = (message: string): SeenError => new SeenError("invalid_input", message);
 
@@ -29,12 +38,15 @@ async function newBatch(
   folder: BatchFolder,
   call: Call,
 ): Promise<{ batch: Batch; invalid?: number | undefined }> {
-  const { consumer, claim: lease, limit, ...source } = given;
+  const { consumer, claim: lease, owner, brief, limit, ...source } = given;
   if (consumer === undefined) throw refusal("Pass `consumer`, or `cursor` for the next part of an earlier result.");
   if (lease !== undefined && parseDuration(lease) > LIFETIME)
     throw refusal("A batch is kept for a week, so `claim` must be 7d or less.");
-  const claim = (claiming: Omit<Claiming, "limit">): Promise<Batch> =>
-    claimFirstPart({ ...claiming, limit }, (part) => folder.create(part));
+  if (owner !== undefined && lease === undefined) throw refusal("`owner` names a claim, so pass `claim` too.");
+  const name = newBatchName();
+  const save = (part: Part): Batch => folder.create(name, { ...part, brief });
+  const claim = (claiming: Omit<Claiming, "limit" | "holder">): Promise<Batch> =>
+    claimFirstPart({ ...claiming, limit, holder: { batch: name, owner } }, save);
 
   if (lease !== undefined && Object.keys(source).length === 0) {
     const service = await call.project.tracker.service(consumer);
@@ -43,7 +55,7 @@ async function newBatch(
   }
   const reading = await readInput({ consumer, ...source }, call);
   const { service, listings, reader, invalid } = reading;
-  if (lease === undefined) return { batch: folder.create(await checkedPart(reading, limit)), invalid };
+  if (lease === undefined) return { batch: save(await checkedPart(reading, limit)), invalid };
   return {
     batch: await claim({ service, listings, poll: { inputs: reader.inputs, lone: reader.lone }, lease }),
     invalid,
@@ -61,8 +73,8 @@ async function firstPage(
   } catch (error) {
     call.warn("upkeep_failed", `Old batches could not be removed: ${messageOf(error)}`);
   }
-  const { busy, given_up } = batch.head.tally;
-  if (busy) call.warn("items_busy", `Held by another claim: ${busy}. Leave them; they return unless it commits them.`);
+  const { busy, busy_until = "now", given_up } = batch.head.tally;
+  if (busy) call.warn("items_busy", `Held by another claim until ${busy_until}: ${busy}. ${WHEN_BUSY}`);
   if (given_up) call.warn("items_given_up", `Given up: ${given_up}. Tell the user; seen_pending lists them.`);
   return { ...pageOf(batch, 0), invalid };
 }
@@ -76,6 +88,8 @@ async function laterPage(
   const batch = place && folder.load(place.name);
   if (!batch || place.after > batch.size || (consumer ?? batch.head.consumer) !== batch.head.consumer)
     throw refusal("The cursor cannot be used. Pass `cursor` as seen_filter returned it, and nothing else.");
+  if (folder.isReleased(batch.name))
+    throw refusal("This batch was released. Call seen_filter again, without `cursor`.");
   if (place.after === batch.size && batch.unclaimed > 0) {
     const service = await call.project.tracker.service(batch.head.consumer);
     await claimNextPart(service, batch, (part) => folder.extend(batch, part));
@@ -98,7 +112,8 @@ export const filter = defineTool({
     const folder = new BatchFolder(call.project.stateDir);
     const page = await (given.cursor === undefined ? firstPage : laterPage)(given, folder, call);
     if (page.more) {
-      const advice = "Call seen_filter with only `cursor` to list them, or tell the user how many you left.";
+      const advice =
+        "Before you deliver, call seen_filter with only `cursor` to list them, or tell the user how many you left.";
       call.warn("more_items", `${page.more} more items are not listed yet. ${advice}`);
     }
     return page;
