@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { startRedis } from "../../../test/support/redis-server.ts";
 import { codesOf, connect, numbersOf, post, posts } from "./agent.ts";
 
 const consumer = "digest";
@@ -85,6 +86,18 @@ test.each([{}, { backend: "sqlite" }, { queue: false }])(
     expect(await call("seen_release", { consumer, owner: poll.owner })).toEqual({ released: 0 });
   },
 );
+
+test("on Redis, a retry on another machine takes over", async () => {
+  const redis = await startRedis();
+  onTestFinished(() => redis.stop());
+  const options = { flags: ["--backend", redis.url] };
+  const [one, other] = [await connect(undefined, options), await connect(undefined, options)];
+  const poll = { consumer, items: posts(2), claim, owner: "weekly" };
+  const { held_until } = await one.call("seen_filter", poll);
+  expect(await other.call("seen_filter", poll)).toMatchObject({ busy: 2, busy_until: held_until });
+  expect(await other.call("seen_release", { consumer, owner: poll.owner })).toEqual({ released: 2 });
+  expect(attemptsOf(await other.call("seen_filter", poll))).toEqual([2, 2]);
+});
 
 test("one owner's calls and pages never list an item twice, and are freed together", async () => {
   const { call, failure } = await connect();
