@@ -1,6 +1,8 @@
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { createTracker, RetryLater } from "@seen/core";
 import { expect, onTestFinished, test } from "vitest";
+import { jsonl } from "../../../packages/jsonl/dist/index.js";
 import { startRedis } from "../../../test/support/redis-server.ts";
 import { codesOf, connect, numbersOf, post, posts } from "./agent.ts";
 
@@ -97,6 +99,26 @@ test("on Redis, a retry on another machine takes over", async () => {
   expect(await other.call("seen_filter", poll)).toMatchObject({ busy: 2, busy_until: held_until });
   expect(await other.call("seen_release", { consumer, owner: poll.owner })).toEqual({ released: 2 });
   expect(attemptsOf(await other.call("seen_filter", poll))).toEqual([2, 2]);
+});
+
+test("giving back keeps the steps that a program has done, also without the queue", async () => {
+  const { call, write, path } = await connect();
+  write("seen.config.json", { queue: false });
+  const tracker = createTracker({ backend: jsonl({ dir: path(".state") }), queue: false, onWarning() {} });
+  onTestFinished(() => tracker.close());
+  let mails = 0;
+  const stop = new AbortController();
+  const mailThenWait = async (_item, { step }) => {
+    await step("mail", () => ++mails);
+    setTimeout(() => stop.abort(), 50);
+    throw new RetryLater("1s");
+  };
+  await tracker.process(consumer, posts(1), mailThenWait, { signal: stop.signal });
+  await sleep(1100);
+  const { batch } = await call("seen_filter", { consumer, items: posts(1), claim });
+  expect(await call("seen_release", { batch })).toEqual({ released: 1 });
+  const { done } = await tracker.process(consumer, posts(1), (_item, { step }) => step("mail", () => ++mails));
+  expect([done.length, mails]).toEqual([1, 1]);
 });
 
 test("one owner's calls and pages never list an item twice, and are freed together", async () => {

@@ -25,7 +25,8 @@ export async function openLeases(ledger: Ledger, items?: readonly Listing[]): Pr
 
 function letGo(draft: Draft, { name, head }: PendingRow, wasTried: boolean): void {
   const attempts = wasTried ? head.attempts : head.attempts - 1;
-  if (attempts === 0 && rowKindOf(name) === "claimed") draft.dropRow(name);
+  const hasProgress = attempts > 0 || head.steps || head.busy;
+  if (!hasProgress && rowKindOf(name) === "claimed") draft.dropRow(name);
   else draft.setRow(name, { ...head, attempts, reason: attempts > 0 ? head.reason : undefined, lease: undefined });
 }
 
