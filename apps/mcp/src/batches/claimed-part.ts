@@ -1,4 +1,4 @@
-import type { Listing } from "@seen/core";
+import type { Duration, Listing } from "@seen/core";
 import {
   type Consumer,
   type Held,
@@ -23,7 +23,7 @@ export interface Claiming {
   readonly service: Consumer;
   readonly listings: readonly Listing[];
   readonly poll: Poll;
-  readonly lease: string;
+  readonly lease: Duration;
   readonly holder: Holder;
   readonly limit: number | undefined;
 }
@@ -128,7 +128,7 @@ export async function claimFirstPart<Saved>(claiming: Claiming, save: Save<Saved
 
 export async function claimNextPart(service: Consumer, batch: Batch, save: Save<void>): Promise<void> {
   const { tally, claim } = batch.head;
-  const lease = claim?.lease as string;
+  const lease = claim?.lease as Duration;
   const given = new Set(claim?.given);
   const owner = leaseNameOf({ batch: batch.name, owner: claim?.owner });
   const terms = { ...onePage(service, given, batch.unclaimed), lease, owner, reach: claim?.reach, preview: 1 };

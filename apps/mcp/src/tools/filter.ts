@@ -1,5 +1,5 @@
 import { SeenError } from "@seen/core";
-import { messageOf, parseDuration, settingsSchema } from "@seen/core/app";
+import { messageOf, parseDuration, serviceOf, settingsSchema } from "@seen/core/app";
 import * as z from "zod";
 import type { Batch, Part } from "../batches/batch.ts";
 import { BatchFolder, LIFETIME, newBatchName } from "../batches/batch-folder.ts";
@@ -49,7 +49,7 @@ async function newBatch(
     claimFirstPart({ ...claiming, limit, holder: { batch: name, owner } }, save);
 
   if (lease !== undefined && Object.keys(source).length === 0) {
-    const service = await call.project.tracker.service(consumer);
+    const service = await serviceOf(call.project.tracker, consumer);
     if (service.settings.queue === false) throw refusal("Nothing is pending under `queue: false`. Pass items or file.");
     return { batch: await claim({ service, listings: [], poll: {}, lease }) };
   }
@@ -91,7 +91,7 @@ async function laterPage(
   if (folder.isReleased(batch.name))
     throw refusal("This batch was released. Call seen_filter again, without `cursor`.");
   if (place.after === batch.size && batch.unclaimed > 0) {
-    const service = await call.project.tracker.service(batch.head.consumer);
+    const service = await serviceOf(call.project.tracker, batch.head.consumer);
     await claimNextPart(service, batch, (part) => folder.extend(batch, part));
   }
   return pageOf(batch, place.after);

@@ -1,5 +1,5 @@
 import { SeenError } from "@seen/core";
-import { endLeases } from "@seen/core/app";
+import { endLeases, serviceOf } from "@seen/core/app";
 import * as z from "zod";
 import { BatchFolder } from "../batches/batch-folder.ts";
 import { holderOf, owner } from "../batches/holder.ts";
@@ -9,7 +9,7 @@ async function releaseBatch(name: string, wasTried: boolean, { project }: Call):
   const folder = new BatchFolder(project.stateDir);
   const { consumer, claim } = folder.load(name).head;
   if (!claim) return 0;
-  const service = await project.tracker.service(consumer);
+  const service = await serviceOf(project.tracker, consumer);
   if (service.settings.delivery === "at-most-once") {
     const problem = "Under at-most-once the listed items are recorded already, so they cannot be given back";
     throw new SeenError("invalid_input", `${problem}. seen_forget makes them new again.`);
@@ -20,7 +20,7 @@ async function releaseBatch(name: string, wasTried: boolean, { project }: Call):
 
 /** Nobody knows how far the run had come, so its attempt stands. */
 async function releaseOwner(consumer: string, name: string, { project }: Call): Promise<number> {
-  const { ledger } = await project.tracker.service(consumer);
+  const { ledger } = await serviceOf(project.tracker, consumer);
   const ended = await endLeases(ledger, (lease) => holderOf(lease)?.owner === name, { wasTried: true });
   const folder = new BatchFolder(project.stateDir);
   for (const batch of new Set(ended.flatMap((lease) => holderOf(lease.owner)?.batch ?? []))) folder.noteReleased(batch);
