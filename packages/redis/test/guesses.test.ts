@@ -12,15 +12,17 @@ async function warm() {
   const store = await storeOn(db);
   await write(store, {});
   await store.read(QUERY);
+  // A new connection sends each script whole the first time.
+  const scripts = async () => (await callsOf(db, "evalsha")) + (await callsOf(db, "eval"));
   async function guessing(decide, expected = EMPTY, on = store) {
     const snapshots = [];
-    const before = await callsOf(db, "evalsha");
+    const before = await scripts();
     await on.update(
       QUERY,
       (snapshot) => snapshots.push(snapshot) && decide(snapshot),
       () => expected,
     );
-    return { snapshots, trips: (await callsOf(db, "evalsha")) - before };
+    return { snapshots, trips: (await scripts()) - before };
   }
   return { db, store, guessing };
 }
