@@ -6,9 +6,8 @@ it("on a simulated Windows, run starts a .cmd file through cmd.exe and keeps the
   const box = sandbox({ NODE_OPTIONS: "--require ./windows.cjs", comspec: "./cmd.exe" });
   // The file lock is this machine's own, whatever platform is claimed.
   const pretend = `
-    const Module = require("node:module");
-    const [load, own] = [Module._load, process.platform];
-    Module._load = (name, ...rest) => load(name.replace("lock/win32", "lock/" + own), ...rest);
+    const [open, own] = [process.dlopen, process.platform];
+    process.dlopen = (module, path) => open(module, path.replace("lock/win32", "lock/" + own));
     Object.defineProperty(process, "platform", { value: "win32" });`;
   writeFileSync(box.path("windows.cjs"), pretend);
   writeFileSync(box.path("cmd.exe"), '#!/bin/sh\nprintf "%s\\n" "$*" "$(cat)" > called\n', { mode: 0o755 });
