@@ -86,10 +86,10 @@ async def test_cancelling_a_call_cancels_its_handlers_and_frees_their_items(seen
 @with_tracker
 async def test_cancelling_at_any_point_leaves_nothing_held(seen):
     async def digest(items):
-        async with seen.claim("c", items):
+        async with seen.claim("c", items, backoff="0s"):
             await asyncio.Event().wait()
 
-    process = functools.partial(seen.process, "c", handler=lambda item: asyncio.sleep(0.001))
+    process = functools.partial(seen.process, "c", backoff="0s", handler=lambda item: asyncio.sleep(0.001))
     for turn in range(40):
         call = asyncio.create_task([digest, process][turn % 2]([f"{turn}-a", f"{turn}-b"]))
         await asyncio.sleep(turn / 5000)

@@ -111,7 +111,7 @@ def test_the_typed_settings_are_the_commands():
     roles = {"key", "url", "id", "title", "content", "date", "media", "no_id", "no_date"}
     names = {flag.replace("-", "_") for flag in flags}
     names = {name for name in names if not name.startswith(("same_story_", "story_"))} - roles
-    assert names - {"state_dir", "backend"} == set(_options.Settings.__annotations__) - {"fields"}
+    assert names - {"state_dir", "backend", "gone"} == set(_options.Settings.__annotations__) - {"fields"}
 
 
 def test_a_duration_may_be_a_timedelta():

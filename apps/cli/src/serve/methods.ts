@@ -53,11 +53,9 @@ async function processItems(call: Call, host: Host, polls: boolean): Promise<obj
   const handle = handlerFor(call, host);
   const options = { signal: call.controller.signal, ...optionsOf(call) };
   const handler = (item: object, context: HandlerContext): Promise<unknown> => handle(context, item);
-  const processing = polls
-    ? host.tracker.process(call.consumer, await itemsOf(call, host), handler, options)
-    : host.tracker.processPending(call.consumer, handler, options);
-  // A `fan_out` that the client has cancelled may still be waiting out a pause.
-  const result = await processing.finally(() => call.controller.abort());
+  const result = polls
+    ? await host.tracker.process(call.consumer, await itemsOf(call, host), handler, options)
+    : await host.tracker.processPending(call.consumer, handler, options);
   // The client did not ask for this end, so a list of what was done until then must not pass for the whole.
   if (call.isAbandoned) throw call.controller.signal.reason;
   const failed = result.failed.map(({ item, error }) => ({ item, error: call.describe(error, true) }));
@@ -81,6 +79,7 @@ async function once(call: Call, host: Host): Promise<object> {
     }
   };
   const options = { signal: interruption.signal, ...optionsOf(call) };
+  // At the end too, as a `fan_out` that the client has cancelled may still be waiting out a pause.
   const { value, repeated } = await host.tracker
     .once(call.consumer, call.params.key as string, act, options)
     .finally(interrupt);
