@@ -7,6 +7,7 @@ Usage: MAIL_API_URL=… mail_worker.py, with `seen enqueue mail events.jsonl` or
 import os
 import signal
 import threading
+import time
 
 import requests
 from seen_tracker import Context, Tracker
@@ -23,7 +24,7 @@ def main() -> None:
     with Tracker() as seen:
         while not stop.is_set():
             seen.process_pending("mail", mail, concurrency=4, stop=stop)
-            stop.wait(5)
+            time.sleep(1)
 
 
 if __name__ == "__main__":

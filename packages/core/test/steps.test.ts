@@ -196,7 +196,7 @@ describe("last", () => {
 
 test("a fanOut that its handler has left behind waits out no pause once the call has ended", async () => {
   const { seen } = tracked();
-  let left;
+  let left: unknown;
   await seen.process("c", version("1"), (_item, { fanOut }) => {
     left = fanOut(["chat"], () => raise(new RetryLater("29s"))).catch((error) => error.message);
   });
