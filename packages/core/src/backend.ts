@@ -11,6 +11,7 @@ export {
   splitFingerprints,
 } from "./identity/fingerprint.ts";
 export type { Entry } from "./identity/record.ts";
+export { joinHeads } from "./rows/steps.ts";
 export { CONSUMER_NAME } from "./settings.ts";
 export * from "./store/backend.ts";
 export * from "./store/by-comparing.ts";

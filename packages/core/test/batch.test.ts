@@ -147,7 +147,7 @@ test("a closed tracker's claims throw, and disposing releases a claim and closes
 
 test("a repeat of an item that failed is not reported as already seen", async () => {
   const items = [post("a"), post("a?utm_source=x"), post("b"), post("b/")];
-  const result = await tracked().seen.process("c", items, ({ url }) => url === items[0].url && fail());
+  const result = await tracked().seen.process("c", items, ({ url }) => url !== items[0].url || fail());
   expect(result).toMatchObject({
     failed: [{ item: items[0] }],
     deferred: [items[1]],

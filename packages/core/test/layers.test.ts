@@ -58,7 +58,7 @@ test("no files import each other in a circle", () => {
 test("the entries export what their docs name", async () => {
   const docs = (page) => readFileSync(join(SRC, "../../../docs", page), "utf8");
   const main = Object.keys(await import("../src/index.ts")).sort();
-  expect(main).toEqual(["SeenError", "createTracker", "memory"]);
+  expect(main).toEqual(["GiveUp", "RetryLater", "SeenError", "createTracker", "isGone", "memory"]);
   expect(main.filter((name) => !docs("library.md").includes(name))).toEqual([]);
   const forBackends = Object.keys(await import("../src/backend.ts"));
   expect(forBackends.filter((name) => !docs("writing-a-backend.md").includes(`\`${name}`))).toEqual([]);

@@ -42,7 +42,7 @@ describe("an item's versions", () => {
     const runs = [];
     for (const content of ["bad", "good", "good"]) {
       const tried = [];
-      await seen.process("c", stock(content), (item) => tried.push(item.content) && item.content === "bad" && fail(), {
+      await seen.process("c", stock(content), (item) => tried.push(item.content) && item.content !== "bad", {
         limit: 1,
       });
       runs.push(tried.join());

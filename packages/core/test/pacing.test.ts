@@ -29,7 +29,7 @@ describe("pacing", () => {
     let stuck: AbortSignal;
     const handler = ({ key }, { signal }) => {
       stuck ??= signal;
-      return key === "a" && new Promise(() => {});
+      return key !== "a" || new Promise(() => {});
     };
     const run = tracked().seen.process("c", keyed("a", "b"), handler, { timeout: "5s" });
     await vi.advanceTimersByTimeAsync(5000);

@@ -81,7 +81,7 @@ describe("versions of one item in a batch", () => {
     const { seen } = tracked();
     await seen.markSurfaced("c", post("show", { id: 1 }));
     const batch = [post("show", { id: 2 }), ...["A", "B"].map((content) => post("show", { id: 1, content }))];
-    const result = await seen.process("c", batch, ({ id }) => id === 2 && Promise.reject(new Error("no")));
+    const result = await seen.process("c", batch, ({ id }) => id !== 2 || Promise.reject(new Error("no")));
     expect(result.done).toEqual([batch[2]]);
     expect(await seen.isNew("c", batch[2])).toBe(false);
   });
@@ -121,24 +121,20 @@ test("different items never share an idempotency key", async () => {
 });
 
 describe("an abort", () => {
-  test("tells the running handlers, records those that finish, and defers the rest", async () => {
+  test("lets the running handlers finish undisturbed, records them, and defers the rest", async () => {
     const { seen } = tracked();
     const controller = new AbortController();
     const handler = async ({ url }, { signal }) => {
       if (url === post("b").url) return controller.abort("stop");
-      await once(signal, "abort");
-      throw signal.reason;
+      await once(controller.signal, "abort");
+      signal.throwIfAborted();
     };
     const result = await seen.process("c", posts("a", "b", "c"), handler, {
       concurrency: 2,
       signal: controller.signal,
     });
-    expect(result).toMatchObject({
-      failed: [{ item: post("a"), error: "stop" }],
-      done: posts("b"),
-      deferred: posts("c"),
-    });
-    expect((await seen.claim("c", posts("a", "b", "c"))).new).toEqual(posts("a", "c"));
+    expect(result).toMatchObject({ failed: [], done: posts("a", "b"), deferred: posts("c") });
+    expect((await seen.claim("c", posts("a", "b", "c"))).new).toEqual(posts("c"));
   });
 
   test("before the start claims nothing, and loses nothing", async () => {

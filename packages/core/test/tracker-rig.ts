@@ -67,6 +67,6 @@ export const reasons = async (seen) =>
 /** The keys that a run acts on, in order. */
 export async function acted(seen, items, options?, failing = []) {
   const keys = [];
-  await seen.process("c", items, ({ key }) => keys.push(key) && failing.includes(key) && fail(), options);
+  await seen.process("c", items, ({ key }) => keys.push(key) && (!failing.includes(key) || fail()), options);
   return keys.join("");
 }

@@ -1,5 +1,5 @@
 import { statSync, writeSync } from "node:fs";
-import type { Page, RowValue, Snapshot } from "@seen/core/backend";
+import { isRowName, joinHeads, type Page, type RowValue, type Snapshot } from "@seen/core/backend";
 import { linesAt, readRange, type Span, signatureOf, withFile } from "./read-files.ts";
 import { bodyOf, eraseRow, formatRowLine, textOf } from "./row-line.ts";
 import type { Place } from "./row-places.ts";
@@ -110,7 +110,16 @@ export class TableFile {
     return { rows: places.map(({ name, rank }, at) => ({ name, rank, text: texts[at] as string })), more };
   }
 
+  /** Each of two merged branches may have done a step of one row. */
   #textsAt(places: readonly Place[]): string[] {
+    return this.#storedAt(places).map((text, at) => {
+      const { name } = places[at] as Place;
+      const versions = this.#lines.places.of(name);
+      return versions.length > 1 && isRowName(name) ? joinHeads(this.#storedAt(versions)) : text;
+    });
+  }
+
+  #storedAt(places: readonly Place[]): string[] {
     const heads = places.map(({ start, length, bodyBytes }) => ({ start, length: length - bodyBytes }));
     return linesAt(this.#path, heads).map((head, at) => textOf(head, (places[at] as Place).textLength));
   }

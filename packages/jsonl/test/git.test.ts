@@ -112,3 +112,45 @@ test("a run that finishes its items leaves the queue's file as it was, beside an
   expect(done).toEqual(keys(5));
   expect(git("status", "--porcelain", store.pending)).toBe("");
 });
+
+/** Sends an item to three destinations, of which only these work. Gives those that it reached. */
+async function sendTo(seen, ...working) {
+  const reached = [];
+  await seen.process("job", ["post"], (_item, { fanOut }) =>
+    fanOut(["mail", "chat", "pager"], (to) => working.includes(to) && reached.push(to)),
+  );
+  return reached;
+}
+
+test("a clone repeats no step", async () => {
+  const { store, seen, git, commit } = await repository();
+  await commit(sendTo(seen, "mail"));
+  const clone = folder();
+  git("clone", store.root, clone.root);
+  expect(await sendTo(clone.open(), "mail", "chat", "pager")).toEqual(["chat", "pager"]);
+});
+
+test("a merge keeps the steps of both branches, through a further failure too", async () => {
+  const { store, seen, git, commit } = await repository();
+  await commit(sendTo(seen));
+  git("branch", "other");
+  for (const [branch, to] of Object.entries({ other: "mail", main: "chat" })) {
+    git("checkout", branch);
+    await commit(sendTo(seen, to));
+  }
+  git("merge", "other");
+  expect((await seen.pending("job"))[0].steps.sort()).toEqual(["chat", "mail"]);
+  expect(await sendTo(seen, "mail", "chat")).toEqual([]);
+  expect(await sendTo(store.open(), "mail", "chat", "pager")).toEqual(["pager"]);
+});
+
+test("a run that finds its items resting changes no tracked file, in a fresh checkout too", async () => {
+  const { store, seen, git, commit } = await repository();
+  const items = ["refused", "also refused"];
+  for (let run = 0; run < 3; run++) await commit(seen.process("job", items, () => false));
+  git("clean", "-xfd");
+  const again = store.open();
+  expect((await again.process("job", items, () => {})).deferred).toEqual(items);
+  await again.close();
+  expect(git("status", "--porcelain")).toBe("");
+});

@@ -36,6 +36,7 @@ export class Holding<T> {
     });
     const held = await run.session.turn([], terms.limit ?? Number.POSITIVE_INFINITY);
     const next = terms.preview ? await run.session.preview(terms.preview) : [];
+    await run.session.skipExpired();
     // Reported as it will be once they are committed.
     for (const { versions } of held)
       for (const owed of versions) run.onFate(owed, owed === (versions.at(-1) as Owed<T>) ? "done" : "already_seen");

@@ -4,10 +4,13 @@ import { messageOf } from "../errors.ts";
 import { mergedJson } from "../identity/json.ts";
 import { metadataJson } from "../identity/values.ts";
 import type { Setup } from "../store/guarded-store.ts";
+import { Begun } from "./begun.ts";
+import { Deadline } from "./deadline.ts";
 import type { Ending, Held } from "./held.ts";
 import type { Last } from "./last.ts";
-import { LONGEST_TIMER, type Work } from "./renewal.ts";
+import type { Work } from "./renewal.ts";
 import { checkReply, setbackOf } from "./replies.ts";
+import { discardBodies } from "./responses.ts";
 import { Steps, type Surroundings } from "./steps.ts";
 import type { RunOptions } from "./terms.ts";
 
@@ -18,8 +21,10 @@ export class Job<T> {
   readonly last: Last | undefined;
   /** As JSON, to store with the items' records. */
   metadata: string | undefined;
+  deadline: Deadline | undefined;
   readonly #work: Work<Held<T>>;
   readonly #around: Surroundings;
+  #begun: Begun | undefined;
 
   constructor(work: Work<Held<T>>, around: Surroundings, last: Last | undefined) {
     this.held = work.held;
@@ -34,7 +39,25 @@ export class Job<T> {
   }
 
   get steps(): Steps<T> {
-    return new Steps(this.#work, this.#around);
+    return new Steps(this.#work, this.#around, this.deadline);
+  }
+
+  /** The job does not end before this does, and fails with it unless the handler has caught that. */
+  waitFor<Value>(step: Promise<Value>): Promise<Value> {
+    this.#begun ??= new Begun();
+    return this.#begun.add(step);
+  }
+
+  async perform(handler: (job: Job<T>) => unknown): Promise<void> {
+    let missed: Awaited<ReturnType<Begun["ended"]>>;
+    try {
+      const reply = await handler(this);
+      discardBodies(reply);
+      checkReply(reply);
+    } finally {
+      if (this.#begun) missed = await this.#begun.ended();
+    }
+    if (missed) throw missed.error;
   }
 
   record(more: unknown): void {
@@ -61,7 +84,6 @@ export async function attempt<T>(
 ): Promise<Ending<T>[]> {
   const { terms } = around;
   const job = new Job(work, around, last);
-  let timer: NodeJS.Timeout | undefined;
   const deadline = (timeout: string): Promise<never> =>
     new Promise((_, reject) => {
       const expire = (): void => {
@@ -69,16 +91,16 @@ export async function attempt<T>(
         if (!terms.patient) reject(error);
         work.controller.abort(error);
       };
-      timer = setTimeout(expire, Math.min(parseDuration(timeout), LONGEST_TIMER));
+      job.deadline = new Deadline(parseDuration(timeout), expire);
     });
   let running: Promise<unknown> | undefined;
   try {
     if (terms.interrupt?.aborted) work.controller.abort(terms.interrupt.reason);
-    if (terms.timeout === undefined) checkReply(await handler(job));
+    if (terms.timeout === undefined) await job.perform(handler);
     else {
       const expiry = deadline(terms.timeout);
-      running = (async () => handler(job))();
-      checkReply(await Promise.race([expiry, running]));
+      running = job.perform(handler);
+      await Promise.race([expiry, running]);
     }
     if (last) for (const held of work.held) carryOver(held, last);
     return work.held.map((held) => ({ held, how: "done", metadata: job.metadata }));
@@ -90,7 +112,7 @@ export async function attempt<T>(
       setback.how === "failed" && !setback.isFinal && (terms.signal?.aborted || terms.interrupt?.aborted);
     return work.held.map((held) => ({ held, ...setback, how: isStopped ? "interrupted" : setback.how, lingering }));
   } finally {
-    clearTimeout(timer);
+    job.deadline?.cancel();
   }
 }
 

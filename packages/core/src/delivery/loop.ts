@@ -71,9 +71,16 @@ export class Loop<T> {
       if (taken.length + this.#ended.length > 0) continue;
       const hasNext = isPausing && this.#mayStart && (await this.#hasNext());
       if (this.#ended.length > 0) continue;
-      if (this.#running === 0 && !hasNext) return;
+      if (this.#running === 0 && !hasNext) return this.#finish();
       await this.#sleep(hasNext);
     }
+  }
+
+  async #finish(): Promise<void> {
+    if (this.fault || this.#terms.signal?.aborted) return;
+    await this.#run.session.skipExpired().catch((error) => {
+      this.fault = { error };
+    });
   }
 
   get #isStopped(): boolean {
@@ -160,11 +167,17 @@ export class Loop<T> {
       this.fault ??= { error };
       return work.held.map((held) => ({ held, how: this.#around.holder.recordFirst ? "failed" : "unstarted", error }));
     }
+    const { recordFirst } = this.#around.holder;
+    // Another handler may have met a busy receiver while this one's item was being claimed.
+    if (pauses.holds(undefined) && !(await pauses.waitOut(undefined, work.controller.signal)) && !recordFirst)
+      return work.held.map((held) => ({ held, how: "unstarted" }));
     for (;;) {
       const endings = await attempt(work, this.#handler, this.#around, last);
       const ending = endings[0] as Ending<T>;
       if (ending.how !== "postponed" || ending.error instanceof DestinationsBusy) {
-        pauses.end(undefined);
+        // Each further item would be recorded, and never sent to the destination that is busy.
+        if (recordFirst && ending.how === "postponed") pauses.close(undefined);
+        else pauses.end(undefined);
         return endings;
       }
       pauses.begin(undefined, ending.wait ?? 0);

@@ -18,6 +18,7 @@ import { Leases } from "./leases.ts";
 import { Pauses } from "./pauses.ts";
 import { notRecorded } from "./process.ts";
 import { checkReply } from "./replies.ts";
+import { discardBodies, failedResponse } from "./responses.ts";
 import { keptFormOf } from "./steps.ts";
 import { claimantOf, type RunOptions } from "./terms.ts";
 
@@ -55,7 +56,8 @@ function claimKey(
 ): Claimed<unknown> | { draft: Draft; done: Verdict } | "busy" | "reused" {
   const verdict = draft.judge().verdict(listing);
   const payload = listing.hashes.content;
-  if (payload && verdict.live.some(({ content }) => content && content !== payload)) return "reused";
+  if (payload && [...verdict.live, ...verdict.claims].some(({ content }) => content && content !== payload))
+    return "reused";
   const pending = pendingListed(verdict);
   if (!pending && !isFresh(verdict)) return { draft, done: verdict };
   const row = pending && draft.row(pending.fingerprint);
@@ -104,6 +106,8 @@ export async function once<Value>(
   let value: Value | undefined;
   const handler = async (job: Job<unknown>): Promise<void> => {
     value = await act(job);
+    // A good one is the caller's to read.
+    if (failedResponse(value)) discardBodies(value);
     checkReply(value, true);
   };
   const interrupt = options.interrupt ?? options.signal;

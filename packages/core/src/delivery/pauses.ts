@@ -32,6 +32,10 @@ export class Pauses {
     this.#pauses.set(receiver, { until: Math.max(now + wait, before?.until ?? 0), count, isClosed });
   }
 
+  close(receiver: Receiver): void {
+    this.#pauses.set(receiver, { until: 0, count: 0, isClosed: true });
+  }
+
   /** It has answered something else. */
   end(receiver: Receiver): void {
     if (this.#pauses.has(receiver) && !this.holds(receiver)) this.#pauses.delete(receiver);

@@ -33,8 +33,11 @@ export function waitAskedBy(error: unknown): number | undefined {
 /** Throws if what a sender has returned says that it failed. Where it is a `result`, `false` does not. */
 export function checkReply(value: unknown, isResult = false): void {
   if (value === false && !isResult) throw new Error("the handler returned false");
-  const failure = failedResponse(value);
-  if (failure) throw failure;
+  // A sender may give several responses, as from `Promise.all`.
+  for (const reply of Array.isArray(value) && !isResult ? value : [value]) {
+    const failure = failedResponse(reply);
+    if (failure) throw failure;
+  }
 }
 
 export function setbackOf(error: unknown): Setback {

@@ -1,3 +1,4 @@
+import type { Readable } from "node:stream";
 import { DAY, MINUTE } from "../duration.ts";
 import { faithfulJson } from "../identity/json.ts";
 
@@ -7,7 +8,7 @@ interface Shape {
   readonly status?: unknown;
   readonly statusCode?: unknown;
   readonly ok?: unknown;
-  readonly headers?: { get?(name: string): unknown; "retry-after"?: unknown };
+  readonly headers?: { get?(name: string): unknown };
 }
 
 function statusOf({ status, statusCode }: Shape): number | undefined {
@@ -30,14 +31,29 @@ export function failedResponse(response: unknown): Error | undefined {
   return Object.assign(new Error(`HTTP ${status}`), { response });
 }
 
+type Body = Partial<Pick<Readable, "readableFlowing" | "on"> & Pick<ReadableStream, "locked" | "cancel">>;
+
+/** A body that nobody reads holds its connection, which keeps the process alive. */
+export function discardBodies(reply: unknown): void {
+  for (const response of Array.isArray(reply) ? reply : [reply]) {
+    if (responseStatus(response) === undefined) continue;
+    for (const body of [response, response.body] as (Body | undefined)[]) {
+      if (body?.locked === false) body.cancel?.().catch(() => {});
+      else if (body?.readableFlowing === null) body.on?.("error", () => {}).resume();
+    }
+  }
+}
+
+function retryAfterIn({ headers }: Shape): unknown {
+  if (typeof headers?.get === "function") return headers.get("retry-after");
+  return Object.entries(headers ?? {}).find(([name]) => name.toLowerCase() === "retry-after")?.[1];
+}
+
 /** The wait in milliseconds, if this error is about a 429. */
 export function rateLimitIn(error: unknown): number | undefined {
   const response: Shape = Object(Object(error).response ?? error);
   if (statusOf(response) !== 429) return undefined;
-  const { headers } = response;
-  const text = String(
-    (typeof headers?.get === "function" ? headers.get("retry-after") : headers?.["retry-after"]) ?? "",
-  );
+  const text = String(retryAfterIn(response) ?? "");
   const isDate = /[a-z]{3}/i.test(text);
   const wait = isDate ? Math.max(Date.parse(text) - Date.now(), 0) : Number.parseFloat(text) * 1000;
   // A wrong header must not hide an item for good.

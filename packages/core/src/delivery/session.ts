@@ -1,7 +1,8 @@
 import { type ConsumerState, upkeep } from "../batch/consumer-state.ts";
 import type { Listing } from "../identity/listing.ts";
-import { askFor, giveUp, type Refusal } from "../outbox/moves.ts";
+import { askFor, expire, giveUp, type Refusal } from "../outbox/moves.ts";
 import type { Owed } from "../outbox/queue.ts";
+import { hasExpired } from "../outbox/rest.ts";
 import { isHeld } from "../rows/head.ts";
 import type { Ask } from "../store/ask.ts";
 import type { Draft } from "../store/draft.ts";
@@ -86,6 +87,27 @@ export class Session<T> {
     return items.slice(0, count);
   }
 
+  /** Those that a limit or a busy receiver has kept the run from, which would otherwise pile up. It ends the taking. */
+  async skipExpired(): Promise<void> {
+    const { ledger } = this.#state;
+    const { schedule, terms, onFate } = this.#options;
+    const { holder } = this.leases;
+    const isOld = ({ row, verdict }: Owed): boolean =>
+      !verdict && row !== undefined && hasExpired(row.head, ledger.setup.now(), holder);
+    while (Number.isFinite(holder.expireAfter)) {
+      const offer = await schedule.next(ledger.store.raw.batchSize);
+      if (offer.length === 0) return;
+      const old = offer.flat().filter(isOld);
+      if (old.length === 0) continue;
+      const decide = (draft: Draft): Owed<T>[] => old.filter((owed) => expire(draft, owed, holder));
+      for (const owed of await ledger.update(askFor(old), decide, terms.dryRun)) {
+        this.#expired++;
+        schedule.clear(owed);
+        onFate(owed, "skipped");
+      }
+    }
+  }
+
   hold(claims: readonly Claimed<T>[]): Held<T> {
     const held = heldOf(claims);
     this.leases.held.add(held);
@@ -117,7 +139,7 @@ export class Session<T> {
     const { holder, held } = this.leases;
     const stored = endings.filter((ending) => needsStoring(ending, holder));
     const overtaken = stored.flatMap(({ how, held }) =>
-      how === "done" ? schedule.overtakenBy(held.versions[0] as Owed<T>) : [],
+      schedule.overtakenBy(held.versions[0] as Owed<T>).filter((earlier) => how === "done" || isAhead(held, earlier)),
     );
     const decide = (draft: Draft) => ({
       rows: stored.map((ending) => end(draft, ending, holder)),
@@ -221,6 +243,12 @@ export class Session<T> {
     this.#added ??= [];
     if (this.#state.stories) this.#added.push(...listings);
   }
+}
+
+/** It has reached a destination that has just refused the earlier version, which would undo it if it came later. */
+function isAhead({ steps = [] }: Held<unknown>, { row, triedSteps = [] }: Owed): boolean {
+  const done = new Map(row?.head.steps);
+  return steps.some(([name]) => triedSteps.includes(name) && !done.has(name));
 }
 
 function askOf(endings: readonly Ending<unknown>[], others: readonly Owed[]): Ask {

@@ -5,11 +5,12 @@ import { digestOf } from "../rows/idempotency-key.ts";
 import { mergedSteps, resultIn, resultText, storedName } from "../rows/steps.ts";
 import { withoutUrlSecrets } from "../rows/storable-error.ts";
 import type { Ledger } from "../store/ledger.ts";
+import type { Deadline } from "./deadline.ts";
 import { batchKeyOf, type Held, type Holder } from "./held.ts";
 import type { Pauses } from "./pauses.ts";
 import { leaseLost, type Work } from "./renewal.ts";
 import { checkReply, GiveUp, isGiveUp, RetryLater, waitAskedBy } from "./replies.ts";
-import { responseStatus } from "./responses.ts";
+import { discardBodies, responseStatus } from "./responses.ts";
 
 /** One call of a step's function. */
 export interface StepCall<T> {
@@ -40,8 +41,10 @@ const resultOf = ({ steps }: Held<unknown>, name: string): string | undefined =>
 export class Steps<T> {
   readonly #work: Work<Held<T>>;
   readonly #around: Surroundings;
+  readonly #deadline: Deadline | undefined;
 
-  constructor(work: Work<Held<T>>, around: Surroundings) {
+  constructor(work: Work<Held<T>>, around: Surroundings, deadline?: Deadline) {
+    this.#deadline = deadline;
     this.#work = work;
     this.#around = around;
   }
@@ -51,7 +54,10 @@ export class Steps<T> {
     const held = this.#lacking(name);
     if (held.length === 0) return resultIn(resultOf(this.#work.held[0] as Held<T>, name) as string);
     this.#work.controller.signal.throwIfAborted();
+    for (const owed of held.flatMap(({ versions }) => versions))
+      owed.triedSteps = [...(owed.triedSteps ?? []), storedName(name)];
     const value = await act({ held, idempotencyKey: digestOf([batchKeyOf(held), name]) });
+    discardBodies(value);
     checkReply(value, isResult);
     const result = keptFormOf(value);
     await this.#keep(held, name, result);
@@ -80,8 +86,12 @@ export class Steps<T> {
         else pauses.begin(name, wait);
       }
     };
+    const waitOut = (name: string): Promise<boolean> => {
+      const waiting = pauses.waitOut(name, signal);
+      return this.#deadline?.excluding(waiting) ?? waiting;
+    };
     for (const name of new Set(names)) if (!pauses.holds(name) || this.#lacking(name).length === 0) await send(name);
-    for (const name of names) while (isOpen(name) && (await pauses.waitOut(name, signal))) await send(name);
+    for (const name of names) while (isOpen(name) && (await waitOut(name))) await send(name);
 
     const busy = names.filter(isOpen);
     const problems = [...failures].map(([name, error]) => `${withoutUrlSecrets(name)}: ${messageOf(error)}`);

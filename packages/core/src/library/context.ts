@@ -94,8 +94,8 @@ export function contextOf<T>(job: Job<T>): HandlerContext<T> {
       return job.signal;
     },
     record: job.record.bind(job),
-    step: step.bind(undefined, job) as HandlerContext["step"],
-    fanOut: fanOut.bind(undefined, job) as HandlerContext["fanOut"],
+    step: ((name, act) => job.waitFor(step(job, name, act))) as HandlerContext["step"],
+    fanOut: ((names, send) => job.waitFor(fanOut(job, names, send))) as HandlerContext["fanOut"],
   };
   const last = job.last && { last: { steps: resultsIn(job.last.steps), metadata: job.last.metadata } };
   return Object.assign(context, attemptOf(job.held[0] as Held<T>), last);

@@ -64,15 +64,21 @@ export function claim(draft: Draft, owed: Owed, claimant: Claimant, again = fals
   if (head.lease?.owner !== claimant.owner && isBusy(draft, row)) return "busy";
   if (again) return draft.setRow(name, claimed(draft, head, claimant, Math.max(head.attempts, 1)));
   if (head.reason === "given_up") return "given_up";
-  if (hasExpired(head, draft.now, claimant)) {
-    recordSkipped(draft, owed.listing, row, "expired");
-    return "skipped";
-  }
+  if (expire(draft, owed, claimant)) return "skipped";
   // Another run has had it since this one read its row.
   if (head.next_try !== owed.row?.head.next_try && isResting(head, draft.now, claimant)) return "busy";
   if (head.attempts < claimant.maxAttempts) return draft.setRow(name, claimed(draft, head, claimant));
   draft.setRow(name, { ...head, reason: "given_up", lease: undefined });
   return "given_up";
+}
+
+/** Skips a version that has waited for longer than `expireAfter`. Gives whether it did. */
+export function expire(draft: Draft, { listing, row: last }: Owed, claimant: Claimant): boolean {
+  const row = last && draft.row(last.name, last);
+  if (!row || !hasExpired(row.head, draft.now, claimant) || row.head.reason === "given_up") return false;
+  if (row.head.lease?.owner !== claimant.owner && isBusy(draft, row)) return false;
+  recordSkipped(draft, listing, row, "expired");
+  return true;
 }
 
 /** It gets a row only now, and one that keeps no item: its source is to bring it again. */

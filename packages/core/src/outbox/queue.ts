@@ -24,6 +24,8 @@ export interface Owed<T = unknown> {
   readonly verdict?: Verdict | undefined;
   /** Only for one that is not queued: what an earlier attempt at its item has left. */
   lastClaim?: Head | undefined;
+  /** The stored names of the steps that this run has tried for it. */
+  triedSteps?: readonly string[];
 }
 
 /** A fresh listing, about to get a row. */

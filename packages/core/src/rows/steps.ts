@@ -1,3 +1,4 @@
+import { parseLine } from "../identity/json.ts";
 import { sha256 } from "./idempotency-key.ts";
 import { keepValue, valueKept } from "./values.ts";
 
@@ -36,6 +37,13 @@ export function resultsIn(steps: KeptSteps): Record<string, unknown> {
 export const mergedSteps = (...all: (KeptSteps | undefined)[]): KeptSteps => [
   ...new Map(all.flatMap((steps) => steps ?? [])),
 ];
+
+/** For a store in which a merge can leave several heads of one row, newest first. That counts, with the steps of all. */
+export function joinHeads(texts: readonly string[]): string {
+  const heads = texts.map((text) => parseLine<{ steps?: unknown }>(text));
+  const steps = mergedSteps(...heads.map((head) => stepsIn(head?.steps)).reverse());
+  return steps.length > 0 ? JSON.stringify({ ...heads[0], steps }) : (texts[0] as string);
+}
 
 /** From a record or a head, which a person may have edited. */
 export const stepsIn = (field: unknown): KeptSteps =>
