@@ -107,7 +107,9 @@ export class Loop<T> {
   }
 
   async #turn(wanted: number): Promise<Held<T>[]> {
-    const { session } = this.#run;
+    const { session, schedule } = this.#run;
+    // Only now, so that no version starts before the record of its predecessor is stored.
+    for (const { how, held } of this.#ended) if (how === "done") for (const owed of held.versions) schedule.clear(owed);
     const endings = this.#ended.length > 0 ? [...this.unstored, ...this.#ended.splice(0)] : [];
     let taken: Held<T>[] = [];
     try {
@@ -191,8 +193,8 @@ export class Loop<T> {
     const { recordFirst, maxAttempts } = session.leases.holder;
     const isLingering = how !== "done" && ending.lingering !== undefined;
     const isRefused = how === "failed" && ending.isFinal === true;
-    const isOver = how === "done" || recordFirst || isRefused || (how === "failed" && held.attempt >= maxAttempts);
-    for (const owed of held.versions) {
+    const isOver = recordFirst || isRefused || (how === "failed" && held.attempt >= maxAttempts);
+    for (const owed of how === "done" ? [] : held.versions) {
       if (isOver && !isLingering) schedule.clear(owed);
       else if (schedule.fail(owed, how === "failed" && !isLingering ? held.attempt : 0)) this.#allowed++;
     }
