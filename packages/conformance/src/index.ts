@@ -9,6 +9,7 @@ import { settingChecks } from "./checks/settings.ts";
 import { shortcutChecks } from "./checks/shortcuts.ts";
 import { sourceChecks } from "./checks/sources.ts";
 import { stateChecks } from "./checks/state.ts";
+import { stepChecks } from "./checks/steps.ts";
 import { storeChecks } from "./checks/store.ts";
 import { tableChecks } from "./checks/tables.ts";
 import { transferChecks } from "./checks/transfer.ts";
@@ -42,6 +43,7 @@ export function conformance({ describe, it, processes = true, ...subject }: Conf
     retention: retentionChecks,
     claims: claimChecks,
     queue: queueChecks,
+    steps: stepChecks,
     inspection: inspectionChecks,
     transfer: transferChecks,
     model: modelChecks,

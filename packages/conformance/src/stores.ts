@@ -57,3 +57,12 @@ export async function rowNamesFor(rig: Rig, items: object[]): Promise<string[]> 
   const rows = await rowsOf(await backend.open(rig.consumer, await rig.context()), "pending");
   return rows.map(({ name }) => name);
 }
+
+/** Unlike a spread, this keeps the methods of a class instance. */
+export function forwarding<T extends object>(target: T, own: Partial<T>): T {
+  const get = (_: unknown, name: string | symbol): unknown => {
+    const value = Reflect.get(own, name) ?? Reflect.get(target, name);
+    return typeof value === "function" ? value.bind(target) : value;
+  };
+  return new Proxy({}, { get }) as T;
+}

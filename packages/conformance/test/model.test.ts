@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { compare } from "../dist/model/compare.js";
 import { randomHistory } from "../dist/model/history.js";
+import { outageChecks } from "../dist/outages/compare.js";
 import { Random } from "../dist/random.js";
 import { Rig } from "../dist/rig.js";
 
@@ -35,3 +36,7 @@ test("its histories have calls with no item, one item and several, with and with
     .map(({ poll, source }) => `${Math.min(poll.length, 2)} ${(poll[0]?.source_id ?? source) !== undefined}`);
   expect(new Set(kinds).size).toBe(6);
 });
+
+test.each([2, 5, 8, 9])("with the seed %i too, outages change nothing that two destinations get", (seed) =>
+  Rig.run({ factory, seed }, outageChecks["nor the flips and leavings that each gets"]),
+);

@@ -80,7 +80,7 @@ describe.concurrent("an outage", () => {
   test("after a handler has acted names the item, which is offered again", async () => {
     const db = await server(DURABLE);
     const seen = await inUse(db.url);
-    const run = seen.process("job", ["a", "b", "c"], (item) => item === "b" && db.kill(), { lease: "5s" });
+    const run = seen.process("job", ["a", "b", "c"], (item) => item !== "b" || db.kill(), { lease: "5s" });
     expect((await failure(run, "record_failed")).partial).toEqual({ done: ["a"], unrecorded: ["b"] });
     await db.start();
     const attempts = [];

@@ -165,7 +165,7 @@ export const claimChecks: Checks = {
     const job = await rig.job();
     const store = await rig.store();
     const lockOut = (): Promise<void> => store.update({}, () => ({ header: NEWER_HEADER }));
-    const run = job.process(pages("a", "b", "c"), ({ url }) => url === page("b").url && lockOut());
+    const run = job.process(pages("a", "b", "c"), ({ url }) => url !== page("b").url || lockOut());
     await assert.rejects(run, { code: "record_failed", partial: { done: pages("a"), unrecorded: pages("b") } });
   },
 };

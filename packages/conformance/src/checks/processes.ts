@@ -104,6 +104,22 @@ export const processChecks: Checks = {
     await job.expectAll(items, "s");
   },
 
+  async "kill -9 in a step repeats only that step, with its key"(rig) {
+    const items = pages("a");
+    const [child] = await rig.start({ do: "die-in-step", items, options: { lease: "200ms" } });
+    await child.reported(2);
+    const job = await rig.job({ now: Date.now });
+    const later: Report[] = [];
+    await eventually("the dead run's lease ends", async () => {
+      const { done } = await job.process(items, (_, { fanOut }) =>
+        fanOut(["mail", "chat", "pager"], (url, { idempotencyKey }) => later.push({ urls: [url], idempotencyKey })),
+      );
+      return done.length > 0;
+    });
+    assert.deepEqual(urlsOf(later), ["chat", "pager"]);
+    assert.deepEqual(later[0], child.reports[1]);
+  },
+
   async "a stalled owner that wakes after its lease is told, and leaves its successor's claim alone"(rig) {
     const item = page("slow");
     const [child] = await rig.start({ do: "stall", items: [item], options: { lease: "150ms" } });

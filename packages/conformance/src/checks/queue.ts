@@ -28,6 +28,8 @@ export const queueChecks: Checks = {
         reason: "failed",
         attempts: 1,
         last_error: FAILURE.message,
+        next_try: undefined,
+        steps: undefined,
         since,
         item,
       },
@@ -60,7 +62,7 @@ export const queueChecks: Checks = {
     for (const list of [pages("bad", "a", "b"), [], [], []]) {
       rig.advance("1h");
       const job = await rig.job();
-      await job.process(list, (item) => handed.push(item) && item.url === page("bad").url && fail(), { limit: 1 });
+      await job.process(list, (item) => handed.push(item) && item.url !== page("bad").url, { limit: 1 });
     }
     assert.deepEqual(handed, pages("bad", "a", "b", "bad"));
     await (await rig.job()).expectPending("bad failed 2");
@@ -105,7 +107,7 @@ export const queueChecks: Checks = {
 
   async "a version that has failed three times gives way to its correction"(rig) {
     const job = await rig.job();
-    const refuseBad = ({ content }: Post): unknown => content === "bad" && fail();
+    const refuseBad = ({ content }: Post): unknown => content !== "bad";
     await job.process([doc("bad")], refuseBad);
     assert.deepEqual((await job.process([doc("good")], refuseBad)).done, []);
     assert.deepEqual((await job.process([doc("good")], refuseBad)).done, [doc("good")]);

@@ -5,6 +5,8 @@ import type { Listed, Reference } from "./reference.ts";
 import { differ } from "./same-item.ts";
 
 const FAILURES_TO_OVERTAKE = 3;
+const FAILURES_TO_REST = 3;
+const [SHORTEST_REST, LONGEST_REST] = [60_000, 6 * 3_600_000];
 
 /** A pending version. */
 interface Debt {
@@ -17,6 +19,8 @@ interface Debt {
   attempts: number;
   isGivenUp: boolean;
   key?: string;
+  firstFailure?: number;
+  restsUntil?: number;
 }
 
 export interface Offer extends Attempt {
@@ -25,6 +29,8 @@ export interface Offer extends Attempt {
 }
 
 const serialOf = ({ listed }: Debt): number => listed.item.serial;
+
+const isFollowed = (debt: Debt, all: readonly Debt[]): boolean => all.some((one) => one.maybeAfter.includes(debt));
 
 /** What the runs have been shown and have not delivered, and the rules by which a call is handed that. */
 export class Owed {
@@ -64,7 +70,12 @@ export class Owed {
         assert.ok(hasHadItsTurn, `${offer.serial} went ahead of ${serialOf(earlier)}`);
       }
       if (merged.length === 0) this.#expectAttempt(debt, offer);
-      for (const one of [...merged, debt]) one.attempts++;
+      for (const one of [...merged, debt]) {
+        // A correction wakes what it corrects, and a version that follows another goes when that has.
+        const isInLine = one.maybeAfter.some((other) => before.includes(other)) || isFollowed(one, before);
+        assert.ok(isInLine || !this.#isResting(one), `${serialOf(one)} was offered while it rests`);
+        this.#countAttempt(one);
+      }
       offered.push(...merged, debt);
       if (offer.succeeds) this.#end([...merged.filter((one) => !left.has(serialOf(one))), debt], false);
     }
@@ -78,7 +89,8 @@ export class Owed {
     assert.ok(first.length <= (step.limit ?? first.length), "more than the limit");
     if (offers.length >= (step.limit ?? Number.POSITIVE_INFINITY)) return;
     for (const debt of must.filter((one) => !one.isGivenUp && !offered.includes(one))) {
-      const mayWait = debt.maybeAfter.some((one) => before.includes(one) && left.has(serialOf(one)));
+      const isBehind = debt.maybeAfter.some((one) => before.includes(one) && left.has(serialOf(one)));
+      const mayWait = isBehind || this.#isResting(debt);
       assert.ok(mayWait, `${serialOf(debt)} is owed and was not offered`);
     }
   }
@@ -106,6 +118,11 @@ export class Owed {
     const listed = pending.map(({ item, status, attempts }) => `${item?.serial} ${status} ${attempts}`);
     const owed = this.#debts.map((debt) => `${serialOf(debt)} ${debt.status} ${debt.attempts}`);
     assert.deepEqual(listed, owed);
+    for (const [at, debt] of this.#debts.entries()) {
+      // A store with a clock of its own may take the rest for over.
+      const { next_try } = pending[at] as Pending;
+      if (next_try) assert.equal(Date.parse(next_try), debt.restsUntil, `${serialOf(debt)} has another rest`);
+    }
   }
 
   /** A call takes its own sources' versions, and what was enqueued if it lists that item or is an empty poll. */
@@ -133,6 +150,18 @@ export class Owed {
     for (const debt of debts.filter((one) => this.#debts.includes(one)))
       this.#model.pay(debt.listed.item, isUnsurfaced);
     this.#debts = this.#debts.filter((debt) => !debts.includes(debt));
+  }
+
+  /** As a failure, since a success ends the debt. */
+  #countAttempt(debt: Debt): void {
+    const { now } = this.#model;
+    debt.firstFailure ??= now;
+    if (++debt.attempts < FAILURES_TO_REST) return;
+    debt.restsUntil = now + Math.min(Math.max((now - debt.firstFailure) / 4, SHORTEST_REST), LONGEST_REST);
+  }
+
+  #isResting({ restsUntil = 0 }: Debt): boolean {
+    return restsUntil > this.#model.now;
   }
 
   #isOvertaken({ attempts }: Debt): boolean {

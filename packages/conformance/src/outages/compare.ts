@@ -1,33 +1,33 @@
-import assert from "node:assert/strict";
 import { memory, type Settings } from "@seen/core";
 import { Random } from "../random.ts";
 import type { Check, Checks, Rig } from "../rig.ts";
+import { Destinations } from "./destinations.ts";
 import { feeds, type Scenario, shops } from "./polls.ts";
-import { Receiver } from "./receiver.ts";
 import { TroubledRuns } from "./troubles.ts";
 
 // An outage changes when things are delivered, never what.
 
 const POLLS = 30;
+const TWO = ["mail", "chat"];
 const PRICES = { fields: { content: ["price", "content"] } };
 
-async function deliverAtOnce(rig: Rig, scenario: Scenario): Promise<Receiver> {
-  const receiver = new Receiver(scenario);
+async function deliverAtOnce(rig: Rig, scenario: Scenario, names: readonly string[]): Promise<Destinations> {
+  const destinations = new Destinations(scenario, names);
   const job = await rig.job({ ...scenario.settings, backend: memory() });
   for (const { source, items } of scenario.polls) {
     rig.advance("1h");
-    await job.process([...items], (item, told) => receiver.receive(item, told), { source });
+    await job.process([...items], destinations.handler(), { source });
   }
-  return receiver;
+  return destinations;
 }
 
-function deliversAlike(scenarioOf: typeof shops, settings: Settings): Check {
+function deliversAlike(scenarioOf: typeof shops, settings: Settings, names = ["mail"]): Check {
   return async (rig) => {
     const random = new Random(rig.seed + 1000 * JSON.stringify(settings).length);
     const scenario = scenarioOf(random, POLLS, settings);
     const start = rig.now;
-    const calm = await deliverAtOnce(rig, scenario);
-    const troubled = new Receiver(scenario);
+    const calm = await deliverAtOnce(rig, scenario, names);
+    const troubled = new Destinations(scenario, names);
     const runs = new TroubledRuns(rig, await rig.backend(), settings, random, troubled);
     rig.now = start;
     try {
@@ -36,10 +36,7 @@ function deliversAlike(scenarioOf: typeof shops, settings: Settings): Check {
         await runs.poll(poll);
       }
       await runs.recover();
-      const [expected, actual] = [calm.deliveries(), troubled.deliveries()];
-      assert.ok(expected.size > 0, "Nothing was delivered.");
-      for (const name of new Set([...expected.keys(), ...actual.keys()]))
-        assert.deepEqual(actual.get(name), expected.get(name));
+      troubled.expectAlike(calm);
     } catch (error) {
       (error as Error).message += `\nSeed ${rig.seed}. The polls met: ${runs.log.join(", ")}.`;
       throw error;
@@ -55,4 +52,6 @@ export const outageChecks: Checks = {
   "they change no delivery under snapshot and firstPoll": deliversAlike(shops, { snapshot: true, firstPoll: 2 }),
   "they change no delivery of items that are hard to tell apart": deliversAlike(feeds, {}),
   "they change no flip or leaving of such items": deliversAlike(feeds, { updates: "latest", gone: true }),
+  "they change nothing that either of two destinations gets": deliversAlike(shops, {}, TWO),
+  "nor the flips and leavings that each gets": deliversAlike(shops, { updates: "latest", gone: true, ...PRICES }, TWO),
 };

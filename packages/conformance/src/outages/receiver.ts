@@ -4,6 +4,8 @@ import type { Listing, Scenario } from "./polls.ts";
 
 interface Delivery extends Pick<Attempt, "status" | "idempotencyKey" | "previous"> {
   readonly item: Listing;
+  /** What the destination gave for the version before. */
+  readonly lastReceipt?: unknown;
 }
 
 /** Notes what it is sent, and fails on a repeat that no kill explains. */
@@ -18,9 +20,9 @@ export class Receiver {
     this.#nameOf = nameOf;
   }
 
-  receive({ _seen, ...item }: Listing, { status, idempotencyKey, previous }: Attempt): void {
+  receive({ _seen, ...item }: Listing, { status, idempotencyKey, previous }: Attempt, lastReceipt?: unknown): void {
     // Through JSON, since a field that is undefined need not be kept.
-    const delivery: Delivery = JSON.parse(JSON.stringify({ item, status, idempotencyKey, previous }));
+    const delivery: Delivery = JSON.parse(JSON.stringify({ item, status, idempotencyKey, previous, lastReceipt }));
     const earlier = this.#byKey.get(idempotencyKey);
     const [was, is] = [JSON.stringify(earlier), JSON.stringify(delivery)];
     if (!earlier) this.#byKey.set(idempotencyKey, delivery);

@@ -1,14 +1,27 @@
 import assert from "node:assert/strict";
-import { type Backend, type HandlerContext, type Pending, SeenError, type Settings } from "@seen/core";
+import { type Attempt, type Backend, RetryLater, SeenError, type Settings } from "@seen/core";
 import type { Store } from "@seen/core/backend";
 import { fail, type Job } from "../job.ts";
 import type { Random } from "../random.ts";
 import type { Rig } from "../rig.ts";
+import { forwarding, rowsOf } from "../stores.ts";
 import { eventually } from "../waiting.ts";
-import type { Listing, Poll } from "./polls.ts";
-import type { Receiver } from "./receiver.ts";
+import type { Destinations, Send } from "./destinations.ts";
+import type { Poll } from "./polls.ts";
 
-const TROUBLES = ["none", "outage", "outage", "outage", "refusals", "limit", "enqueue", "abandon", "kill"] as const;
+const TROUBLES = [
+  "none",
+  "outage",
+  "outage",
+  "outage",
+  "refusals",
+  "busy",
+  "busy",
+  "limit",
+  "enqueue",
+  "abandon",
+  "kill",
+] as const;
 /** From this failure on, a version gives way to its successor, which is meant to change what is delivered. */
 const FAILURES_TO_OVERTAKE = 3;
 
@@ -25,15 +38,6 @@ function mortal(backend: Backend, isDead: () => boolean): Backend {
   return forwarding(backend, { open });
 }
 
-/** Unlike a spread, this keeps the methods of a class instance. */
-function forwarding<T extends object>(target: T, own: Partial<T>): T {
-  const get = (_: unknown, name: string | symbol): unknown => {
-    const value = Reflect.get(own, name) ?? Reflect.get(target, name);
-    return typeof value === "function" ? value.bind(target) : value;
-  };
-  return new Proxy({}, { get }) as T;
-}
-
 /** Runs each poll under a trouble, which may put deliveries off and must not change them. */
 export class TroubledRuns {
   /** What each poll met, for the message of a failure. */
@@ -41,15 +45,15 @@ export class TroubledRuns {
   readonly #rig: Rig;
   readonly #settings: Settings;
   readonly #random: Random;
-  readonly #receiver: Receiver;
+  readonly #destinations: Destinations;
   readonly #backend: Backend;
 
-  constructor(rig: Rig, backend: Backend, settings: Settings, random: Random, receiver: Receiver) {
+  constructor(rig: Rig, backend: Backend, settings: Settings, random: Random, destinations: Destinations) {
     this.#rig = rig;
     this.#backend = backend;
     this.#settings = settings;
     this.#random = random;
-    this.#receiver = receiver;
+    this.#destinations = destinations;
   }
 
   async poll(poll: Poll): Promise<void> {
@@ -59,18 +63,14 @@ export class TroubledRuns {
     const { source } = poll;
     const picked = random.pick(TROUBLES);
     const isFatal = picked === "abandon" || picked === "kill";
-    const trouble = isFatal && (await this.#isNearOvertaking(job)) ? "limit" : picked;
+    const trouble = isFatal && (await this.#isNearOvertaking()) ? "limit" : picked;
     this.log.push(trouble);
 
     if (trouble === "enqueue") await job.tracker.enqueue(job.name, items, { source });
     else if (trouble === "abandon") await job.claim(items, { source, lease: await this.#lease() });
     else if (trouble === "kill") await this.#killedRun(poll);
     else {
-      const handler = (item: Listing, told: HandlerContext): unknown => {
-        const isRefused = trouble === "refusals" && told.attempt < FAILURES_TO_OVERTAKE && random.below(2) === 0;
-        return trouble === "outage" || isRefused ? fail() : this.#receiver.receive(item, told);
-      };
-      await job.process(items, handler, {
+      await job.process(items, this.#destinations.handler(this.#sendUnder(trouble)), {
         source,
         limit: trouble === "limit" ? random.below(3) : undefined,
         concurrency: random.pick([1, 3]),
@@ -79,40 +79,54 @@ export class TroubledRuns {
     }
   }
 
-  /** Delivers all that is left, once the dead runs' leases have ended. */
+  /** Delivers all that is left, once the dead runs' leases and all rests have ended. */
   async recover(): Promise<void> {
     const job = await this.#job();
     this.#rig.advance("1d");
-    const isHeld = ({ reason, attempts }: Pending): boolean => reason === "waiting" && attempts > 0;
-    await eventually("the dead runs' leases end", async () => !(await job.pending()).some(isHeld));
-    await job.tracker.processPending<Listing>(job.name, (item, told) => this.#receiver.receive(item, told));
+    await eventually("the dead runs' leases end", async () => (await job.tracker.stats(job.name)).open_claims === 0);
+    await job.tracker.processPending(job.name, this.#destinations.handler());
     await job.expectPending();
   }
 
-  /** It dies in one of its handlers, after the receiver has had the item. */
+  /** An outage is of all destinations or of one. A busy one asks for a wait that is sat out, or for one that is not. */
+  #sendUnder(trouble: (typeof TROUBLES)[number]): Send {
+    const random = this.#random;
+    const down = random.pick([undefined, ...this.#destinations.receivers.keys()]);
+    return (to, { attempt }, accept) => {
+      if (trouble === "outage" && (down ?? to) === to) return false;
+      if (trouble === "refusals" && attempt < FAILURES_TO_OVERTAKE && random.below(2) === 0) return fail();
+      if (trouble === "busy" && random.below(3) === 0) throw new RetryLater(random.pick(["0s", "1ms", "150m"]));
+      return accept();
+    };
+  }
+
+  /** It dies in one of its sends, after the destination has had the item. */
   async #killedRun({ source, items }: Poll): Promise<void> {
     let callsLeft = 1 + this.#random.below(4);
-    const sent: HandlerContext[] = [];
+    const sent: [to: string, told: Attempt][] = [];
     const job = await this.#job(mortal(this.#backend, () => callsLeft === 0));
-    const handler = (item: Listing, told: HandlerContext): unknown => {
+    const handler = this.#destinations.handler((to, told, accept) => {
       if (callsLeft === 0) return fail();
       callsLeft--;
-      sent.push(told);
-      return this.#receiver.receive(item, told);
-    };
+      sent.push([to, told]);
+      return accept();
+    });
     const concurrency = this.#random.pick([1, 3]);
     await job.process([...items], handler, { source, concurrency, lease: await this.#lease() }).catch((error) => {
       assert.equal(callsLeft, 0, error);
     });
-    if (callsLeft === 0) for (const told of sent.slice(-concurrency)) this.#receiver.excuse(told);
+    if (callsLeft > 0) return;
+    for (const [to, told] of sent.slice(-concurrency)) this.#destinations.receivers.get(to)?.excuse(told);
   }
 
   #job(backend = this.#backend): Promise<Job> {
     return this.#rig.job({ ...this.#settings, backend });
   }
 
-  async #isNearOvertaking(job: Job): Promise<boolean> {
-    return (await job.pending()).some(({ attempts }) => attempts + 1 >= FAILURES_TO_OVERTAKE);
+  /** Whether one more run that dies would be the third in a row with some item in hand. */
+  async #isNearOvertaking(): Promise<boolean> {
+    const rows = await rowsOf(await this.#backend.open(this.#rig.consumer, await this.#rig.context()), "pending");
+    return rows.some(({ text }) => (JSON.parse(text).died ?? 0) + 2 >= FAILURES_TO_OVERTAKE);
   }
 
   /** It outlasts two polls, unless the store times leases by a clock of its own, which has to be waited for. */

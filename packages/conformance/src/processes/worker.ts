@@ -10,7 +10,11 @@ export type Task =
   | { readonly do: "check" | "mark"; readonly items: readonly Post[] }
   | { readonly do: "forget"; readonly items: readonly Post[] }
   | { readonly do: "mark-until-killed"; readonly prefix: string; readonly keep?: number | undefined }
-  | { readonly do: "process" | "stall"; readonly items: readonly Post[]; readonly options: ProcessOptions };
+  | {
+      readonly do: "process" | "stall" | "die-in-step";
+      readonly items: readonly Post[];
+      readonly options: ProcessOptions;
+    };
 
 export interface Assignment {
   readonly factory: string;
@@ -47,6 +51,16 @@ async function stall(item: Post, context: HandlerContext): Promise<void> {
   throw signal.reason;
 }
 
+/** Reports each destination as a URL, and dies with the second in hand. */
+function dieInStep(_: Post, { fanOut }: HandlerContext): Promise<unknown> {
+  return fanOut(["mail", "chat", "pager"], async (url, { idempotencyKey }) => {
+    await report([{ url }], { idempotencyKey });
+    if (url === "chat") process.kill(process.pid, "SIGKILL");
+  });
+}
+
+const HANDLERS = { process: act, stall, "die-in-step": dieInStep };
+
 const { factory, place, consumer, task }: Assignment = JSON.parse(process.argv[2] as string);
 const seen = createTracker({ backend: await openBackend(factory, place), onWarning: () => {} });
 await say("ready");
@@ -64,7 +78,8 @@ switch (task.do) {
     break;
   case "process":
   case "stall":
-    await seen.process(consumer, task.items, task.do === "stall" ? stall : act, task.options);
+  case "die-in-step":
+    await seen.process(consumer, task.items, HANDLERS[task.do], task.options);
     break;
   default:
     for (let batch = 0; ; batch++) {
