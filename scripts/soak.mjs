@@ -1,6 +1,7 @@
-// Workers poll a source that moves on after every poll, for a receiver that fails three calls in ten, while they are
-// killed at seeded random points. Fails unless all that a run was shown is delivered, and only items in hand at a kill
-// are repeated. Needs `pnpm build`. The lease is in seconds.
+// Workers poll a source that moves on after every poll, for two destinations that fail and are busy now and then,
+// while they are killed at seeded random points. Fails unless each destination gets all that a run was shown, and only
+// the steps in hand at a kill are repeated.
+// Needs `pnpm build`. The lease is in seconds.
 //   node scripts/soak.mjs [jsonl] [sqlite] [redis] [--items N] [--workers N] [--kills N] [--concurrency N] [--lease N] [--seed N]
 import { spawn } from "node:child_process";
 import { hash } from "node:crypto";
@@ -11,14 +12,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { createTracker } from "../packages/core/dist/index.js";
+import { createTracker, RetryLater } from "../packages/core/dist/index.js";
 
 const DEFAULTS = { items: 10_000, workers: 4, kills: 40, concurrency: 16, lease: 10, seed: 1 };
 const BACKENDS = ["jsonl", "sqlite", "redis"];
 const TIME_LIMIT = 20 * 60_000;
 /** Each poll lists this many items that the one before it did not, and as many that it did. */
 const STRIDE = 50;
-const FAILURE_RATE = 0.3;
+const DESTINATIONS = ["mail", "chat"];
+const FAILURE_RATE = 0.2;
+const BUSY_RATE = 0.02;
+const [REFUSED, ACCEPTED, BUSY] = [0, 1, 2];
 /** Lines of the call log divide a page evenly, so a kill cannot tear one. */
 const LINE = 64;
 
@@ -32,8 +36,9 @@ function listOf(poll, { items }) {
 
 async function open({ backend, options, lease }) {
   const factory = (await import(`../packages/${backend}/dist/index.js`))[backend];
-  const onWarning = ({ code, message }) => code === "state_initialized" || console.error(message);
-  return createTracker({ backend: factory(options), lease: `${lease}s`, onWarning });
+  const onWarning = ({ code, message }) =>
+    ["state_initialized", "receiver_busy"].includes(code) || console.error(message);
+  return createTracker({ backend: factory(options), lease: `${lease}s`, backoff: "1s", onWarning });
 }
 
 async function work(job) {
@@ -42,19 +47,24 @@ async function work(job) {
   const tracker = await open(job);
   const log = fs.openSync(job.log, "a");
   const refusal = new Error("refused");
+  let calls = 0;
   for (;;) {
     process.send("poll");
     const [poll] = await once(process, "message");
-    const receive = async ({ index }, { attempt, idempotencyKey }) => {
-      const accepted = chance(job.seed, index, attempt) >= FAILURE_RATE;
-      const line = [index, job.life, poll, attempt, Number(accepted), idempotencyKey].join(" ");
+    const send = async (index, attempt, to, key) => {
+      const isBusy = chance(job.seed, "busy", job.life, calls++) < BUSY_RATE;
+      const reply = isBusy ? BUSY : chance(job.seed, index, attempt, to) < FAILURE_RATE ? REFUSED : ACCEPTED;
+      const line = [index, DESTINATIONS.indexOf(to), job.life, poll, attempt, reply, key].join(" ");
       fs.writeSync(log, `${line.padEnd(LINE - 1)}\n`);
       await sleep(index % 10);
-      if (!accepted) throw refusal;
+      if (reply === BUSY) throw new RetryLater("20ms");
+      if (reply === REFUSED) throw refusal;
     };
+    const receive = ({ index }, { attempt, fanOut }) =>
+      fanOut(DESTINATIONS, (to, { idempotencyKey }) => send(index, attempt, to, idempotencyKey));
     const list = listOf(poll, job);
     const { failed } = await tracker.process("soak", list, receive, { concurrency: job.concurrency, queue: true });
-    for (const { error } of failed) if (error !== refusal) throw error;
+    for (const { error } of failed) if (!error.errors?.every((one) => one === refusal)) throw error;
     if (list.length > 0) continue;
     if ((await tracker.pending("soak", { limit: 1 })).length === 0) break;
     await sleep(250);
@@ -67,8 +77,8 @@ function callsIn(log, from) {
   const bytes = Buffer.alloc(fs.fstatSync(log).size - from * LINE);
   fs.readSync(log, bytes, 0, bytes.length, from * LINE);
   return Array.from(bytes.toString().matchAll(/([\d ]+) (\w{32})/g), ([, numbers, key]) => {
-    const [index, life, poll, attempt, accepted] = numbers.split(" ").map(Number);
-    return { index, life, poll, attempt, accepted, key };
+    const [index, to, life, poll, attempt, reply] = numbers.split(" ").map(Number);
+    return { index, to, life, poll, attempt, reply, accepted: reply === ACCEPTED, key };
   });
 }
 
@@ -77,7 +87,10 @@ function callsIn(log, from) {
  * shown once its run has called the receiver or has ended: one that is killed sooner may not have stored it yet.
  */
 async function supervise(job) {
-  const moments = Array.from({ length: job.kills }, (_, kill) => chance(job.seed, kill) * job.items * 1.2);
+  const moments = Array.from(
+    { length: job.kills },
+    (_, kill) => chance(job.seed, kill) * job.items * DESTINATIONS.length * 1.1,
+  );
   moments.sort((a, b) => a - b);
   const log = fs.openSync(job.log, "w+");
   const alive = new Map();
@@ -127,23 +140,27 @@ async function supervise(job) {
 }
 
 async function audit(job, { calls, shownPolls, killed, crashes }) {
+  const stepOf = ({ index, to }) => `${index} ${to}`;
   const last = new Map();
   const repeatsOf = new Map();
   const faults = { lost: 0, unrecorded: 0, strayRepeats: 0, wrongKeys: 0, wrongAttempts: 0, crashes };
   for (const call of calls) {
-    const before = last.get(call.index);
-    last.set(call.index, call);
+    const before = last.get(stepOf(call));
+    last.set(stepOf(call), call);
     if (!before) continue;
     if (call.key !== before.key) faults.wrongKeys++;
-    if (call.attempt <= before.attempt) faults.wrongAttempts++;
+    // A run that ends on a busy destination counts no attempt.
+    if (call.attempt < before.attempt + (before.reply === REFUSED ? 1 : 0)) faults.wrongAttempts++;
     if (!before.accepted) continue;
     repeatsOf.set(before.life, (repeatsOf.get(before.life) ?? 0) + 1);
-    // A worker has at most `concurrency` items in hand.
+    // A worker has at most `concurrency` steps in hand.
     if (!killed.has(before.life) || repeatsOf.get(before.life) > job.concurrency) faults.strayRepeats++;
   }
   const listed = [...shownPolls].flatMap((poll) => listOf(poll, job).map(({ index }) => index));
-  const shown = [...new Set([...listed, ...last.keys()])];
-  faults.lost = shown.filter((index) => !last.get(index)?.accepted).length;
+  const shown = [...new Set([...listed, ...calls.map(({ index }) => index)])];
+  faults.lost = shown.filter((index) =>
+    DESTINATIONS.some((_, to) => !last.get(stepOf({ index, to }))?.accepted),
+  ).length;
   faults.wrongKeys += last.size - new Set(Array.from(last.values(), ({ key }) => key)).size;
   const tracker = await open(job);
   faults.unrecorded = (await tracker.bulkFilter("soak", shown.map(itemAt))).new.length;
@@ -156,7 +173,8 @@ async function audit(job, { calls, shownPolls, killed, crashes }) {
     kills: killed.size,
     shown: shown.length,
     records,
-    failedCalls: calls.filter(({ accepted }) => !accepted).length,
+    failedCalls: calls.filter(({ reply }) => reply === REFUSED).length,
+    busyCalls: calls.filter(({ reply }) => reply === BUSY).length,
     afterUnlisted: calls.filter(({ accepted, index, poll }) => accepted && index < (poll - 1) * STRIDE).length,
     repeats: repeats.reduce((sum, count) => sum + count, 0),
     mostAtOneKill: Math.max(0, ...repeats),
