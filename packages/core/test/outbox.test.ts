@@ -204,7 +204,7 @@ describe("batches", () => {
 });
 
 test("a handler that has timed out keeps its lease until it really ends", async () => {
-  const { seen } = tracked({ lease: "60ms", now: Date.now });
+  const { seen } = tracked();
   const finish = gate();
   expect((await seen.process("c", keyed("a"), () => finish.opened, { timeout: "5ms" })).failed).toHaveLength(1);
   expect((await seen.process("c", keyed("a"), () => {})).busy).toEqual(keyed("a"));

@@ -87,6 +87,13 @@ test("an item that was being claimed when the receiver said to wait is not sent 
   await running;
 });
 
+test("`delay` also follows the try that comes after a pause", async () => {
+  const starts = [];
+  const handler = () => starts.push(performance.now()) > 1 || busy("100ms");
+  await tracked().seen.process("c", keyed(..."ab"), handler, { delay: "80ms" });
+  expect(starts[2] - starts[0]).toBeGreaterThan(175);
+});
+
 test("under at-most-once, a destination that stays busy stops the call, so no further item is lost to it", async () => {
   const { seen } = tracked({ delivery: "at-most-once" });
   const { failed, deferred } = await seen.process("c", keyed(..."abc"), (_item, { fanOut }) =>

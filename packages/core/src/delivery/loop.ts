@@ -183,6 +183,8 @@ export class Loop<T> {
         return endings;
       }
       pauses.begin(undefined, ending.wait ?? 0);
+      // The next try is a start too.
+      if (this.#delay > 0) this.#nextStart = performance.now() + pauses.left(undefined) + this.#delay;
       if (!(await pauses.waitOut(undefined, work.controller.signal))) return endings;
     }
   }
