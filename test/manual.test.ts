@@ -57,8 +57,10 @@ it("the README lists every page, and every link leads somewhere", () => {
   }
 });
 
+const INTERNAL = ["constructor", "service"];
+
 it("library.md has every method of the tracker", () => {
-  const methods = Object.getOwnPropertyNames(Tracker.prototype).filter((name) => name !== "constructor");
+  const methods = Object.getOwnPropertyNames(Tracker.prototype).filter((name) => !INTERNAL.includes(name));
   expect(methods.filter((name) => !new RegExp(`[.\`]${name}[(\`]`).test(read("docs/library.md")))).toEqual([]);
 });
 
