@@ -63,6 +63,7 @@ export const pending = z.object({
   attempts: count,
   last_error: z.string().optional(),
   since: z.string(),
+  next_try: z.string().optional().describe("It rests until then"),
 });
 
 export const record = mention.extend({
