@@ -71,9 +71,16 @@ export class Loop<T> {
       if (taken.length + this.#ended.length > 0) continue;
       const hasNext = isPausing && this.#mayStart && (await this.#hasNext());
       if (this.#ended.length > 0) continue;
-      if (this.#running === 0 && !hasNext) return;
+      if (this.#running === 0 && !hasNext) return this.#finish();
       await this.#sleep(hasNext);
     }
+  }
+
+  async #finish(): Promise<void> {
+    if (this.fault || this.#terms.signal?.aborted) return;
+    await this.#run.session.skipExpired().catch((error) => {
+      this.fault = { error };
+    });
   }
 
   get #isStopped(): boolean {
@@ -100,7 +107,9 @@ export class Loop<T> {
   }
 
   async #turn(wanted: number): Promise<Held<T>[]> {
-    const { session } = this.#run;
+    const { session, schedule } = this.#run;
+    // Only now, so that no version starts before the record of its predecessor is stored.
+    for (const { how, held } of this.#ended) if (how === "done") for (const owed of held.versions) schedule.clear(owed);
     const endings = this.#ended.length > 0 ? [...this.unstored, ...this.#ended.splice(0)] : [];
     let taken: Held<T>[] = [];
     try {
@@ -160,14 +169,22 @@ export class Loop<T> {
       this.fault ??= { error };
       return work.held.map((held) => ({ held, how: this.#around.holder.recordFirst ? "failed" : "unstarted", error }));
     }
+    const { recordFirst } = this.#around.holder;
+    // Another handler may have met a busy receiver while this one's item was being claimed.
+    if (pauses.holds(undefined) && !(await pauses.waitOut(undefined, work.controller.signal)) && !recordFirst)
+      return work.held.map((held) => ({ held, how: "unstarted" }));
     for (;;) {
       const endings = await attempt(work, this.#handler, this.#around, last);
       const ending = endings[0] as Ending<T>;
       if (ending.how !== "postponed" || ending.error instanceof DestinationsBusy) {
-        pauses.end(undefined);
+        // Each further item would be recorded, and never sent to the destination that is busy.
+        if (recordFirst && ending.how === "postponed") pauses.close(undefined);
+        else pauses.end(undefined);
         return endings;
       }
       pauses.begin(undefined, ending.wait ?? 0);
+      // The next try is a start too.
+      if (this.#delay > 0) this.#nextStart = performance.now() + pauses.left(undefined) + this.#delay;
       if (!(await pauses.waitOut(undefined, work.controller.signal))) return endings;
     }
   }
@@ -178,8 +195,8 @@ export class Loop<T> {
     const { recordFirst, maxAttempts } = session.leases.holder;
     const isLingering = how !== "done" && ending.lingering !== undefined;
     const isRefused = how === "failed" && ending.isFinal === true;
-    const isOver = how === "done" || recordFirst || isRefused || (how === "failed" && held.attempt >= maxAttempts);
-    for (const owed of held.versions) {
+    const isOver = recordFirst || isRefused || (how === "failed" && held.attempt >= maxAttempts);
+    for (const owed of how === "done" ? [] : held.versions) {
       if (isOver && !isLingering) schedule.clear(owed);
       else if (schedule.fail(owed, how === "failed" && !isLingering ? held.attempt : 0)) this.#allowed++;
     }
