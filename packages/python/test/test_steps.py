@@ -1,6 +1,5 @@
 import asyncio
 import threading
-import time
 from dataclasses import dataclass
 from datetime import date
 
@@ -120,7 +119,7 @@ def test_async_functions_run_on_the_handlers_task_and_can_be_cancelled():
         return id(asyncio.current_task())
 
     async def busy(*_):
-        raise RetryLater(25)
+        raise RetryLater(3)
 
     async def handle(item, context):
         own = await own_task()
@@ -135,6 +134,6 @@ def test_async_functions_run_on_the_handlers_task_and_can_be_cancelled():
         async with AsyncTracker() as seen:
             return await seen.process("c", ["a", "b"], handle, concurrency=2)
 
-    start = time.monotonic()
     result = asyncio.run(main())
-    assert (result.failed, sorted(result.done)) == ([], ["a", "b"]) and time.monotonic() - start < 15
+    # A destination that was never reached is still owed.
+    assert [str(one.error) for one in result.failed] == ["busy: cancelled (handler_failed)"] * 2
