@@ -154,8 +154,6 @@ export class Consumer implements ConsumerState {
     this.#stops.add(stop);
     return this.acting(() =>
       processAll(this, listings, handler, { ...options, signal: controller.signal }, onOutcome).finally(() => {
-        // A `fanOut` that its handler did not await may still be waiting out a pause.
-        stop();
         this.#stops.delete(stop);
         signal?.removeEventListener("abort", stop);
       }),

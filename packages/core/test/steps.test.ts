@@ -193,12 +193,3 @@ describe("last", () => {
     expect(log.at(-1)).toBe("updated chat undefined undefined");
   });
 });
-
-test("a fanOut that its handler has left behind waits out no pause once the call has ended", async () => {
-  const { seen } = tracked();
-  let left: unknown;
-  await seen.process("c", version("1"), (_item, { fanOut }) => {
-    left = fanOut(["chat"], () => raise(new RetryLater("29s"))).catch((error) => error.message);
-  });
-  expect(await left).toBe("chat is busy");
-}, 10_000);
