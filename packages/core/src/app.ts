@@ -6,6 +6,7 @@ export type { Filtered } from "./delivery/filter.ts";
 export { batchKeyOf, type Held } from "./delivery/held.ts";
 export type { Job } from "./delivery/job.ts";
 export type { Outcome } from "./delivery/outcomes.ts";
+export { waitIn } from "./delivery/responses.ts";
 export type { Poll, RunOptions } from "./delivery/terms.ts";
 export { parseDuration } from "./duration.ts";
 export { messageOf, reword } from "./errors.ts";

@@ -74,7 +74,7 @@ export async function attempt<T>(
   let running: Promise<unknown> | undefined;
   try {
     if (terms.interrupt?.aborted) work.controller.abort(terms.interrupt.reason);
-    if (terms.timeout === undefined) checkReply(await handler(job));
+    if (terms.timeout === undefined || terms.timesItself) checkReply(await handler(job));
     else {
       const expiry = deadline(terms.timeout);
       running = (async () => handler(job))();

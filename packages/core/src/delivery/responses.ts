@@ -1,4 +1,4 @@
-import { DAY, MINUTE } from "../duration.ts";
+import { DAY, DURATION_OR_ZERO, MINUTE, parseDuration } from "../duration.ts";
 import { faithfulJson } from "../identity/json.ts";
 
 // The HTTP responses of fetch, axios, got, undici and node:http, known by their shape.
@@ -35,11 +35,20 @@ export function rateLimitIn(error: unknown): number | undefined {
   const response: Shape = Object(Object(error).response ?? error);
   if (statusOf(response) !== 429) return undefined;
   const { headers } = response;
-  const text = String(
-    (typeof headers?.get === "function" ? headers.get("retry-after") : headers?.["retry-after"]) ?? "",
+  return waitIn(
+    String((typeof headers?.get === "function" ? headers.get("retry-after") : headers?.["retry-after"]) ?? ""),
   );
-  const isDate = /[a-z]{3}/i.test(text);
-  const wait = isDate ? Math.max(Date.parse(text) - Date.now(), 0) : Number.parseFloat(text) * 1000;
+}
+
+/** In milliseconds, from seconds, a duration or an HTTP date. Any other text means a minute. */
+export function waitIn(text: string): number {
+  const wait = millisecondsIn(text);
   // A wrong header must not hide an item for good.
   return wait >= 0 ? Math.min(Math.ceil(wait), DAY) : MINUTE;
+}
+
+function millisecondsIn(text: string): number {
+  if (DURATION_OR_ZERO.test(text)) return parseDuration(text, "The wait", true);
+  const isDate = /[a-z]{3}/i.test(text) && /\d:\d\d/.test(text);
+  return isDate ? Math.max(Date.parse(text) - Date.now(), 0) : Number.parseFloat(text) * 1000;
 }

@@ -92,6 +92,12 @@ export class Steps<T> {
     return results;
   }
 
+  /** The result of the handler's last act. It is stored with the ending, and so costs no write of its own. */
+  keepWithEnding(name: string, result: unknown): void {
+    const step = [storedName(name), this.#textOf(name, result)] as const;
+    for (const held of this.#work.held) held.steps = mergedSteps(held.steps, [step]);
+  }
+
   #lacking(name: string): Held<T>[] {
     return this.#work.held.filter((held) => resultOf(held, name) === undefined);
   }

@@ -26,6 +26,8 @@ export interface RunOptions extends Options<"process">, Poll {
   readonly batchSize?: number | undefined;
   /** After a timeout, wait for the handler to end. It must then heed its signal. */
   readonly patient?: boolean | undefined;
+  /** The handler applies `timeout` to each part of its work, so that a part that hangs leaves time for the others. */
+  readonly timesItself?: boolean | undefined;
   /** Aborts the running handlers, which `signal` lets finish. Abort `signal` with it. */
   readonly interrupt?: AbortSignal | undefined;
   /** It takes no item that it has not listed, as more of its input is to come. */
