@@ -90,6 +90,17 @@ describe("a table", () => {
     expect(await values(`id;country;sales\nShell;UK;${first}\nBP;UK;${second}\n${last}\n`, csv)).toHaveLength(count);
   });
 
+  it.each([
+    ["a column with one amount", "id,price,stock|a,10,0|b,-4,4|Total,6,4", "a,b"],
+    ["under URLs", "url,price|https://a.example/,12|Total,12", "https://a.example/"],
+    ["sections", "id,n|a,1|b,2|Subtotal,3|c,4|d,5|Subtotal,9|Grand total,12", "a,b,c,d"],
+    ["a ranking", "id,rank|a,1|b,2|Total,3|d,4", "a,b,Total,d"],
+    ["a name under URLs", "url,note|https://a.example/,x|Total,oil", "https://a.example/,Total"],
+  ])("tells totals from items: %s", async (_name, rows, expected) => {
+    const items = (await values(`${rows.replaceAll("|", "\n")}\n`, csv)) as object[];
+    expect(items.map((item) => Object.values(item)[0]).join()).toBe(expected);
+  });
+
   it("is not mistaken for lines", async () => {
     await expect(values(table)).rejects.toThrow('`format: "csv"`');
   });

@@ -5,7 +5,7 @@ import { cutOff, invalidInput } from "../refusals.ts";
 import { foldName, IDENTITY, isUrl, pathsFor, ROLES, type Role } from "../roles.ts";
 import { lettersOf, mappingFor } from "../spelling.ts";
 import { layoutOf } from "./layout.ts";
-import { endsWithTotals } from "./totals.ts";
+import { withoutTotals } from "./totals.ts";
 
 interface Row {
   readonly cells: string[];
@@ -47,8 +47,7 @@ export function readTable(
 
   const chunk = { ...emptyChunk("table", "row"), fields: mappingFor(names, fields) };
   const isHeaderAgain = headerTest(headings);
-  const body = rows.filter((row) => row.position > header + 1 && !isHeaderAgain(row));
-  if (endsWithTotals(body)) body.pop();
+  const body = withoutTotals(rows.filter((row) => row.position > header + 1 && !isHeaderAgain(row)));
   const short = body.filter(({ cells }) => cells.length < names.length);
   if (short.length === 1 && short[0]?.position === count) {
     throw cutOff(`row ${count}, the last, has too few cells and no line break`);
