@@ -8,6 +8,8 @@ export const JOB_VARIABLE = "SEEN_ACTION_JOB";
 
 /** These only record what has been done, and end with their input. */
 const RECORDER = /^\S+ \S*\/seen(\.cjs)? (mark|serve) /;
+/** At a first signal these let their commands finish, and record them. At a second they stop them. */
+const RUNNER = /^\S+ \S*\/seen(\.cjs)? (run|once) /;
 const GRACE = 10_000;
 const POLL = 50;
 
@@ -59,7 +61,14 @@ function asksToStay(one) {
 function processesOf(id, known) {
   const all = liveProcesses().filter((one) => one.pid !== process.pid && one.pid !== process.ppid && !asksToStay(one));
   const isKnown = ({ pid }) => known.some((other) => other.pid === pid);
-  const found = new Set(all.filter((one) => one.command.includes(`${JOB_VARIABLE}=${id}`) || isKnown(one)));
+  return withDescendants(
+    all.filter((one) => one.command.includes(`${JOB_VARIABLE}=${id}`) || isKnown(one)),
+    all,
+  );
+}
+
+function withDescendants(roots, all) {
+  const found = new Set(roots);
   for (const { pid } of found) for (const other of all) if (other.parent === pid) found.add(other);
   return [...found];
 }
@@ -78,12 +87,25 @@ function send(processes, signal) {
 export async function stopJobs(id) {
   let left = processesOf(id, []);
   if (left.length > 0) console.log(`Stopping ${left.length} processes that the job left running.`);
-  const actors = left.filter(({ command }) => !RECORDER.test(command));
+  const runners = left.filter(({ command }) => RUNNER.test(command));
+  const theirs = withDescendants(
+    left.filter(({ parent }) => runners.some(({ pid }) => pid === parent)),
+    left,
+  );
+  const actors = left.filter((one) => !RECORDER.test(one.command) && !theirs.includes(one));
+  let hasHurried = false;
   send(actors, "SIGTERM");
   for (const started = Date.now(); left.length > 0; left = processesOf(id, left)) {
     const waited = Date.now() - started;
     if (waited > 2 * GRACE) {
       throw new Error(`Cannot stop the processes ${left.map(({ pid }) => pid)}. What they do now is not saved.`);
+    }
+    if (waited > GRACE / 2 && !hasHurried) {
+      hasHurried = true;
+      send(
+        left.filter(({ command }) => RUNNER.test(command)),
+        "SIGTERM",
+      );
     }
     if (waited > GRACE) send(left, "SIGKILL");
     await sleep(POLL);

@@ -71,7 +71,7 @@ describe("on a cancel", () => {
   test.each([
     [
       "seen run",
-      1,
+      0,
       "seq 1000 > items; seen run c items -- sh -c 'echo \"$SEEN_KEY\" >> POSTED; sleep 0.02'; echo done",
     ],
     [
@@ -79,7 +79,7 @@ describe("on a cancel", () => {
       2,
       '(env -i PATH="$PATH" sh -c \'trap "" TERM; for n in $(seq 1000); do echo $n >> POSTED; echo $n | seen mark c; done\'; echo done); echo done',
     ],
-  ])("%s is stopped, and all is pushed but a post in flight at a signal", async (_name, signals, script) => {
+  ])("%s is stopped, and all is pushed but a post that a signal has cut off", async (_name, signals, script) => {
     const [hub, file] = [await startGitHub(), join(scratch(), "posted")];
     writeFileSync(file, "");
     const posted = () => lines(readFileSync(file, "utf8"));

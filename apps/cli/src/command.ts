@@ -1,7 +1,8 @@
 import type { Project, ProjectOptions } from "@seen/config";
 import { SeenError, type Settings } from "@seen/core";
 
-export const EXIT = { done: 0, no: 1, error: 2, partial: 3 } as const;
+/** `never` and `later` are EX_DATAERR and EX_TEMPFAIL, as mail programs use them. */
+export const EXIT = { done: 0, no: 1, error: 2, partial: 3, never: 65, later: 75 } as const;
 
 /** The exit status of work on several things. */
 export function statusOf(done: number, failed: number): number {
@@ -86,6 +87,8 @@ export interface Command {
   /** The settings that matter most here, for its help. */
   readonly settings?: readonly (keyof Settings)[];
   readonly summary: string;
+  /** Lines for its help, after the examples. */
+  readonly notes?: readonly string[];
   readonly flags?: Flags;
   readonly examples: readonly string[];
   /** Gives the exit status. */

@@ -63,15 +63,13 @@ it("cli.md has a section or a row for each command with each of its flags, and n
   const box = project();
   const help = box.ok(["--help"]);
   const [general, ...sections] = pageOf("cli.md").split(/^(?:##|\|) (?=`seen )/m);
-  const commands = Array.from(
-    /^Commands.*\n([\s\S]*?)\n\n/m.exec(help)[1].matchAll(/^ {2}(\S+)/gm),
-    ([, name]) => name,
-  );
+  const commands = help.split(/^(?:COMMANDS|SETTINGS)\b/m)[1].match(/(?<=^ {2})\S+/gm);
   expect(sections.map((section) => /^`seen ([\w-]+)/.exec(section)[1]).sort()).toEqual(commands.toSorted());
 
   const known = new Set([...flagsIn(help), "--version", "--no"]);
   for (const name of commands) {
-    const [usage, , options] = box.ok([name, "--help"]).split(/\n(?:Examples|Options):\n/);
+    const usage = box.ok([name, "--help"]);
+    const options = usage.match(/^ {2}--.*/gm).join("\n");
     const section = sections.find((text) => new RegExp(`^\`seen ${name}[ \`]`).test(text));
     expect(section).toContain(`\`${/^Usage: (.*)/.exec(usage)[1].trim()}\``);
     const documented = flagsIn(`--help ${general} ${name === "import" ? pageOf("import.md") : section}`);

@@ -154,7 +154,7 @@ describe("an item that reaches --max-attempts", () => {
     expect(runs[1].stderr).toContain("2 items given up: see `seen pending c`");
     expect(box.ok(["pending", "c"])).toMatch(/given up +2 +a +- +exit status 1\n/);
     expect(box.json(["stats", "c"])).toMatchObject({ pending: 2, records: 0 });
-    expect(box.ok(["stats"])).toMatch(/CLAIMS +PENDING.*\nc .* 0 +2 +0 /);
+    expect(box.ok(["stats"])).toMatch(/CLAIMS +PENDING +GIVEN UP.*\nc .* 0 +2 +\d +\S+ +0 /);
     expect(box.ok(["why", "c", "a"])).toMatch(
       /^a is pending since .*: given up\n2 attempts.*\nLast error: exit status 1/,
     );

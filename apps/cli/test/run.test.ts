@@ -149,12 +149,12 @@ describe.each(MODES)("%s", (_, mode) => {
 
   it.each([
     ["Ctrl-C", 130, (run) => run.signalGroup("SIGINT")],
-    ["SIGTERM", 143, (run) => run.child.kill("SIGTERM")],
+    ["a second SIGTERM", 143, (run) => run.signalTwice("SIGTERM")],
   ])("%s stops the grandchildren and releases the items", async (_name, status, interrupt) => {
     const box = project();
     const run = box.background(["run", "c", FEED, ...mode, ...sh(WITH_GRANDCHILD)]);
     await until(() => existsSync(box.path("pid")));
-    interrupt(run);
+    await interrupt(run);
     expect(await run.ended).toBe(status);
     expect(isRunning(box.read("pid").trim())).toBe(false);
     expect(lines(box.ok(["run", "c", FEED, "--", "cat"]))).toHaveLength(3);
@@ -165,7 +165,7 @@ it("kills a command that ignores SIGTERM, with what it started", async () => {
   const box = project();
   const run = box.background(["run", "c", FEED, ...sh(`trap '' TERM; ${WITH_GRANDCHILD}`)]);
   await until(() => existsSync(box.path("pid")));
-  run.child.kill("SIGTERM");
+  await run.signalTwice("SIGTERM");
   expect(await run.ended).toBe(143);
   await until(() => !isRunning(box.read("pid").trim()));
 });

@@ -68,7 +68,11 @@ export function project(env = {}) {
     },
     /** Starts a command in a process group of its own, as a shell does. */
     background(args) {
-      const child = box.start(args, { detached: true, stdio: "ignore" });
+      const child = box.start(args, { detached: true, stdio: ["ignore", "ignore", "pipe"] });
+      let stderr = "";
+      child.stderr.on("data", (text) => {
+        stderr += text;
+      });
       const ended = once(child, "exit").then(([status, signal]) => status ?? signal);
       const signalGroup = (signal) => process.kill(-child.pid, signal);
       onTestFinished(() => {
@@ -78,7 +82,12 @@ export function project(env = {}) {
           // Nothing was left running.
         }
       });
-      return { child, ended, signalGroup };
+      const signalTwice = async (signal) => {
+        child.kill(signal);
+        await until(() => stderr.includes("second signal"));
+        child.kill(signal);
+      };
+      return { child, ended, signalGroup, signalTwice, said: () => stderr };
     },
   };
 }

@@ -10,6 +10,14 @@ it("prints its version, and help with examples", () => {
   expect(box.ok(["help", "run"])).toBe(box.ok(["run", "-h"]));
 });
 
+it("has every command and setting of the help under a task, and run first", () => {
+  const box = project();
+  const help = box.ok(["--help"]);
+  expect(help).toMatch(/^COMMANDS.*\n\nAct on what is new:\n {2}run /m);
+  expect(help).not.toContain("Others:");
+  expect(box.ok(["run", "--help"])).toMatch(/When a delivery fails:\n.*--max-attempts.*\n.*--backoff/);
+});
+
 it.each([
   [["flter"], "must be a command"],
   [["filter"], "Usage: seen filter"],

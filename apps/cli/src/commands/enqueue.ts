@@ -7,6 +7,7 @@ export const command: Command = {
   takes: [CONSUMER, FILES],
   summary: "Make the fresh items pending, for a later run to deliver",
   flags: { ...JSON_FLAG, ...ORDER_FLAG, ...INPUT_FLAGS },
+  settings: ["firstPoll", "updates", "gone", "goneAfter"],
   examples: ["seen enqueue digest *.xml     # hourly; then daily: seen run digest --pending --batch -- ./send.py"],
   async run(call) {
     const { consumer, reader } = await inputOf(call, "deliver");

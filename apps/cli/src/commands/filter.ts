@@ -61,6 +61,7 @@ export const command: Command = {
     ...SELECTION_FLAGS,
     ...INPUT_FLAGS,
   },
+  settings: ["firstPoll", "updates", "gone", "goneAfter"],
   examples: [
     "seen filter news feed.xml > fresh.jsonl && ./post.py < fresh.jsonl && seen mark news fresh.jsonl",
     "seen filter cves kev.json --items vulnerabilities --key cveID",

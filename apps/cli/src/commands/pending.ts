@@ -30,15 +30,17 @@ async function list({ project, consumer, args, flags }: Call): Promise<void> {
       ),
     );
   else if (pending.length > 0) {
-    const rows = pending.map(({ since, reason, attempts, key, title, last_error }) => [
+    const rows = pending.map(({ since, reason, attempts, next_try, steps, key, title, last_error }) => [
       minuteOf(since),
       reason.replace("_", " "),
       attempts,
+      minuteOf(next_try),
+      steps?.join(",") || undefined,
       key,
       title,
       last_error,
     ]);
-    printTable(["SINCE", "REASON", "ATTEMPTS", "KEY", "TITLE", "LAST ERROR"], rows);
+    printTable(["SINCE", "REASON", "ATTEMPTS", "NEXT TRY", "DONE", "KEY", "TITLE", "LAST ERROR"], rows);
   }
 }
 

@@ -1,25 +1,19 @@
 import type { Listing } from "@seen/core";
-import { batchKeyOf, type Consumer, type Held, messageOf, type Outcome } from "@seen/core/app";
-import { lineFor } from "@seen/formats";
+import { messageOf, type Outcome } from "@seen/core/app";
 import { type Call, CONSUMER, type Command, EXIT, FILES, usageError } from "../command.ts";
 import { keepHeapSmall } from "../heap.ts";
 import { allOf, INPUT_FLAGS, inputOf, statusAfter } from "../input.ts";
-import { Program, variablesOf } from "../run/program.ts";
+import { handlerOf, linesOf } from "../run/handler.ts";
+import { Program } from "../run/program.ts";
 import { SELECTION_FLAGS, sayDeferred, sayRefused, saySameStory, selectionOf } from "../selection.ts";
 import { counted, printLines, say } from "../terminal/output.ts";
 
-function linesOf(consumer: Consumer, held: readonly Held<unknown>[]): string[] {
-  if (held.every(({ listing }) => listing.notes.plain)) return held.map(({ listing }) => listing.item as string);
-  return held.map(({ listing, status, attempt, idempotencyKey }) =>
-    lineFor(consumer, listing, status, { attempt, idempotency_key: idempotencyKey }),
-  );
+function destinationsOf({ flags }: Call): string[] | undefined {
+  const names = flags.list("to");
+  if (names?.includes(""))
+    throw usageError("--to takes names, such as mail,chat, and one is empty. Is a shell variable not set?");
+  return names && [...new Set(names)];
 }
-
-const batchVariables = (held: readonly Held<unknown>[]): Record<string, string | number> => ({
-  SEEN_COUNT: held.length,
-  SEEN_ATTEMPT: held.reduce((most, { attempt }) => Math.max(most, attempt), 1),
-  SEEN_IDEMPOTENCY_KEY: batchKeyOf(held),
-});
 
 function batchSizeOf({ flags }: Call): number | undefined {
   const size = flags.count("batch-size", 1);
@@ -33,6 +27,7 @@ async function run(call: Call): Promise<number> {
   const [dryRun, onlyPending] = [flags.on("dry-run"), flags.on("pending")];
   if (onlyPending && call.args.length > 0) throw usageError("--pending reads no input, so it takes no file.");
   const batchSize = batchSizeOf(call);
+  const destinations = destinationsOf(call);
   const concurrency = flags.count("concurrency", 1);
   const program =
     dryRun && call.rest.length === 0
@@ -59,13 +54,8 @@ async function run(call: Call): Promise<number> {
   } else {
     await consumer.process(
       listings,
-      ({ held, signal }) =>
-        program.call(
-          linesOf(consumer, held),
-          batchSize ? batchVariables(held) : variablesOf(held[0] as Held<unknown>),
-          signal,
-        ),
-      { ...options, batchSize, concurrency, signal: program.untilSignalled(), patient: true },
+      handlerOf({ consumer, program, isBatch: batchSize !== undefined, destinations }),
+      { ...options, batchSize, concurrency, ...program.stop.listen(), timesItself: true },
       onOutcome,
     );
   }
@@ -76,7 +66,7 @@ async function run(call: Call): Promise<number> {
   sayRefused({ busy, given_up }, consumer);
   if (!dryRun) sayDeferred(deferred, consumer, true);
   else if (deferred > 0) say(`${counted(deferred, "item")} would be deferred.`);
-  return program?.signalStatus ?? (failed > 0 ? EXIT.partial : statusAfter(reader));
+  return program?.stop.status ?? (failed > 0 ? EXIT.partial : statusAfter(reader));
 }
 
 export const command: Command = {
@@ -84,6 +74,11 @@ export const command: Command = {
   runsProgram: true,
   summary: "Run a command for each fresh or pending item, and record those for which it succeeds",
   flags: {
+    to: {
+      value: "NAME,…",
+      list: true,
+      help: "Run it for each destination, named in SEEN_TO, and repeat only those that fail",
+    },
     pending: { help: "Read no input, and take the pending items of every source" },
     batch: { help: "Run it with all the items on its standard input" },
     "batch-size": { value: "N", help: "As --batch, in parts of this many, each recorded by itself" },
@@ -92,10 +87,27 @@ export const command: Command = {
     ...SELECTION_FLAGS,
     ...INPUT_FLAGS,
   },
-  settings: ["timeout", "delay", "maxAttempts", "stopOnFailure", "queue"],
+  settings: [
+    "firstPoll",
+    "timeout",
+    "delay",
+    "maxAttempts",
+    "backoff",
+    "expireAfter",
+    "stopOnFailure",
+    "queue",
+    "gone",
+    "goneAfter",
+  ],
+  notes: [
+    "The command exits with 0 when it is done, 75 if the receiver is busy, and 65 if the item can never be sent.",
+    "To the file $SEEN_RESULT it may write its result, how long to wait, or why it failed.",
+    "On an update, $SEEN_LAST is the last result, such as the id of the message to edit.",
+  ],
   examples: [
     'curl -fsS "$FEED" | seen run news --limit 5 --delay 2s -- ./notify.sh     # the item is on its standard input',
     `seen run news feed.xml -- sh -c 'echo "$SEEN_STATUS $SEEN_TITLE $SEEN_URL"'`,
+    "seen run news feed.xml --to mail,chat -- ./send.sh",
     "seen run digest --pending --batch-size 10 -- python3 send_digest.py",
   ],
   run,

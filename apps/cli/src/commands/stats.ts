@@ -5,6 +5,7 @@ import { type Cell, minuteOf, printTable, sparkline } from "../terminal/table.ts
 import { errorInFlags } from "../terminal/wording.ts";
 
 const ACTIVITY = ["RECORDS", "PRUNED", "LAST ACTIVITY", "30 DAYS"];
+const UNITS = Object.entries({ d: 86_400, h: 3600, m: 60 });
 const SOURCES_IN_OVERVIEW = 10;
 
 function activity({ records, pruned, last_seen_at, daily }: Activity): Cell[] {
@@ -15,6 +16,12 @@ function size(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
+function age(seconds: number | undefined): string | undefined {
+  if (seconds === undefined) return undefined;
+  const [unit, length] = UNITS.find(([, length]) => seconds >= 2 * length) ?? ["s", 1];
+  return `${Math.floor(seconds / length)}${unit}`;
+}
+
 function printStats(all: Stats[], sourcesShown: number): void {
   const rows = all.map((stats) => [
     stats.consumer,
@@ -22,9 +29,11 @@ function printStats(all: Stats[], sourcesShown: number): void {
     size(stats.bytes),
     stats.open_claims,
     stats.pending,
+    stats.given_up,
+    age(stats.oldest_pending_seconds),
     ...activity(stats),
   ]);
-  printTable(["CONSUMER", "BACKEND", "SIZE", "CLAIMS", "PENDING", ...ACTIVITY], rows);
+  printTable(["CONSUMER", "BACKEND", "SIZE", "CLAIMS", "PENDING", "GIVEN UP", "OLDEST", ...ACTIVITY], rows);
   for (const { consumer, sources } of all.filter((stats) => stats.sources.some(({ source_id }) => source_id))) {
     print("\n");
     const shown = sources.slice(0, sourcesShown).map((source) => [source.source_id ?? "(none)", ...activity(source)]);

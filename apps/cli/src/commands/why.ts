@@ -9,6 +9,7 @@ const SKIPPED = {
   first_poll: "in its source's first poll (--first-poll)",
   published_within: "as too old (--published-within)",
   by_user: "by `seen pending --skip`",
+  expired: "as pending for too long (--expire-after)",
   same_story: "as another report of a story",
 };
 
@@ -46,6 +47,8 @@ export const command: Command = {
       const { attempts, held_until } = why.claim;
       print(`${counted(attempts, "attempt")} so far${held_until ? `; a run holds it until ${held_until}` : ""}.\n`);
     }
+    if (why.pending?.steps?.length) print(`Done so far: ${printable(why.pending.steps.join(", "))}\n`);
+    if (why.pending?.next_try) print(`Next try: ${minuteOf(why.pending.next_try)}\n`);
     if (why.pending?.last_error) print(`Last error: ${printable(why.pending.last_error)}\n`);
     if (why.story) printStory(why.story);
     if (why.matches.length > 0 || why.forgotten_at || why.gone_at || why.pending) return EXIT.done;

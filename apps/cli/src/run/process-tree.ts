@@ -23,6 +23,12 @@ function statOf(pid: string): { pid: number; state: string; parent: number; grou
   return { pid: Number(pid), state, parent: Number(parent), group };
 }
 
+/** Known only on Linux. */
+export function ignores(pid: number, signal: number): boolean {
+  const [, mask = "0"] = /^SigIgn:\s*(\w+)/m.exec(readProc(`${pid}`, "status")) ?? [];
+  return ((BigInt(`0x${mask}`) >> BigInt(signal - 1)) & 1n) === 1n;
+}
+
 /** From /proc, since slim containers have no `ps`. Zombies count as gone: a container may have nobody to reap them. */
 function aliveOnLinux(known: readonly number[], call: string): number[] {
   const { group } = statOf("self");
@@ -55,8 +61,8 @@ async function alive(known: readonly number[], call: string): Promise<number[]> 
  * Stops a command and all that it started. They stay in our process group, so that whatever kills the group
  * leaves no orphan still acting on an item. What they start to clean up is not signalled until the grace ends.
  */
-export async function terminate(pid: number, call: string): Promise<void> {
-  let pids = await alive([pid], call);
+export async function terminate(running: readonly number[], call: string): Promise<void> {
+  let pids = await alive(running, call);
   for (const each of pids) send(each, "SIGTERM");
   for (const deadline = Date.now() + GRACE; pids.length > 0 && Date.now() < deadline; ) {
     await sleep(POLL);

@@ -1,17 +1,18 @@
+import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { SeenError } from "@seen/core";
 import { type Held, messageOf } from "@seen/core/app";
 import spawn from "cross-spawn";
 import { usageError } from "../command.ts";
 import { CALL_VARIABLE, terminate } from "./process-tree.ts";
+import { replyOf } from "./reply.ts";
+import { ResultFiles } from "./result-files.ts";
 import { cannotStart, checkStartable } from "./startable.ts";
+import { SIGNAL_LAG, Stop } from "./stop.ts";
 
-const SIGNAL_LAG = 50;
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-
-type Variables = Record<string, string | number | undefined>;
+type Exit = [code: number | null, killedBy: string | null];
+export type Variables = Record<string, string | number | undefined>;
 
 export function variablesOf({ listing: { identity }, status, attempt, idempotencyKey }: Held<unknown>): Variables {
   return {
@@ -27,12 +28,11 @@ export function variablesOf({ listing: { identity }, status, attempt, idempotenc
 /** The user's command. Items reach it only as data: on standard input and in the environment. */
 export class Program {
   startError: SeenError | undefined;
-  /** The exit status for the signal that stopped us, if one has. */
-  signalStatus: number | undefined;
-  readonly #stop = new AbortController();
+  readonly stop = new Stop();
+  readonly #results = new ResultFiles();
   readonly #argv: readonly string[];
-  /** A copy, since reading `process.env` is slow. */
-  readonly #env = { ...process.env };
+  /** A copy, since reading `process.env` is slow. What an outer `seen` has set is not about our items. */
+  readonly #env = { ...process.env, SEEN_TO: "", SEEN_LAST: "" };
   #calls = 0;
 
   /** A command that cannot be started is one error, before any item is claimed. */
@@ -46,50 +46,68 @@ export class Program {
     this.#argv = argv;
   }
 
-  /** From now on a signal, or a failure to start, aborts this in place of ending the process. */
-  untilSignalled(): AbortSignal {
-    for (const name of SIGNALS) {
-      process.on(name, () => {
-        this.signalStatus = 128 + constants.signals[name];
-        this.#stop.abort(new Error(`stopped by ${name}`));
-      });
-    }
-    return this.#stop.signal;
+  get hasRun(): boolean {
+    return this.#calls > 0;
   }
 
-  /** Rejects unless the command exits with 0 of its own accord. Without `lines`, it gets our standard input. */
-  async call(lines: readonly string[] | undefined, variables: Variables, signal: AbortSignal): Promise<void> {
+  /** Gives its result, if it exits with 0 of its own accord. Without `lines`, it gets our standard input. */
+  async call(
+    lines: readonly string[] | undefined,
+    variables: Variables,
+    signal: AbortSignal,
+  ): Promise<string | undefined> {
     signal.throwIfAborted();
     const [name = "", ...args] = this.#argv;
     const call = `${process.pid}-${++this.#calls}`;
-    const env: NodeJS.ProcessEnv = { ...this.#env, [CALL_VARIABLE]: call };
+    const resultFile = this.#results.pathFor(call);
+    const env: NodeJS.ProcessEnv = { ...this.#env, [CALL_VARIABLE]: call, SEEN_RESULT: resultFile };
     for (const [variable, value = ""] of Object.entries(variables)) {
       env[variable] = String(value).replaceAll("\0", "");
     }
     // Not Node's own spawn, which refuses the .cmd and .bat files of Windows, such as npx.
-    const child = spawn(name, args, { env, stdio: [lines ? "pipe" : "inherit", "inherit", "inherit"] });
+    const child = this.stop.watch(() =>
+      spawn(name, args, { env, stdio: [lines ? "pipe" : "inherit", "inherit", "inherit"] }),
+    );
     // A command need not read its input.
     child.stdin?.on("error", () => {}).end(`${lines?.join("\n")}\n`);
 
-    let stopped: { reason: unknown; gone: Promise<void> } | undefined;
-    const onAbort = (): void => {
-      if (child.pid !== undefined) stopped ??= { reason: signal.reason, gone: terminate(child.pid, call) };
-    };
-    signal.addEventListener("abort", onAbort);
+    const { pid } = child;
+    if (pid === undefined) {
+      const [error] = await once(child, "error");
+      this.startError ??= cannotStart(name, messageOf(error));
+      this.stop.startNoMore(error);
+      throw error;
+    }
     try {
-      const [code, killedBy] = await once(child, "exit").catch((error) => {
-        this.startError ??= cannotStart(name, messageOf(error));
-        this.#stop.abort(error);
-        throw error;
-      });
-      // Ctrl-C reaches the command and us at once, and its exit can be noticed before our own signal.
-      if (killedBy || code > 128) await sleep(SIGNAL_LAG);
-      // A command that is told to stop may exit with 0 and its work undone.
-      if (stopped) throw await stopped.gone.then(() => stopped?.reason);
-      if (code !== 0) throw new Error(killedBy ? `killed by ${killedBy}` : `exit status ${code}`);
+      const [code, killedBy] = await this.#endOf(child, pid, call, signal);
+      return replyOf(code, killedBy, this.#results.take(resultFile));
     } finally {
-      signal.removeEventListener("abort", onAbort);
       child.stdin?.destroy();
     }
+  }
+
+  /** Throws if the command was told to stop, since it may then exit with 0 and its work undone. */
+  async #endOf(child: ChildProcess, pid: number, call: string, signal: AbortSignal): Promise<Exit> {
+    let terminated: Promise<void> | undefined;
+    const onAbort = (): void => {
+      terminated = terminate([pid], call);
+    };
+    signal.addEventListener("abort", onAbort);
+    const [code, killedBy] = (await once(child, "exit").finally(() =>
+      signal.removeEventListener("abort", onAbort),
+    )) as Exit;
+    // Ctrl-C reaches the command and us at once, and its exit can be noticed before our own signal.
+    if (code === null || code > 128) await sleep(SIGNAL_LAG);
+    this.stop.ended(pid);
+    if (terminated) {
+      await terminated;
+      throw signal.reason;
+    }
+    if (await this.stop.hasReached(pid)) {
+      // What a shell has put in the background ignores Ctrl-C.
+      await terminate([], call);
+      throw this.stop.signal.reason;
+    }
+    return [code, killedBy];
   }
 }

@@ -1,0 +1,76 @@
+import { batchKeyOf, type Consumer, type Held, type Job, parseDuration, resultsIn } from "@seen/core/app";
+import { exactJson, jsonForm, lineFor } from "@seen/formats";
+import { type Program, type Variables, variablesOf } from "./program.ts";
+import { MAX_RESULT } from "./result-files.ts";
+
+/** The step that keeps the result of a run without destinations. */
+const ONLY_STEP = "command";
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+export interface Delivery {
+  readonly consumer: Consumer;
+  readonly program: Program;
+  readonly isBatch: boolean;
+  readonly destinations: readonly string[] | undefined;
+}
+
+export function linesOf(consumer: Consumer, held: readonly Held<unknown>[]): string[] {
+  if (held.every(({ listing }) => listing.notes.plain)) return held.map(({ listing }) => listing.item as string);
+  return held.map(({ listing, status, attempt, idempotencyKey }) =>
+    lineFor(consumer, listing, status, { attempt, idempotency_key: idempotencyKey }),
+  );
+}
+
+const batchVariables = (held: readonly Held<unknown>[]): Variables => ({
+  SEEN_COUNT: held.length,
+  SEEN_ATTEMPT: held.reduce((most, { attempt }) => Math.max(most, attempt), 1),
+  SEEN_IDEMPOTENCY_KEY: batchKeyOf(held),
+});
+
+/** A result that the library has stored may be any value, and too long for the environment. */
+function lastResultOf({ last }: Job<unknown>, step: string): string | undefined {
+  const results = last && resultsIn(last.steps);
+  const result = results?.[step];
+  // A name such as "constructor" finds what every object has.
+  if (result === undefined || result === null || result === Reflect.get({}, step)) return undefined;
+  const text = typeof result === "string" ? result : exactJson(jsonForm(result) as object);
+  return text.length > MAX_RESULT ? undefined : text;
+}
+
+/** Runs `act` with a signal that is also aborted after `timeout`. */
+async function within<T>(timeout: string | undefined, signal: AbortSignal, act: (signal: AbortSignal) => Promise<T>) {
+  if (timeout === undefined) return act(signal);
+  const deadline = new AbortController();
+  const expire = (): void => deadline.abort(new Error(`timed out after ${timeout}`));
+  const timer = setTimeout(expire, Math.min(parseDuration(timeout), LONGEST_TIMER));
+  return act(AbortSignal.any([signal, deadline.signal])).finally(() => clearTimeout(timer));
+}
+
+/** Runs the command for an item or a batch: once, or once for each destination. Each run has its own `timeout`. */
+export function handlerOf({ consumer, program, isBatch, destinations }: Delivery) {
+  const { timeout, delivery } = consumer.settings;
+
+  async function send(job: Job<unknown>, held: readonly Held<unknown>[], more: Variables): Promise<string | undefined> {
+    const variables = { ...(isBatch ? batchVariables(held) : variablesOf(held[0] as Held<unknown>)), ...more };
+    const result = await within(timeout, job.signal, (signal) =>
+      program.call(linesOf(consumer, held), variables, signal),
+    );
+    // A batch's message is no one item's to edit.
+    return isBatch ? undefined : result;
+  }
+
+  return async (job: Job<unknown>): Promise<void> => {
+    if (!destinations) {
+      const last = lastResultOf(job, ONLY_STEP);
+      const result = (await send(job, job.held, { SEEN_LAST: last })) ?? last;
+      if (result !== undefined) job.steps.keepWithEnding(ONLY_STEP, result);
+      return;
+    }
+    await job.steps.fanOut(destinations, (to, { held, idempotencyKey }) => {
+      // Under at-most-once the item is recorded already, so no later run would serve the other destinations.
+      if (delivery !== "at-most-once") program.stop.signal.throwIfAborted();
+      const shown = isBatch ? held : held.map((one) => ({ ...one, idempotencyKey }));
+      return send(job, shown, { SEEN_TO: to, SEEN_IDEMPOTENCY_KEY: idempotencyKey, SEEN_LAST: lastResultOf(job, to) });
+    });
+  };
+}
