@@ -16,6 +16,8 @@ describe.each(BACKENDS)("on %s", (backend) => {
     expect(box.json(["pending", "c"])[1]).toEqual({
       key: "b",
       title: null,
+      next_try: null,
+      steps: null,
       source_id: null,
       status: "new",
       reason: "failed",
@@ -152,9 +154,9 @@ describe("an item that reaches --max-attempts", () => {
       [0, ""],
     ]);
     expect(runs[1].stderr).toContain("2 items given up: see `seen pending c`");
-    expect(box.ok(["pending", "c"])).toMatch(/given up +2 +a +- +exit status 1\n/);
+    expect(box.ok(["pending", "c"])).toMatch(/given up +2 +- +- +a +- +exit status 1\n/);
     expect(box.json(["stats", "c"])).toMatchObject({ pending: 2, records: 0 });
-    expect(box.ok(["stats"])).toMatch(/CLAIMS +PENDING +GIVEN UP.*\nc .* 0 +2 +\d +\S+ +0 /);
+    expect(box.ok(["stats"])).toMatch(/CLAIMS +PENDING +GIVEN UP.*\nc .* 0 +2 +2 +- +0 /);
     expect(box.ok(["why", "c", "a"])).toMatch(
       /^a is pending since .*: given up\n2 attempts.*\nLast error: exit status 1/,
     );
