@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CLI, seen, writeItems } from "./cli.ts";
+import { CLI, env, seen, writeItems } from "./cli.ts";
 import { milliseconds, scratch, sized } from "./measure.ts";
 import { figure, type Table } from "./report.ts";
 
@@ -22,6 +22,7 @@ export async function million(): Promise<Table> {
       const stdio = ["ignore", "ignore", "pipe"] as const;
       const { status, stderr } = spawnSync(process.execPath, ["-r", probe, CLI, ...args], {
         cwd: dir,
+        env,
         stdio: [...stdio],
         encoding: "utf8",
       });
@@ -39,6 +40,7 @@ export async function million(): Promise<Table> {
     await measure(`\`mark\` on SQLite, ${name}`, "mark", ...onSqlite);
     await measure(`\`filter\` on SQLite, ${name}, all seen`, "filter", ...onSqlite);
   }
+  await measure("`prune` on SQLite, to 1,000 records", "prune", "jsonl", "--backend", "sqlite");
   rmSync(join(dir, ".state/seen.db"));
   seen(dir, "mark", "moved", writeItems(dir, "jsonl", 0, count));
   await measure("`migrate` from JSONL to SQLite", "migrate", "moved", "--to", "sqlite");

@@ -1,4 +1,5 @@
 import { CONSUMER, type Command, DRY_RUN_FLAG, EXIT, JSON_FLAG } from "../command.ts";
+import { keepHeapSmall } from "../heap.ts";
 import { settingFlags } from "../setting-flags.ts";
 import { counted, isTerminal, printJson, say } from "../terminal/output.ts";
 
@@ -14,6 +15,7 @@ export const command: Command = {
   examples: ["seen prune news     # keeps 1000, or the consumer's `keep`", "seen prune news --max-age 90d --dry-run"],
   async run({ project, consumer, flags }) {
     const [dryRun, forget] = [flags.on("dry-run"), flags.on("forget")];
+    keepHeapSmall();
     const result = await project.tracker.prune(consumer, { dryRun, forget });
     const verb = dryRun ? `would ${forget ? "forget" : "prune"}` : forget ? "forgot" : "pruned";
     if (flags.on("json")) printJson(result);

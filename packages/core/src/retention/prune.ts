@@ -1,4 +1,3 @@
-import { chunksOf } from "../collections.ts";
 import { DAY, parseDuration } from "../duration.ts";
 import { type Fingerprint, is, pack, TRAITS, unpack, type Version } from "../identity/fingerprint.ts";
 import { spellingOf } from "../identity/hashes.ts";
@@ -12,6 +11,7 @@ import { missingFrom, queryFor } from "../store/entries.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { SourceNames } from "../store/source-names.ts";
 import { pruneClusters } from "../stories/clusters.ts";
+import { ByAge } from "./by-age.ts";
 import { bury, removalOf } from "./forget.ts";
 
 export interface PruneResult {
@@ -25,19 +25,22 @@ const DEFAULT_REMEMBER = 1_000_000;
 const SLACK = 1.5;
 const ATTEMPTS_LIFETIME = 30 * DAY;
 
-interface Dated {
-  readonly fingerprint: Fingerprint;
-  readonly time: number;
-  /** What takes its place, if its key reads differently under other URL rules that the store knows. */
-  readonly readings?: readonly Entry[] | undefined;
+/** They come in no order of their own, so take ties by text: the same choice on every backend. */
+async function prunedIn({ store }: Ledger): Promise<ByAge> {
+  const pruned = new ByAge();
+  for await (const page of store.raw.pruned()) for (const fingerprint of page) pruned.addIfMissing(fingerprint);
+  return pruned;
 }
 
-/** In no order of their own, so ties in time fall to the text: the same choice on every backend. */
-async function prunedOldestFirst({ store }: Ledger): Promise<Dated[]> {
-  const fingerprints = new Set<Fingerprint>();
-  for await (const page of store.raw.pruned()) for (const fingerprint of page) fingerprints.add(fingerprint);
-  const dated = Array.from(fingerprints, (fingerprint) => ({ fingerprint, time: unpack(fingerprint).time }));
-  return dated.sort((a, b) => a.time - b.time || (a.fingerprint < b.fingerprint ? -1 : 1));
+/** As many at a time as one write takes. */
+function* inWrites({ store }: Ledger, fingerprints: Iterable<Fingerprint>): Generator<Fingerprint[]> {
+  let chunk: Fingerprint[] = [];
+  for (const fingerprint of fingerprints) {
+    if (chunk.push(fingerprint) < store.raw.batchSize) continue;
+    yield chunk;
+    chunk = [];
+  }
+  if (chunk.length > 0) yield chunk;
 }
 
 /** A fingerprint cannot be re-indexed, so a record leaves one for each way in which a job here reads its key. */
@@ -97,41 +100,42 @@ async function dropRecords(
 ): Promise<PruneResult> {
   const { store, setup } = ledger;
   const sources = await SourceNames.load(store.raw);
-  const earlier = forget
-    ? (await prunedOldestFirst(ledger)).filter(({ fingerprint }) => !unpack(fingerprint).forgotten)
-    : [];
-  const all = earlier.filter(({ fingerprint }) => !is(unpack(fingerprint), "learned"));
-  const learned = earlier.filter(({ fingerprint }) => is(unpack(fingerprint), "learned"));
+  const [all, learned] = [new ByAge(), new ByAge()];
+  const earlier = forget ? await prunedIn(ledger) : new ByAge();
+  for (const fingerprint of earlier.oldest(earlier.size, "by text")) {
+    const version = unpack(fingerprint);
+    if (!version.forgotten) (is(version, "learned") ? learned : all).add(fingerprint, version.time);
+  }
+  /** What takes a fingerprint's place, if its key reads differently under other URL rules that the store knows. */
+  const replacements = new Map<Fingerprint, readonly Entry[]>();
   let records = 0;
   for await (const page of store.raw.records()) {
     records += page.length;
     for (const { fingerprint, record } of page) {
       const version = unpack(fingerprint);
-      const { time, source } = version;
-      all.push({ fingerprint, time, readings: forget ? undefined : readingsOf(ledger, record, version) });
-      sources.learn(source, record);
+      all.add(fingerprint, version.time);
+      const readings = forget ? undefined : readingsOf(ledger, record, version);
+      if (readings) replacements.set(fingerprint, readings);
+      sources.learn(version.source, record);
     }
   }
-  all.sort((a, b) => a.time - b.time);
   const cutoff = maxAge === undefined ? 0 : setup.now() - parseDuration(maxAge);
-  const dropped = all.filter(({ time }, at) => at < all.length - keep || time < cutoff);
-  const result = { kept: Math.min(records, all.length - dropped.length), dropped: dropped.length };
-  if (dryRun || dropped.length === 0) return result;
+  const dropped = Math.max(all.size - keep, all.countBefore(cutoff));
+  const result = { kept: Math.min(records, all.size - dropped), dropped };
+  if (dryRun || dropped === 0) return result;
 
-  const fingerprintsOf = (dated: readonly Dated[]): Fingerprint[] => dated.map(({ fingerprint }) => fingerprint);
+  const doomed = all.oldest(dropped, "as added");
   if (forget) {
-    const oldestKept = all[dropped.length]?.time ?? Number.POSITIVE_INFINITY;
+    const outdated = learned.oldest(learned.countBefore(all.timeAfter(dropped)), "as added");
     // Each dated as the version itself, so that it does not hide the item's later versions.
-    await bury(ledger, fingerprintsOf([...dropped, ...learned.filter(({ time }) => time < oldestKept)]), 0);
+    for (const some of [doomed, outdated]) for (const chunk of inWrites(ledger, some)) await bury(ledger, chunk, 0);
     return result;
   }
-  for (const chunk of chunksOf(dropped, store.raw.batchSize)) {
+  for (const chunk of inWrites(ledger, doomed)) {
     const notes = { book: "sources", add: sources.learned.splice(0) } as const;
-    const readings = chunk.flatMap((dated) => dated.readings ?? []);
-    const [prune, remove] = [
-      fingerprintsOf(chunk.filter((dated) => !dated.readings)),
-      fingerprintsOf(chunk.filter((dated) => dated.readings)),
-    ];
+    const readings = chunk.flatMap((fingerprint) => replacements.get(fingerprint) ?? []);
+    const prune = chunk.filter((fingerprint) => !replacements.has(fingerprint));
+    const remove = chunk.filter((fingerprint) => replacements.has(fingerprint));
     await store.write(queryFor(readings.map(({ fingerprint }) => fingerprint)), (snapshot) => ({
       prune,
       remove,
@@ -147,12 +151,13 @@ async function capFingerprints(ledger: Ledger, slack: number): Promise<void> {
   const { remember = DEFAULT_REMEMBER } = setup.settings;
   const { records, fingerprints } = await store.raw.totals();
   if (fingerprints - records <= slack * remember) return;
-  const pruned = await prunedOldestFirst(ledger);
-  const oldest = pruned.slice(0, Math.max(pruned.length - remember, 0)).map(({ fingerprint }) => fingerprint);
-  for (const chunk of chunksOf(oldest, store.raw.batchSize)) await store.write({}, () => removalOf(chunk));
-  const lost = oldest
-    .map((fingerprint) => unpack(fingerprint))
-    .filter((version) => !version.forgotten && !is(version, "learned")).length;
+  const pruned = await prunedIn(ledger);
+  const isLoss = (version: Version): boolean => !version.forgotten && !is(version, "learned");
+  let lost = 0;
+  for (const chunk of inWrites(ledger, pruned.oldest(pruned.size - remember, "by text"))) {
+    await store.write({}, () => removalOf(chunk));
+    lost += chunk.filter((fingerprint) => isLoss(unpack(fingerprint))).length;
+  }
   if (lost === 0) return;
   const advice = "Those items are new again if a source still lists them; raise `remember` to keep more.";
   setup.warn("fingerprints_dropped", `Dropped the ${lost} oldest fingerprints to stay within ${remember}. ${advice}`);

@@ -129,6 +129,11 @@ export class FingerprintIndex {
     return false;
   }
 
+  /** The `n`th that was added. */
+  at(n: number): Fingerprint {
+    return this.#text(n);
+  }
+
   /** Whether it was missing. */
   addIfMissing(fingerprint: Fingerprint): boolean {
     if (this.has(fingerprint)) return false;
