@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { type Post, post, type Shape } from "./items.ts";
 
 export const CLI = join(import.meta.dirname, "../../apps/cli/dist/seen.cjs");
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("SEEN_")));
+/** Loading extra certificates triples the time of a bare Node, which would flatter every ratio to it. */
+const isKept = ([name]: [string, unknown]): boolean => !name.startsWith("SEEN_") && name !== "NODE_EXTRA_CA_CERTS";
+export const env = Object.fromEntries(Object.entries(process.env).filter(isKept));
 
 export function node(args: string[], cwd?: string): string {
   const { status, stdout, stderr } = spawnSync(process.execPath, args, {
