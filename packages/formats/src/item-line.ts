@@ -20,8 +20,10 @@ export function itemJson({ value, json }: InputItem, seen: object): string {
 export function lineFor(consumer: Consumer, listing: Listing, status: string, more?: object): string {
   const { item = {}, notes } = listing as Listing<string | object | undefined>;
   const story = notes.story && (notes.skipped ? notes.story : { related: notes.story });
+  // Spreading a stamp into another object would cost more than making it.
+  const stamp = Object.assign(consumer.stamp(listing), story, more);
   // Added as text, so that their values stay intact too.
-  let seen = JSON.stringify({ status, ...consumer.stamp(listing), ...story, ...more }).slice(0, -1);
+  let seen = `{"status":${JSON.stringify(status)},${JSON.stringify(stamp).slice(1, -1)}`;
   if (notes.previous) seen += `,"previous":${notes.previous}`;
   let room = ROOM;
   for (const [name, reports] of [

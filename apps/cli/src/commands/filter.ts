@@ -5,6 +5,9 @@ import { INPUT_FLAGS, inputOf, statusAfter, streamOf } from "../input.ts";
 import { SELECTION_FLAGS, sayDeferred, sayRefused, saySameStory, selectionOf } from "../selection.ts";
 import { printLines } from "../terminal/output.ts";
 
+/** Few enough that their text is garbage while it is still cheap to collect. */
+const LINES_PER_WRITE = 50;
+
 async function run(call: Call): Promise<number> {
   const [json, mark] = [call.flags.on("json"), call.flags.on("mark")];
   const { consumer, reader } = await inputOf(call, mark ? "deliver" : "check");
@@ -16,9 +19,10 @@ async function run(call: Call): Promise<number> {
     const due = filtered.filter((one) => isFresh(one) && !one.deferred);
     const plain = due.every(({ listing }) => listing.notes.plain);
     for (const { listing, status } of filtered) if (status === "same_story") saySameStory(listing);
-    printLines(
-      due.map(({ listing, status }) => (plain ? (listing.item as string) : lineFor(consumer, listing, status))),
-    );
+    const lineOf = ({ listing, status }: Filtered<unknown>): string =>
+      plain ? (listing.item as string) : lineFor(consumer, listing, status);
+    for (let at = 0; at < due.length; at += LINES_PER_WRITE)
+      printLines(due.slice(at, at + LINES_PER_WRITE).map(lineOf));
   };
   const printBuckets = (filtered: readonly Filtered<unknown>[]): void => {
     const skips = (firstPoll ?? publishedWithin) !== undefined;
