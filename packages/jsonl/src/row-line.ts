@@ -1,4 +1,4 @@
-import { isRowName, type RowValue } from "@seen/core/backend";
+import { isRowName, type RowValue, slotsOf } from "@seen/core/backend";
 
 /**
  * How a line of a table's file starts. It names the versions that it replaces, so after a merge it takes away only
@@ -22,6 +22,7 @@ const TEXT = ',"row":';
 const BODY = ',"body":';
 /** The row, the spaces that have erased it, or the end of a line that deletes. */
 const AFTER_LABEL = /,"row":| {7}|$/;
+const PLAIN_NAME = /^\{"name":"([\w.-]+)"/;
 const NEWLINE = 10;
 const TIME_LENGTH = 9;
 const WORD = /^[!-~]{0,200}$/;
@@ -40,6 +41,12 @@ export function formatRowLine(name: string, replaced: readonly string[], row?: R
   if (!row) return JSON.stringify({ name, replaces });
   const label: Label = { name, rank: row.rank, version: versionAfter(replaced[0]), replaces };
   return `${JSON.stringify(label).slice(0, -1)}${TEXT}${row.text}${row.body ? BODY + row.body : ""}}`;
+}
+
+/** False only if the line is plainly about a row under other slots. */
+export function mayBeUnder(slots: ReadonlySet<string>, line: string): boolean {
+  const name = PLAIN_NAME.exec(line)?.[1];
+  return name === undefined || slotsOf(name).some((slot) => slots.has(slot));
 }
 
 /** From a line that may be cut off after the text. */

@@ -125,6 +125,13 @@ export function jsonlStore(layout: Layout, context: StoreContext): JsonlStore {
     return withReadLock(layout, () => work(refreshed(table)));
   };
 
+  /** A check needs only the names under its slots, so a short process need not parse a large backlog. */
+  const glanceAtPending = async ({ slots = [], pending, bodies, page }: Query): Promise<Rows | undefined> => {
+    if (pending || bodies || page?.table === "pending" || !indexes.pending.isForGlancing) return undefined;
+    const fingerprints = await withReadLock(layout, () => indexes.pending.glanceUnder(slots));
+    return fingerprints === undefined ? undefined : { fingerprints };
+  };
+
   const snapshot = (query: Query, rows: Rows, files: RecordFiles | undefined): Snapshot => {
     const fingerprints = (files?.index.find(query.slots ?? []) ?? "") + (rows.fingerprints ?? "");
     const result = { ...rows, header: readHeader(), fingerprints };
@@ -163,7 +170,8 @@ export function jsonlStore(layout: Layout, context: StoreContext): JsonlStore {
         const rows: Rows = {};
         // Before the records, so that an item which is being recorded shows as one or the other.
         for (const table of tablesFor(query)) {
-          Object.assign(rows, await viewingTable(table, (file) => rowsIn(table, file, query)));
+          const glanced = table === "pending" ? await glanceAtPending(query) : undefined;
+          Object.assign(rows, glanced ?? (await viewingTable(table, (file) => rowsIn(table, file, query))));
         }
         return snapshot(query, rows, query.slots?.length ? await load() : undefined);
       }),

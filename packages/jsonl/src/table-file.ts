@@ -1,7 +1,7 @@
 import { statSync, writeSync } from "node:fs";
 import type { Page, RowValue, Snapshot } from "@seen/core/backend";
 import { linesAt, readRange, type Span, signatureOf, withFile } from "./read-files.ts";
-import { bodyOf, eraseRow, formatRowLine, textOf } from "./row-line.ts";
+import { bodyOf, eraseRow, formatRowLine, mayBeUnder, textOf } from "./row-line.ts";
 import type { Place } from "./row-places.ts";
 import { type End, START, TableLines, type VersionLine } from "./table-lines.ts";
 import { appendLines, replaceFile, truncateFile, without } from "./write-files.ts";
@@ -13,6 +13,10 @@ const SLACK_BYTES = 1 << 18;
 const SMALL_BYTES = 1 << 20;
 /** Enough of a line to hold its version, which no other line has. */
 const LABEL_BYTES = 512;
+/** A smaller file is read whole in a few milliseconds. */
+const GLANCE_BYTES = 1 << 20;
+/** A process that asks more often than this is likely to go on asking. */
+const MAX_GLANCES = 2;
 
 export type RowChange = readonly [name: string, row: RowValue | undefined];
 
@@ -30,6 +34,7 @@ export class TableFile {
    * the last has no live line it can be cut off, so rows that come and go leave the file as it was.
    */
   #stretches: { readonly after: End; live: number }[] = [];
+  #glances = 0;
 
   constructor(path: string, scratch: string) {
     this.#path = path;
@@ -83,6 +88,24 @@ export class TableFile {
   /** The names of the rows under these slots, joined. */
   under(slots: readonly string[]): string {
     return this.#lines.places.under(slots);
+  }
+
+  /** Whether `glanceUnder` is likely to cost this process less than reading every row once. */
+  get isForGlancing(): boolean {
+    if (this.#known || this.#glances >= MAX_GLANCES) return false;
+    return (statSync(this.#path, { throwIfNoEntry: false })?.size ?? 0) > GLANCE_BYTES;
+  }
+
+  /**
+   * Under a lock. As `under`, but it parses only the lines that concern these slots, and keeps nothing.
+   * Undefined if one of them is malformed, which a full read reports.
+   */
+  glanceUnder(slots: readonly string[]): string | undefined {
+    this.#glances++;
+    const wanted = new Set(slots);
+    const lines = new TableLines();
+    lines.readOn(this.#path, (line) => mayBeUnder(wanted, line));
+    return lines.malformedNumbers.length > 0 ? undefined : lines.places.under(slots);
   }
 
   texts(names: readonly string[]): (string | undefined)[] {

@@ -39,12 +39,12 @@ export class TableLines {
   }
 
   /** Takes in the lines after those that are known. Gives how many it has added that are live, and those that died. */
-  readOn(path: string): { added: number; died: Span[] } {
+  readOn(path: string, isWanted = (_line: string) => true): { added: number; died: Span[] } {
     const died: Span[] = [];
     let added = 0;
     for (const { text, start, length } of eachLine(path, this.end.bytes)) {
       this.end = { bytes: start + length, lines: this.end.lines + 1, lastLineStart: start };
-      if (text === "") continue;
+      if (text === "" || !isWanted(text)) continue;
       const line = parseRowLine(text);
       if (!line || line.isDamaged) this.#skip(line, { start, length });
       else died.push(...this.#take(line, { start, length }));

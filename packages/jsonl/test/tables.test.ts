@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { slotsOf, splitFingerprints } from "@seen/core/backend";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openStore, rowName, rowsOf, seeded } from "../../../test/support/file-faults.ts";
 import { gitIn } from "../../../test/support/git.ts";
 import { lines, scratch } from "../../../test/support/sandbox.ts";
@@ -227,4 +228,38 @@ test("a row that was cut off as its head changed is as it was before", async () 
     const found = await (await table(files)).store.read({ pending: [rowName(0)], bodies: [rowName(0)] });
     expect(found).toMatchObject({ pending: ["0"], bodies: ['"SECRET-0"'] });
   }
+});
+
+const sorted = (joined) => splitFingerprints(joined).sort();
+
+async function largeBacklog() {
+  const writer = await table();
+  const names = keys(3000).map((_, at) => rowName(at, 1000));
+  await writer.write(all(names, "x".repeat(400)));
+  await writer.write({ [names[1]]: undefined, [names[2]]: "changed" });
+  return { writer, names };
+}
+
+test("a new process checks an item without parsing a large backlog", async () => {
+  const { writer, names } = await largeBacklog();
+  const parse = vi.spyOn(JSON, "parse");
+  onTestFinished(() => parse.mockRestore());
+  for (const name of [...names.slice(0, 4), rowName(5000)]) {
+    const query = { slots: slotsOf(name) };
+    const store = await openStore(jsonl({ dir: writer.files.dir }));
+    parse.mockClear();
+    const { fingerprints } = await store.read(query);
+    expect(parse.mock.calls.length).toBeLessThan(100);
+    expect(sorted(fingerprints)).toEqual(sorted((await writer.store.read(query)).fingerprints));
+    expect(fingerprints.includes(name)).toBe(names.includes(name) && name !== names[1]);
+  }
+});
+
+test("such a check warns of a malformed line that may be its item's", async () => {
+  const { writer, names } = await largeBacklog();
+  fs.appendFileSync(writer.files.pending, "<<<<<<< HEAD\n");
+  const warn = vi.fn();
+  const store = await openStore(jsonl({ dir: writer.files.dir }), { warn });
+  expect((await store.read({ slots: slotsOf(names[0]) })).fingerprints).toContain(names[0]);
+  expect(warn).toHaveBeenCalledOnce();
 });
