@@ -15,6 +15,7 @@ vi.mock("better-sqlite3", async (original) => {
 });
 
 test("a driver that was never built is an error that says how to build it", async () => {
+  vi.doMock("better-sqlite3/package.json", () => ({ default: { version: `${DRIVER_MAJOR}.0.0` } }));
   const dir = scratch();
   const seen = track(sqlite({ path: join(dir, "seen.db") }));
   const { message, cause } = await failure(seen.isNew("job", "a"), "missing_dependency");

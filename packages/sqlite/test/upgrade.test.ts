@@ -84,11 +84,11 @@ test.each([false, true])(
     const { path } = released(2, inGit);
     const db = new Driver(path);
     const insert = db.prepare("INSERT INTO pending SELECT id, ?, '1', ? FROM consumers WHERE name = 'news'");
-    db.transaction(() => {
-      for (const kind of ["DELIVERED", "WAITING"]) {
-        for (const name of keys(500, kind)) insert.run(name, JSON.stringify(`${kind}-SECRET`.padEnd(300)));
-      }
-    })();
+    db.exec("BEGIN");
+    for (const kind of ["DELIVERED", "WAITING"]) {
+      for (const name of keys(500, kind)) insert.run(name, JSON.stringify(`${kind}-SECRET`.padEnd(300)));
+    }
+    db.exec("COMMIT");
     db.exec("PRAGMA secure_delete = OFF; DELETE FROM pending WHERE name LIKE 'DELIVERED%'");
     db.exec("UPDATE consumers SET pending = pending + 500 WHERE name = 'news'").close();
     const secretsAfter = async (change) => {
