@@ -43,7 +43,8 @@ export async function filterAll<T>(
   const batch = new Batch(state, { ...terms, acts: mark });
   let allowed = terms.limit ?? Number.POSITIVE_INFINITY;
   let refusal: unknown;
-  for await (const { listings, isLast } of gathered(parts, whole || batch.needsWhole)) {
+  // A function, since a loop's variables would keep one part alive while the next is read.
+  const filterPart = async (listings: readonly Listing<T>[], isLast: boolean): Promise<void> => {
     const answer = await batch.check(listings, isLast);
     const fresh = answer.checked.filter(isFresh);
     const limited = { ...terms, limit: Number.isFinite(allowed) ? allowed : undefined, lone: options.lone };
@@ -56,7 +57,7 @@ export async function filterAll<T>(
       const delivered = await deliver(state, answer, { ...limited, listedOnly: !isLast }, whole, emit);
       allowed -= delivered.count;
       refusal ??= delivered.refusal;
-      continue;
+      return;
     }
 
     const printed = fresh.length > allowed ? (await inRunOrder(state, fresh, limited)).slice(0, allowed) : fresh;
@@ -72,7 +73,9 @@ export async function filterAll<T>(
     );
     if (mark && printed.length + answer.told.length > 0)
       await markAll(state, [...printed.map(({ listing }) => listing), ...answer.told], answer.streamStart);
-  }
+  };
+  for await (const { listings, isLast } of gathered(parts, whole || batch.needsWhole))
+    await filterPart(listings, isLast);
   if (refusal) throw refusal;
 }
 
