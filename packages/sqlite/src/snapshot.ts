@@ -5,8 +5,11 @@ import { bodiesOf, pageOf, textsOf } from "./tables.ts";
 
 // Lists travel as one JSON array: one call into SQLite costs more than the look-up itself.
 const IN_LIST = { list: "json_each(?) j CROSS JOIN", slot: "j.value" };
-/** For a single item, setting up the list would cost more than the look-up. */
-const ALONE = { list: "", slot: "?" };
+/**
+ * For a single item, setting up the list would cost more than the look-up. Without the `+`, the SQLite in Node 24
+ * takes five times as long.
+ */
+const ALONE = { list: "", slot: "+?" };
 
 const entriesUnder = ({ list, slot }: typeof ALONE): string => `(
   SELECT coalesce(group_concat(f.fingerprint, ''), '') FROM ${list} slots s CROSS JOIN fingerprints f ON f.id = s.id
