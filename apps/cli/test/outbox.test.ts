@@ -27,7 +27,7 @@ describe.each(BACKENDS)("on %s", (backend) => {
   it("polls during an outage are delivered as they would have been without it", () => {
     const box = onBackend();
     for (const price of [100, 90, 90, 100]) box.seen(["run", "c", ...PRICES, "--", "false"], lamp(price));
-    const delivered = box.ok(["run", "c", "--pending", ...PRICES, "--", "cat"]);
+    const delivered = box.ok(["run", "c", "--pending", "--backoff", "0s", ...PRICES, "--", "cat"]);
     expect(changesIn(delivered)).toEqual([
       ["new", undefined, 100],
       ["updated", 100, 90],

@@ -1,4 +1,4 @@
-import { createTracker, type ImportChunk, memory, SeenError, type Tracker } from "@seen/core";
+import { createTracker, type Gone, type ImportChunk, memory, SeenError, type Tracker } from "@seen/core";
 import { serviceOf } from "@seen/core/app";
 import { inspectInput, readState } from "@seen/formats";
 import type { Call } from "../command.ts";
@@ -18,7 +18,12 @@ export interface Verified {
 }
 
 /** `quiet` is for a trial that the real import follows, which names the skipped entries itself. */
-export async function loadState(tracker: Tracker, files: StateFile[], call: Call, quiet = false): Promise<Loaded> {
+export async function loadState(
+  tracker: Tracker<Gone>,
+  files: StateFile[],
+  call: Call,
+  quiet = false,
+): Promise<Loaded> {
   const { consumer, flags, projectOptions } = call;
   const how = { hash: flags.text("hash"), template: flags.text("template"), fields: projectOptions.settings?.fields };
   let unread = 0;
@@ -47,7 +52,7 @@ export async function loadState(tracker: Tracker, files: StateFile[], call: Call
 }
 
 /** An empty store in memory, with the consumer's idea of identity and none of what would bring an item back. */
-export function trialTracker({ project, consumer }: Call): Tracker {
+export function trialTracker({ project, consumer }: Call): Tracker<Gone> {
   const off = { sameStory: false, requireState: false, resurfaceAfter: undefined, publishedWithin: undefined };
   const noPoll = { snapshot: false, gone: false, firstPoll: undefined, maxNew: undefined };
   return createTracker({
@@ -59,7 +64,7 @@ export function trialTracker({ project, consumer }: Call): Tracker {
   });
 }
 
-export async function verify(tracker: Tracker, feed: string, call: Call): Promise<Verified> {
+export async function verify(tracker: Tracker<Gone>, feed: string, call: Call): Promise<Verified> {
   const consumer = await serviceOf(tracker, call.consumer);
   const [name, size, blocks] = [nameOf(feed), sizeOf(feed), [] as Uint8Array[]];
   async function* keeping(): AsyncGenerator<Uint8Array> {
