@@ -14,7 +14,7 @@ const REPLACEMENTS = new Map([
 ]);
 /** These are built with a copy of zod inside each. Taken from their source, they share ours. */
 const PREBUNDLED = /^@seen\/(core|config)(?:\/(.+))?$/;
-const ON_DEMAND = /^(ioredis|papaparse|htmlparser2|entities|string-width|@exodus\/bytes\/encoding\.js|@seen\/mcp)$/;
+const ON_DEMAND = /^(ioredis|pg|papaparse|htmlparser2|entities|string-width|@exodus\/bytes\/encoding\.js|@seen\/mcp)$/;
 
 const stories = JSON.parse(readFileSync("../../packages/stories/package.json", "utf8"));
 

@@ -8,6 +8,7 @@ import { files, memory, urls } from "./footprint.ts";
 import { growth } from "./growth.ts";
 import { field, shapes, sizes } from "./matrix.ts";
 import { million } from "./million.ts";
+import { postgresLarge, postgresSmall } from "./postgres.ts";
 import { markdown } from "./report.ts";
 import { type Result, resultTable } from "./result.ts";
 import { batches, bodies, commands, together } from "./targets.ts";
@@ -15,6 +16,7 @@ import { batches, bodies, commands, together } from "./targets.ts";
 const COMPARISONS = {
   targets: { batches, together, once, queue, bodies, commands },
   footprint: { files, urls, memory },
+  postgres: { postgresSmall, postgresLarge },
 };
 const TABLES = { field, sizes, shapes, growth, million, fleet };
 

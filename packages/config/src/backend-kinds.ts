@@ -31,8 +31,13 @@ const BACKEND_KINDS: readonly BackendKind[] = [
   },
   {
     spec: /^rediss?[:+]/i,
-    example: "a URL such as redis://localhost:6379",
+    example: "a redis:// URL",
     load: async (url) => (await import("@seen/redis").catch(missing("redis"))).redis({ url }),
+  },
+  {
+    spec: /^postgres(ql)?:/i,
+    example: "a postgres:// URL",
+    load: async (url) => (await import("@seen/postgres").catch(missing("postgres"))).postgres({ url }),
   },
 ];
 

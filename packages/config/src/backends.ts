@@ -5,11 +5,14 @@ import { databaseIn, kindOf } from "./backend-kinds.ts";
 
 const VARIABLE = /\$\{(\w+)\}/g;
 // biome-ignore lint/suspicious/noTemplateCurlyInString: this is the config's own syntax
-const EXAMPLE_VARIABLE = "'${REDIS_URL}'";
+const exampleVariable = (spec: string): string => (/^\s*postgres/i.test(spec) ? "'${DATABASE_URL}'" : "'${REDIS_URL}'");
 
-/** Anything in the user part counts: many hosts put their token where the name would be. */
+/** Users that are no secret: Redis's default one, and a role of Postgres. */
+const PLAIN_USER = /(?<=:\/\/)default:(?=\$\{)|(?<=postgres(?:ql)?:\/\/)[^:@/]*(?=[:@])/i;
+
+/** Anything else in the user part counts: many hosts put their token where the name would be. */
 const hasPassword = (spec: string): boolean =>
-  /:\/\/.*[^:].*@|password=./i.test(spec.replace(/:\/\/default:(?=\$\{)/, "://").replace(VARIABLE, ""));
+  /:\/\/.*[^:].*@|password=./i.test(spec.replace(PLAIN_USER, "").replace(VARIABLE, ""));
 
 /** True of a folder that cannot be read, which the backend then reports. */
 function mayHoldFolders(dir: string): boolean {
@@ -81,7 +84,7 @@ export class Backends {
   /** The local stores that a consumer may have been migrated from, and how they look now. */
   async neighboursOf(consumer: string, own: Backend): Promise<Neighbours> {
     const folder = join(this.#stateDir, consumer);
-    // Only JSONL: git never merges two databases, and nothing merges Redis.
+    // Only JSONL: git never merges two databases, and nothing merges a server's.
     if (own === this.get("jsonl") || !existsSync(join(folder, "seen.header.jsonl")))
       return { backends: [], signature: "" };
     // By size, since a checkout changes every time and inode.
@@ -98,7 +101,7 @@ export class Backends {
   /** How to name a backend in a shell command that a message suggests. */
   argumentFor(backend: Backend): string {
     const spec = this.#spellings.get(backend) ?? backend.name;
-    if (hasPassword(spec)) return EXAMPLE_VARIABLE;
+    if (hasPassword(spec)) return exampleVariable(spec);
     return /^[\w:/.,+-]+$/.test(spec) ? spec : `'${spec}'`;
   }
 
@@ -110,7 +113,7 @@ export class Backends {
       (variable) => this.#env[variable] === spec && !variable.startsWith("SEEN_"),
     );
     if (name) return `\${${name}}`;
-    const fix = `Put the URL in an environment variable, and pass ${EXAMPLE_VARIABLE} in its place`;
+    const fix = `Put the URL in an environment variable, and pass ${exampleVariable(spec)} in its place`;
     throw new SeenError(
       "invalid_settings",
       `This URL has a user name or password, which must not go into the config. ${fix}.`,

@@ -83,7 +83,7 @@ export class Project {
     return (await hasState(own, consumer)) || (await localHolding(this.#backends, consumer, own)) !== undefined;
   }
 
-  /** Moves a consumer to `jsonl`, `sqlite` or a Redis URL, and points the config there. Undefined if it was there. */
+  /** Moves a consumer to `jsonl`, `sqlite` or a server's URL, and points the config there. Undefined if it was there. */
   async migrate(consumer: string, to: string, options: MigrateOptions = {}): Promise<MigrateResult | undefined> {
     checkConsumerName(consumer);
     const settings = this.tracker.settingsOf(consumer);

@@ -44,7 +44,7 @@ export const command: Command = {
   takes: [ANY_CONSUMER],
   summary: "Copy a consumer to another backend, verify it and switch the config",
   flags: {
-    to: { value: "BACKEND", help: "jsonl, sqlite, a redis:// URL, or a variable that holds one" },
+    to: { value: "BACKEND", help: "jsonl, sqlite, a redis:// or postgres:// URL, or a variable that holds one" },
     all: { help: "Every consumer that has state" },
     ...DRY_RUN_FLAG,
   },

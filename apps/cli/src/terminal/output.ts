@@ -49,12 +49,12 @@ export function printJson(value: object): void {
   printLines([exactJson(value)]);
 }
 
-/** A mistyped command can put a URL into any message. Only in a Redis URL is `/` taken as part of a password, and the user name as a secret too. */
+/** A mistyped command can put a URL into any message. Only in a backend's URL is `/` taken as part of a password, and the user name as a secret too. */
 export function withoutPasswords(text: string): string {
   return text
-    .replace(/(rediss?[+\w]*:\/\/)\S+@/gi, "$1***@")
+    .replace(/((?:redis|postgres)[+\w]*:\/\/)\S+@/gi, "$1***@")
     .replace(/(:\/\/[^\s/:]*:)[^\s/]+@/g, "$1***@")
-    .replace(/(sentinelPassword=)[^\s"']+/g, "$1***");
+    .replace(/(password=)[^\s"']+/gi, "$1***");
 }
 
 /** One line on standard error. */

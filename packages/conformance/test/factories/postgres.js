@@ -1,0 +1,3 @@
+import { postgres } from "@seen/postgres";
+
+export default ({ options }) => postgres({ url: options.url });
