@@ -9,7 +9,7 @@ import { ROOT } from "./pnpm.mjs";
 
 const manifest = (folder) => JSON.parse(readFileSync(join(ROOT, folder, "package.json"), "utf8"));
 const tarballs = (...names) => names.map((name) => `"$CHECKOUT"/dist/seen-${name}-*.tgz`).join(" ");
-const LIBRARIES = tarballs("core", "jsonl", "sqlite", "redis", "config", "formats");
+const LIBRARIES = tarballs("core", "jsonl", "sqlite", "redis", "postgres", "config", "formats");
 const INSTALL_PAGE = readFileSync(join(ROOT, "docs/install.md"), "utf8");
 const [BUNDLE] = /(?<=npx )esbuild [^`]+/.exec(INSTALL_PAGE);
 const OUR_NAME_FETCHED = /https?:\S*\/(@seen|seen(-tracker)?\s)/;
@@ -165,12 +165,14 @@ step("a JSONL job installs no other backend, and runs on Alpine and in a bundle"
   const user = project([node20, npm10]);
   const [documented] = /npm install CHECKOUT.*/.exec(INSTALL_PAGE);
   user.sh(`${NO_COMPILER} ${documented.replace("CHECKOUT", '"$CHECKOUT"')}`);
-  assert.doesNotMatch(user.sh("ls node_modules node_modules/@seen").stdout, /sqlite|redis/);
+  assert.doesNotMatch(user.sh("ls node_modules node_modules/@seen").stdout, /sqlite|redis|postgres|^pg/m);
   user.sh('cp "$CHECKOUT/scripts/install-check/jsonl-job.mjs" job.js');
   const job = (command) => assert.equal(user.sh(`rm -rf .state/*; ${command}; ${command}`).stdout, "2\n0\n");
   checkAlpine(user, (node) => job(`${node} job.js`));
   user.sh(fixFor(user, "SEEN_BACKEND=redis://127.0.0.1 node job.js", "npm"));
   assert(user.has("node_modules/@seen/redis"));
+  user.sh(fixFor(user, "SEEN_BACKEND=postgres://127.0.0.1 node job.js", "npm"));
+  assert(user.has("node_modules/@seen/postgres"));
   user.sh(`'${library.dir}'/node_modules/.bin/${BUNDLE}\nrm -r node_modules`);
   job("node bundle.mjs");
 });

@@ -1,7 +1,7 @@
 // Workers poll a source that moves on after every poll, for a receiver that fails three calls in ten, while they are
 // killed at seeded random points. Fails unless all that a run was shown is delivered, and only items in hand at a kill
 // are repeated. Needs `pnpm build`. The lease is in seconds.
-//   node scripts/soak.mjs [jsonl] [sqlite] [redis] [--items N] [--workers N] [--kills N] [--concurrency N] [--lease N] [--seed N]
+//   node scripts/soak.mjs [jsonl] [sqlite] [redis] [postgres] [--items N] [--workers N] [--kills N] [--concurrency N] [--lease N] [--seed N]
 import { spawn } from "node:child_process";
 import { hash } from "node:crypto";
 import { once } from "node:events";
@@ -12,9 +12,10 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { createTracker } from "../packages/core/dist/index.js";
+import { startPostgres } from "../test/support/postgres-server.mjs";
 
 const DEFAULTS = { items: 10_000, workers: 4, kills: 40, concurrency: 16, lease: 10, seed: 1 };
-const BACKENDS = ["jsonl", "sqlite", "redis"];
+const BACKENDS = ["jsonl", "sqlite", "redis", "postgres"];
 const TIME_LIMIT = 20 * 60_000;
 /** Each poll lists this many items that the one before it did not, and as many that it did. */
 const STRIDE = 50;
@@ -179,17 +180,21 @@ async function startRedis(dir) {
 async function soak(backend, sizes) {
   const dir = fs.mkdtempSync(join(tmpdir(), "seen-soak-"));
   const redis = backend === "redis" ? await startRedis(dir) : undefined;
+  const postgres = backend === "postgres" ? await startPostgres() : undefined;
   const cleanUp = () => {
     redis?.server.kill("SIGKILL");
     fs.rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
   };
   process.on("exit", cleanUp);
-  const options = { jsonl: { dir }, sqlite: { path: join(dir, "seen.db") }, redis: { url: redis?.url } }[backend];
+  const options = { jsonl: { dir }, sqlite: { path: join(dir, "seen.db") } }[backend] ?? {
+    url: (redis ?? postgres).url,
+  };
   const job = { ...sizes, backend, options, log: join(dir, "calls.log") };
   const started = Date.now();
   const result = await audit(job, await supervise(job));
   console.log(JSON.stringify({ backend, ...result, seconds: Math.round((Date.now() - started) / 1000) }));
   if (!result.passed) process.exitCode = 1;
+  await postgres?.stop();
   cleanUp();
 }
 

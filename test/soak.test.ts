@@ -6,7 +6,7 @@ import { ROOT } from "./support/sandbox.ts";
 
 const SIZES = ["--items=600", "--workers=2", "--kills=4", "--concurrency=4", "--lease=6"];
 
-test.concurrent.for(["jsonl", "sqlite", "redis"])(
+test.concurrent.for(["jsonl", "sqlite", "redis", "postgres"])(
   "on %s, killed workers and a failing receiver lose nothing of a source that moves on",
   async (backend, { expect }) => {
     const { stdout } = await promisify(execFile)(process.execPath, [join(ROOT, "scripts/soak.mjs"), backend, ...SIZES]);

@@ -75,7 +75,13 @@ async function* withRecords(stored: number): AsyncGenerator<Result> {
   server.sql("vacuum analyze");
   server.sql("checkpoint");
   const bytesOf = (table: string): number => Number(server.sql(`select pg_total_relation_size('${table}')`)) / stored;
-  yield { work: `A record, ${size}`, against: "Keyv", unit: "B", ours: bytesOf("seen.entries"), theirs: bytesOf("keyv") };
+  yield {
+    work: `A record, ${size}`,
+    against: "Keyv",
+    unit: "B",
+    ours: bytesOf("seen.entries"),
+    theirs: bytesOf("keyv"),
+  };
 
   const { seen = 0, Keyv: theirs = 0 } = await race({
     rounds: 31,

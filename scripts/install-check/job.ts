@@ -4,6 +4,7 @@ import { openTracker } from "@seen/config";
 import { createTracker, type Tracker } from "@seen/core";
 import { readItems } from "@seen/formats";
 import { jsonl } from "@seen/jsonl";
+import { postgres } from "@seen/postgres";
 import { redis } from "@seen/redis";
 import { sqlite } from "@seen/sqlite";
 
@@ -33,6 +34,8 @@ for (const [name, seen] of Object.entries(trackers)) {
 export function mistakes(): void {
   // @ts-expect-error
   redis({ host: "localhost" });
+  // @ts-expect-error
+  postgres({ host: "localhost" });
   // @ts-expect-error
   createTracker({ backend: jsonl(), updates: "sometimes" });
 }

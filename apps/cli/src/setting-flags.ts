@@ -6,7 +6,10 @@ import { flagName } from "./terminal/wording.ts";
 
 export const PLACE_FLAGS: Flags = {
   "state-dir": { value: "DIR", help: "Folder to use as .state (also SEEN_STATE_DIR)" },
-  backend: { value: "BACKEND", help: "jsonl, sqlite, or a redis:// or postgres:// URL, over the config (also SEEN_BACKEND)" },
+  backend: {
+    value: "BACKEND",
+    help: "jsonl, sqlite, or a redis:// or postgres:// URL, over the config (also SEEN_BACKEND)",
+  },
 };
 
 const BY_TYPE: Record<string, Omit<Flag, "help">> = {

@@ -3,6 +3,7 @@ import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
+import { startPostgres } from "../../../test/support/postgres-server.mjs";
 import { startRedis } from "../../../test/support/redis-server.ts";
 import { sandbox, scratch, toJsonl } from "../../../test/support/sandbox.ts";
 import { codesOf, connect, post, posts } from "./agent.ts";
@@ -138,11 +139,14 @@ test("calls in parallel each get their own warnings", async () => {
 
 test("a running server follows a migration, and reports a store that is down or a broken config", async () => {
   const redis = await startRedis();
+  const postgres = await startPostgres();
   onTestFinished(() => redis.stop());
+  onTestFinished(() => postgres.stop());
   const { call, failure, ok, write, records } = await connect();
   const { batch } = await call("seen_filter", { consumer, items: posts(3) });
   await call("seen_commit", { batch, surfaced: [1] });
   ok(["migrate", consumer, "--to", "sqlite"]);
+  ok(["migrate", consumer, "--to", postgres.url]);
   await call("seen_commit", { batch, surfaced: [2] });
   ok(["migrate", consumer, "--to", redis.url]);
   expect(await call("seen_filter", { consumer, items: posts(3) })).toMatchObject({ new: [post(3)], already_seen: 2 });

@@ -6,6 +6,7 @@ import { failureOf, mayPass } from "./failures.ts";
 /** How long a call may go without a reply. A server that restarts or wakes within it is waited for. */
 export const DEADLINE = 8000;
 const RETRY_PAUSE = 100;
+const WATCH_PERIOD = 500;
 
 /** Runs a statement, and gives its first column. All are text, which no type parser of the pool's changes. */
 export type Run = (text: string, values?: unknown[]) => Promise<(string | undefined)[]>;
@@ -28,19 +29,17 @@ export async function inTransaction<Result>(run: Run, work: () => Promise<Result
 /** Rejects at the deadline, unless a long reply is still arriving. */
 function inTime<Result>(work: Promise<Result>, deadline: number, client?: PoolClient): Promise<Result> {
   const received = (): number | undefined => (client?.connection?.stream as Socket | undefined)?.bytesRead;
-  return new Promise((resolve, reject) => {
+  let timer: NodeJS.Timeout;
+  return new Promise<Result>((resolve, reject) => {
     let before = received();
-    // After the sockets' turn, since this process may have been too busy to read a reply that has come.
     const check = (): void => {
-      setImmediate(() => {
-        if (received() === before) return reject(new Error("no reply in time"));
-        before = received();
-        timer.refresh();
-      });
+      if (received() === before && performance.now() > deadline) reject(new Error("no reply in time"));
+      before = received();
     };
-    const timer = setTimeout(check, Math.max(deadline - performance.now(), 1000));
-    work.finally(() => clearTimeout(timer)).then(resolve, reject);
-  });
+    // After the sockets' turn, since this process may have been too busy to read a reply that has come.
+    timer = setInterval(() => setImmediate(check), WATCH_PERIOD);
+    work.then(resolve, reject);
+  }).finally(() => clearInterval(timer));
 }
 
 /** Lends a pool's connections. It leaves nothing on one, so a pooler may change the server behind it at any time. */

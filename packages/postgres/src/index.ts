@@ -60,7 +60,8 @@ function givenPool(given: PgPool): Source {
     throw new SeenError("invalid_settings", `postgres() was given something other than a pool. ${fix}.`);
   }
   const pool = given as pg.Pool;
-  return { config: pool.options ?? {}, pool: () => pool, close: async () => {} };
+  const { connectionString, host, port, database, user } = pool.options ?? {};
+  return { config: { connectionString, host, port, database, user }, pool: () => pool, close: async () => {} };
 }
 
 /** Stores consumers in a schema of their own, for workers on many machines or without a lasting disk. */
@@ -72,7 +73,8 @@ export function postgres(options: PostgresOptions): Backend {
   // A client that never connects, to have the driver fill in what comes from the environment.
   const connection = new Connection(shown(new pg.Client(source.config)), source.pool);
   const schema = new Schema(connection, schemaName);
-  const name = connection.name + (schemaName === DEFAULT_SCHEMA ? "" : `?seen_schema=${encodeURIComponent(schemaName)}`);
+  const name =
+    connection.name + (schemaName === DEFAULT_SCHEMA ? "" : `?seen_schema=${encodeURIComponent(schemaName)}`);
   return {
     name,
     open: async (consumer) => ({

@@ -88,7 +88,8 @@ export class Schema {
 
   #grants(): string {
     const [schema, role] = [quoted(this.#name), quoted(this.#role)];
-    if (!this.#exists) return `CREATE SCHEMA IF NOT EXISTS ${schema}; GRANT USAGE, CREATE ON SCHEMA ${schema} TO ${role};`;
+    if (!this.#exists)
+      return `CREATE SCHEMA IF NOT EXISTS ${schema}; GRANT USAGE, CREATE ON SCHEMA ${schema} TO ${role};`;
     const tables = TABLE_NAMES.map((table) => `${schema}.${table}`).join(", ");
     return [
       `GRANT USAGE ON SCHEMA ${schema} TO ${role};`,
@@ -109,7 +110,10 @@ export class Schema {
       throw new SeenError("store_too_new", `${where} was made by a newer version of seen. Upgrade seen.`);
     else if (names.length > 0) {
       const fix = "Restore it from a backup, or give seen another schema if this one is another program's";
-      throw new SeenError("store_damaged", `${where} has ${names.join(", ")}, but lacks ${missing.join(", ")}. ${fix}.`);
+      throw new SeenError(
+        "store_damaged",
+        `${where} has ${names.join(", ")}, but lacks ${missing.join(", ")}. ${fix}.`,
+      );
     }
     return { now, encoding, hasHome: home !== undefined };
   }
@@ -128,7 +132,9 @@ export class Schema {
       if (!hasHome) await run(`create schema ${schema}`);
       // A schema that the role may not use would be passed over in the search path, with a misleading error.
       await run(`create table ${schema}.consumers (); drop table ${schema}.consumers`);
-      await run(`set local search_path = ${schema}, pg_temp; ${CREATE_TABLES}${CREATE_READ}${CREATE_WRITE}${CREATE_LIST}`);
+      await run(
+        `set local search_path = ${schema}, pg_temp; ${CREATE_TABLES}${CREATE_READ}${CREATE_WRITE}${CREATE_LIST}`,
+      );
     });
     this.#exists = true;
   }

@@ -1,6 +1,6 @@
 import { BOOKS } from "@seen/core/backend";
 import { LAYOUT, linesIn, SETTINGS } from "./parts.ts";
-import { slotsIn } from "./tables.ts";
+import { slotKey, slotKeysIn, slotsIn } from "./tables.ts";
 
 export const LIST = `list_${LAYOUT}`;
 export const PAGE_SIZE = 1000;
@@ -10,7 +10,7 @@ export function isListed(list: string): string {
   const lookups = slotsIn("wanted").map(
     (slot, at) => `
     select (select ctid from entries
-      where ${slotsIn("fingerprint")[at]} = ${slot} and consumer = me and fingerprint = wanted limit 1)
+      where ${slotKeysIn("fingerprint")[at]} = ${slotKey(slot, "me")} and consumer = me and fingerprint = wanted limit 1)
     from unnest(${linesIn(list)}) as wanted where ${slot} not like '.%'`,
   );
   return `ctid = any(array(${lookups.join(" union")}))`;

@@ -13,5 +13,7 @@ export const SETTINGS = `
   set plan_cache_mode = force_generic_plan
   set enable_seqscan = off
   set enable_bitmapscan = off
+  set enable_indexonlyscan = off
   set enable_sort = off
+  set max_parallel_workers_per_gather = 0
   set jit = off`;

@@ -9,21 +9,25 @@ import {
   TABLES,
 } from "@seen/core/backend";
 import { asLines, CLOCK, LAYOUT, linesIn, SETTINGS } from "./parts.ts";
-import { slotsIn } from "./tables.ts";
+import { slotKey, slotKeysIn } from "./tables.ts";
 
 export const READ = `read_${LAYOUT}`;
 
 const under = (table: string, column: string, wanted: string): string =>
-  slotsIn(column)
-    .map((slot) => `select ${wanted} from ${table} where ${slot} = any(slots) and consumer = me`)
+  slotKeysIn(column)
+    .map((key) => `select ${wanted} from ${table} where ${key} = any(slots)`)
     .join(" union all ");
 
 const textsIn = (table: string): string => `(
   select string_agg(coalesce((select text from ${table} where name = wanted and consumer = me), ''), chr(10) order by at)
   from unnest(${linesIn(`${table}_names`)}) with ordinality as asked (wanted, at))`;
 
-/** What an update holds steady, in terms of `me`, `slots`, `pending_names` and `facts_names`. */
-export const HELD = [
+export const LOOK_UP_CONSUMER = `
+  select id, header into me, stored_header from consumers where name = consumer_name;
+  slots := array(select ${slotKey("slot", "me")} from unnest(${linesIn("slot_names")}) as slot);`;
+
+/** What an update holds steady, after `LOOK_UP_CONSUMER`. */
+const HELD = [
   "stored_header",
   `(select string_agg(distinct fingerprint, '' order by fingerprint)
     from (${under("entries", "fingerprint", "fingerprint")} union all ${under("pending", "name", "name")}) as found)`,
@@ -60,12 +64,12 @@ export const declared = (parameters: object): string =>
 export const CREATE_READ = `
 create function ${READ}(${declared(QUERY_PARAMETERS)}) returns setof text language plpgsql stable ${SETTINGS} as $$
 declare
-  slots text[] := ${linesIn("slot_names")};
+  slots bigint[];
   me integer;
   stored_header text;
   body_name text;
 begin
-  select id, header into me, stored_header from consumers where name = consumer_name;
+  ${LOOK_UP_CONSUMER}
   return next ${CLOCK};
   ${HELD.map((part) => `return next ${part};`).join("\n")}
   case page_table

@@ -1,12 +1,17 @@
 import { SLOT_LENGTH, TABLES } from "@seen/core/backend";
 
-/** The two slots that a fingerprint starts with. A query must spell them as the indexes do. */
-export const slotsIn = (column: string): string[] =>
-  [1, 1 + SLOT_LENGTH].map((start) => `substr(${column}, ${start}, ${SLOT_LENGTH})`);
+/** The two slots that a fingerprint starts with. One that it lacks is all dots. */
+export const slotsIn = (fingerprint: string): string[] =>
+  [1, 1 + SLOT_LENGTH].map((start) => `substr(${fingerprint}, ${start}, ${SLOT_LENGTH})`);
+
+/** What one consumer's slot is indexed by. A collision would only find a fingerprint too many, which matches nothing. */
+export const slotKey = (slot: string, consumer: string): string => `hashtextextended(${slot}, ${consumer})`;
+
+export const slotKeysIn = (column: string): string[] => slotsIn(column).map((slot) => slotKey(slot, "consumer"));
 
 const slotIndexes = (table: string, column: string): string =>
-  slotsIn(column)
-    .map((slot) => `create index on ${table} (${slot}, consumer);`)
+  slotKeysIn(column)
+    .map((key) => `create index on ${table} (${key});`)
     .join("\n");
 
 /** Half of each page stays free, so that a claim rewrites its row in place and touches no index. */
@@ -14,8 +19,8 @@ const CHURNING = "fillfactor = 50, autovacuum_vacuum_scale_factor = 0.02, autova
 
 export const TABLE_NAMES = ["consumers", "entries", ...TABLES, "notes", "counts", "writers", "locks"];
 
-// A queue's statistics are always out of date. So the indexes for listing are partial, and those for finding do not
-// start with the consumer: each query then has one index that suits it, whatever the planner believes.
+// A queue's statistics are always out of date. So the indexes for listing are partial, and those for slots have no
+// column for the consumer: each query then has one index that suits it, whatever the planner believes.
 export const CREATE_TABLES = `
 create table consumers (
   id integer generated always as identity primary key,

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { type Change, type Query, slotsOf, TABLES, type Table } from "@seen/core/backend";
 import { isListed } from "./list.ts";
 import { asLines, CLOCK, LAYOUT, linesIn, SETTINGS } from "./parts.ts";
-import { declared, PROOF, QUERY_PARAMETERS, READ } from "./read.ts";
+import { declared, LOOK_UP_CONSUMER, PROOF, QUERY_PARAMETERS, READ } from "./read.ts";
 
 export const WRITE = `write_${LAYOUT}`;
 
@@ -91,7 +91,7 @@ export const CREATE_WRITE = `
 create function ${WRITE}(${declared({ ...TERMS, ...QUERY_PARAMETERS, ...CHANGE })})
 returns setof text language plpgsql ${SETTINGS} set lock_timeout = '5s' as $$
 declare
-  slots text[] := ${linesIn("slot_names")};
+  slots bigint[];
   consumer_lock bigint := hashtextextended(consumer_name, 'consumers'::regclass::oid::bigint);
   taken tid[];
   me integer;
@@ -117,7 +117,7 @@ begin
     return next ${CLOCK};
     return;
   end if;
-  select id, header into me, stored_header from consumers where name = consumer_name;
+  ${LOOK_UP_CONSUMER}
   if ${CLOCK} not between not_before and not_after or proof <> ${PROOF} then
     return query select * from ${READ}(${Object.keys(QUERY_PARAMETERS).join(", ")});
     return;
