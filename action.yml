@@ -3,7 +3,7 @@ description: Puts seen on the PATH, and commits and pushes its state when the jo
 
 inputs:
   paths:
-    description: What to commit, one path a line. Empty commits nothing, as suits state in Redis.
+    description: What to commit, one path a line. Empty commits nothing, as suits state on a server.
     default: .state
   working-directory:
     description: The folder, inside a checkout, that the paths are relative to.

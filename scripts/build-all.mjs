@@ -25,7 +25,7 @@ function installWithCompiledSqlite() {
     if (!hasSqlite()) pnpm("rebuild", "--recursive", "better-sqlite3");
   } catch {
     const fix = "install a C++ compiler, make and Python, or use Node 22, and run `npm run setup`";
-    console.error(`seen: the SQLite driver could not be built. JSONL and Redis work without it. For SQLite, ${fix}.`);
+    console.error(`seen: the SQLite driver could not be built. Other backends work without it. For SQLite, ${fix}.`);
   }
 }
 

@@ -16,14 +16,12 @@ interface ConsumerConfig extends Settings {
 }
 
 export function configSchema(): z.ZodMiniType<Config> {
-  const backend = z
-    .optional(z.string('must be "jsonl", "sqlite", a Redis URL or a Postgres URL'))
-    // biome-ignore lint/suspicious/noTemplateCurlyInString: this is the config's own syntax
-    .check(
-      z.describe(
-        '"jsonl" (default), "sqlite", or a redis:// or postgres:// URL; "${NAME}" is read from the environment',
-      ),
-    );
+  const backend = z.optional(z.string('must be "jsonl", "sqlite", a Redis URL or a Postgres URL')).check(
+    z.describe(
+      // biome-ignore lint/suspicious/noTemplateCurlyInString: this is the config's own syntax
+      '"jsonl" (default), "sqlite", or a redis:// or postgres:// URL; "${NAME}" is read from the environment',
+    ),
+  );
   const consumerSchema = z.strictObject({ backend, ...settingsSchema().shape });
 
   return z.strictObject({
