@@ -1,4 +1,4 @@
-import type { Claim, HandlerContext, Item, Pending, ProcessOptions, Tracker } from "@seen/core";
+import type { Claim, Duration, Gone, HandlerContext, Item, Pending, ProcessOptions, Tracker } from "@seen/core";
 import { jsonForm } from "@seen/formats";
 import manifest from "../../package.json" with { type: "json" };
 import type { Call } from "./call.ts";
@@ -6,10 +6,12 @@ import { readFeed } from "./feed.ts";
 import type { Jobs } from "./jobs.ts";
 import { toQueue } from "./kept.ts";
 import { textOf } from "./references.ts";
+import { errorIn } from "./replies.ts";
+import { fanOut, lastOf, step } from "./steps.ts";
 import { inLibraryNames } from "./wording.ts";
 
 export interface Host {
-  readonly tracker: Tracker;
+  readonly tracker: Tracker<Gone>;
   readonly jobs: Jobs;
   configure(options: unknown): void;
   cancel(id: unknown, abandon: boolean): void;
@@ -42,7 +44,8 @@ function handlerFor(call: Call, { tracker, jobs }: Host) {
   const may_overlap = concurrency > 1 || timeout !== undefined;
   return (context: HandlerContext, item?: unknown): Promise<unknown> => {
     const reference = item === undefined ? undefined : call.references.to(item);
-    return jobs.run(call, { item: reference, ...call.attempt(context), may_overlap }, context.signal, { context });
+    const params = { item: reference, ...call.attempt(context), last: lastOf(context), may_overlap };
+    return jobs.run(call, params, context.signal, { context, failures: new Map() });
   };
 }
 
@@ -55,15 +58,31 @@ async function processItems(call: Call, host: Host, polls: boolean): Promise<obj
     : await host.tracker.processPending(call.consumer, handler, options);
   // The client did not ask for this end, so a list of what was done until then must not pass for the whole.
   if (call.isAbandoned) throw call.controller.signal.reason;
-  const failed = result.failed.map(({ item, error }) => ({ item, error: call.describe(error) }));
+  const failed = result.failed.map(({ item, error }) => ({ item, error: call.describe(error, true) }));
   return call.references.inLists({ ...result, failed });
 }
 
 async function once(call: Call, host: Host): Promise<object> {
   const handle = handlerFor(call, host);
-  const options = { signal: call.controller.signal, ...optionsOf(call) };
-  const act = async (context: HandlerContext): Promise<unknown> => (await handle(context)) ?? undefined;
-  const { value, repeated } = await host.tracker.once(call.consumer, call.params.key as string, act, options);
+  // A stop ends the wait for another holder, but lets an action that has begun finish.
+  const { signal } = call.controller;
+  const interruption = new AbortController();
+  const interrupt = (): void => interruption.abort(signal.reason);
+  signal.addEventListener("abort", interrupt);
+  const act = async (context: HandlerContext): Promise<unknown> => {
+    signal.removeEventListener("abort", interrupt);
+    try {
+      return await handle(context);
+    } catch (error) {
+      if (signal.aborted) interrupt();
+      throw error;
+    }
+  };
+  const options = { signal: interruption.signal, ...optionsOf(call) };
+  // At the end too, as a `fan_out` that the client has cancelled may still be waiting out a pause.
+  const { value, repeated } = await host.tracker
+    .once(call.consumer, call.params.key as string, act, options)
+    .finally(interrupt);
   return { value: jsonForm(value), repeated };
 }
 
@@ -87,7 +106,9 @@ async function claimItems(call: Call, host: Host, polls: boolean): Promise<void>
   await claim[Symbol.asyncDispose]();
 }
 
-function onClaim(act: (claim: Claim<object>, items: object[] | undefined, options?: object) => Promise<void>): Method {
+function onClaim(
+  act: (claim: Claim<object, Gone>, items: object[] | undefined, options?: object) => Promise<void>,
+): Method {
   return method(["job", "held", "options"], (call, { jobs }) => {
     const claim = jobs.tool(call.params.job, "claim");
     const places = call.params.held as number[] | null | undefined;
@@ -99,10 +120,19 @@ function onClaim(act: (claim: Claim<object>, items: object[] | undefined, option
   });
 }
 
+function release(
+  claim: Claim<object, Gone>,
+  items: object[] | undefined,
+  options: { error?: unknown } = {},
+): Promise<void> {
+  const { error } = options;
+  return claim.release(items, { ...options, error: typeof error === "object" ? errorIn(error) : error });
+}
+
 const pendingEntry = (one: Pending): object => ({ ...one, item: one.item === undefined ? null : textOf(one.item) });
 
 /** A method whose result has lists of the call's items. */
-function withLists(takes: readonly string[], run: (call: Call, tracker: Tracker) => Promise<object>): Method {
+function withLists(takes: readonly string[], run: (call: Call, tracker: Tracker<Gone>) => Promise<object>): Method {
   return method(takes, async (call, { tracker }) => call.references.inLists(await run(call, tracker)));
 }
 
@@ -130,11 +160,14 @@ export const METHODS: Readonly<Record<string, Method>> = {
     const explanation = await tracker.why(call.consumer, call.params.item as Item, optionsOf(call));
     return { ...explanation, pending: explanation.pending && pendingEntry(explanation.pending) };
   }),
+  stats: method(["consumer"], (call, { tracker }) => tracker.stats(call.consumer)),
   read_feed: method(["base64", "encoding"], ({ params }) => readFeed(params.base64, params.encoding ?? undefined)),
 
   process: method(QUEUED, (call, host) => processItems(call, host, true)),
   process_pending: method(["consumer", "options"], (call, host) => processItems(call, host, false)),
   once: method(["consumer", "key", "options"], once),
+  step: method(["job", "name"], (call, { jobs }) => step(call, jobs)),
+  fan_out: method(["job", "names"], (call, { jobs }) => fanOut(call, jobs)),
   record: method(["job", "metadata"], ({ params }, { jobs }) =>
     jobs.tool(params.job, "context").record(params.metadata),
   ),
@@ -142,8 +175,8 @@ export const METHODS: Readonly<Record<string, Method>> = {
   claim: method(QUEUED, (call, host) => claimItems(call, host, true)),
   claim_pending: method(["consumer", "options"], (call, host) => claimItems(call, host, false)),
   commit: onClaim((claim, items, options) => claim.commit(items, options)),
-  release: onClaim((claim, items, options) => claim.release(items, options)),
+  release: onClaim(release),
   extend: method(["job", "lease"], ({ params }, { jobs }) =>
-    jobs.tool(params.job, "claim").extend((params.lease ?? undefined) as string | undefined),
+    jobs.tool(params.job, "claim").extend((params.lease ?? undefined) as Duration | undefined),
   ),
 };

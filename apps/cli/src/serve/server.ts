@@ -1,5 +1,5 @@
 import { Project, type ProjectOptions } from "@seen/config";
-import { SeenError, type Tracker } from "@seen/core";
+import { type Gone, SeenError, type Tracker } from "@seen/core";
 import { mergeSettings, printable, settingsSchema, validate } from "@seen/core/app";
 import { Call, type Params } from "./call.ts";
 import { Channel, FAULTS, type Message } from "./channel.ts";
@@ -34,7 +34,7 @@ export class Server implements Host {
   }
 
   /** Opened on first use, so that wrong settings fail every call and not only `configure`. */
-  get tracker(): Tracker {
+  get tracker(): Tracker<Gone> {
     this.#project ??= this.#open();
     return this.#project.tracker;
   }
@@ -51,6 +51,7 @@ export class Server implements Host {
   /** Has the calls that are running start no more jobs, and waits for the client to answer those that are open. */
   async finishJobs(): Promise<void> {
     for (const call of this.#running.keys()) {
+      if (call.isStep) continue;
       call.isAbandoned = true;
       this.jobs.cancel(call, false, STOPPED);
     }

@@ -96,7 +96,7 @@ export async function attempt<T>(
   let running: Promise<unknown> | undefined;
   try {
     if (terms.interrupt?.aborted) work.controller.abort(terms.interrupt.reason);
-    if (terms.timeout === undefined) await job.perform(handler);
+    if (terms.timeout === undefined || terms.timesItself) await job.perform(handler);
     else {
       const expiry = deadline(terms.timeout);
       running = job.perform(handler);
