@@ -50,7 +50,7 @@ export function settingFlags(): Flags {
     ...Object.fromEntries([...roles, ...settings].map(([name, flag]) => [flagName(name), flag])),
     "no-id": { help: "Leave ids out of every comparison, for a source that makes them anew" },
     "no-date": { help: "Leave dates out of every comparison, for a source that makes them anew" },
-    "same-story-threshold": { value: "X", help: "How alike two reports must be, from 0 to 1" },
+    "same-story-threshold": { value: "X", help: "How alike two reports must be, from 0 to 1 (default 0.8)" },
     "same-story-within": { value: "DURATION", help: "How long a story stays recent (default 7d)" },
   };
 }

@@ -35,9 +35,12 @@ function runExamples(box, name) {
   }
 }
 
-it.each(["tutorial.md", "cli.md", "inputs.md"])("the examples of %s run, and print what they show", (name) => {
-  runExamples(reader(), name);
-});
+it.each(["tutorial.md", "cli.md", "inputs.md", "settings.md"])(
+  "the examples of %s run, and print what they show",
+  (name) => {
+    runExamples(reader(), name);
+  },
+);
 
 it("the examples of import.md run", () => {
   const box = reader();
@@ -59,10 +62,10 @@ it.each(["config.md", "same-story.md"])("the config that %s shows is valid", (na
   expect(box.seen(["key", "k"])).toMatchObject({ status: 0, stderr: "" });
 });
 
-it("cli.md has a section or a row for each command with each of its flags, and no page has a flag that does not exist", () => {
+it("cli.md has a section for each command with each of its flags, and no page has a flag that does not exist", () => {
   const box = project();
   const help = box.ok(["--help"]);
-  const [general, ...sections] = pageOf("cli.md").split(/^(?:##|\|) (?=`seen )/m);
+  const [general, ...sections] = pageOf("cli.md").split(/^### (?=`seen )/m);
   const commands = help.split(/^(?:COMMANDS|SETTINGS)\b/m)[1].match(/(?<=^ {2})\S+/gm);
   expect(sections.map((section) => /^`seen ([\w-]+)/.exec(section)[1]).sort()).toEqual(commands.toSorted());
 
@@ -72,11 +75,11 @@ it("cli.md has a section or a row for each command with each of its flags, and n
     const options = usage.match(/^ {2}--.*/gm).join("\n");
     const section = sections.find((text) => new RegExp(`^\`seen ${name}[ \`]`).test(text));
     expect(section).toContain(`\`${/^Usage: (.*)/.exec(usage)[1].trim()}\``);
-    const documented = flagsIn(`--help ${general} ${name === "import" ? pageOf("import.md") : section}`);
+    const documented = flagsIn(`--help ${general} ${section} ${pageOf("settings.md")}`);
     expect(documented, name).toEqual(expect.arrayContaining(flagsIn(options)));
     for (const flag of flagsIn(options)) known.add(flag);
   }
-  for (const name of ["cli.md", "config.md", "backends.md", "import.md", "inputs.md", "same-story.md"]) {
+  for (const name of ["cli.md", "settings.md", "config.md", "backends.md", "import.md", "inputs.md", "same-story.md"]) {
     // Flags of other programs stand after those programs' names.
     const text = pageOf(name).replace(/(curl|node) [^|`\n]*/g, "");
     expect(

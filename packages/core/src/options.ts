@@ -46,7 +46,7 @@ const POLL = ["source", "snapshot", "oldestFirst"] as const;
 const HOLD = ["limit", "lease", "delivery", "maxAttempts", "backoff", "expireAfter"] as const;
 const HANDLE = ["concurrency", "signal", "timeout", "delay", "stopOnFailure"] as const;
 
-const TAKES = {
+export const TAKES = {
   none: [],
   identify: ["fields", "source"],
   check: ["source", "dryRun"],
