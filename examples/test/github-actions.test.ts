@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { parse } from "yaml";
@@ -31,8 +31,24 @@ test("the recipe pushes what it posted despite a failed post, ignores edits, and
   expect(hub.files().join()).not.toContain(".local");
 });
 
+test.each([
+  ["script-bot.yml", "cron/post-new.sh", ["b", "c"]],
+  ["python-bot.yml", "python/post_new.py", ["a", "b", "c"]],
+])("%s remembers from one run to the next", async (workflow, program, posted) => {
+  const { steps } = parse(readFileSync(example(`github-actions/${workflow}`), "utf8")).jobs.post;
+  const hub = await startGitHub({ [basename(program)]: readFileSync(example(program), "utf8") });
+  const site = await startSite({ "/feed": feed("b", "a") });
+  const variables = { FEED_URL: site.url("/feed"), WEBHOOK_URL: site.url("/hook") };
+
+  expect((await hub.runJob(steps, { variables })).statuses).toEqual([0, 0, 0]);
+  site.pages["/feed"] = feed("c", "b", "a");
+  expect((await hub.runJob(steps, { variables })).statuses).toEqual([0, 0, 0]);
+  expect(site.accepted().map(({ title }) => title)).toEqual(posted);
+  expect(hub.subjects()).toEqual([SAVED, SAVED, "Start"]);
+});
+
 test("the recipe and the manual say that GitHub switches off a quiet schedule", () => {
-  for (const file of [example("github-actions/feed-bot.yml"), join(ROOT, "docs/github-actions.md")])
+  for (const file of [example("github-actions/feed-bot.yml"), join(ROOT, "docs/tasks/github-actions.md")])
     expect(readFileSync(file, "utf8")).toContain("60 days");
 });
 

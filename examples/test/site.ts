@@ -21,7 +21,7 @@ export async function startSite(pages = {}) {
       const page = site.pages[request.url];
       return response.writeHead(page === undefined ? 503 : 200).end(page);
     }
-    const post = { body: await json(request), key: request.headers["idempotency-key"] };
+    const post = { path: request.url, body: await json(request), key: request.headers["idempotency-key"] };
     site.posts.push(post);
     post.status = await site.statusFor(post.body);
     response.writeHead(post.status, { Location: "/login" }).end();

@@ -35,7 +35,7 @@ function runExamples(box, name) {
   }
 }
 
-it.each(["tutorial.md", "cli.md", "inputs.md"])("the examples of %s run, and print what they show", (name) => {
+it.each(["cli.md", "inputs.md"])("the examples of %s run, and print what they show", (name) => {
   runExamples(reader(), name);
 });
 

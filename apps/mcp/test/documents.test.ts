@@ -8,7 +8,7 @@ import { shellSandbox } from "../../../test/support/shell.ts";
 import { connect, numbersOf, posts } from "./agent.ts";
 
 const SKILL = readFileSync(join(ROOT, "skills/seen-tracker/SKILL.md"), "utf8");
-const DOCS = readFileSync(join(ROOT, "docs/agents.md"), "utf8");
+const DOCS = readFileSync(join(ROOT, "docs/tasks/agent-memory.md"), "utf8");
 
 const blocksOf = (markdown) =>
   Array.from(markdown.matchAll(/^```(\w*)\n(.*?)^```/gms), ([, language, code]) => ({ language, code }));
@@ -143,7 +143,7 @@ test("an agent that follows the skill keeps apart two APIs that use one id", asy
   }
 });
 
-test("docs/agents.md works as written, and lists every tool", async () => {
+test("docs/tasks/agent-memory.md works as written, and lists every tool", async () => {
   const box = await follow(blocksOf(DOCS));
   expect(freshTitles(box)).toEqual(["Version 2.0 is out"]);
   expect(existsSync(box.path(".claude/skills/seen-tracker/SKILL.md"))).toBe(true);
