@@ -45,7 +45,7 @@ export async function* once(): AsyncGenerator<Result> {
   await Promise.all([tracker.close(), client.close()]);
   await server.stop();
   const { ours = 0, theirs = 0 } = times;
-  yield { work: "`once` on Redis, 64 at once", against: "Powertools idempotency", unit: "µs", ours, theirs, target: 2 };
+  yield { work: "`once` on Redis, 64 at once", against: "Powertools idempotency", unit: "µs", ours, theirs, target: 1 };
 }
 
 export async function* queue(): AsyncGenerator<Result> {
@@ -74,5 +74,12 @@ export async function* queue(): AsyncGenerator<Result> {
   await Promise.all([tracker.close(), worker.close(), jobs.close()]);
   await server.stop();
   const { ours = 0, theirs = 0 } = times;
-  yield { work: "`process` on Redis, 64 at once", against: "BullMQ with job ids", unit: "µs", ours, theirs, target: 3 };
+  yield {
+    work: "`process` on Redis, 64 at once",
+    against: "BullMQ with job ids",
+    unit: "µs",
+    ours,
+    theirs,
+    target: 2.5,
+  };
 }

@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { once, queue } from "./acting.ts";
+import { features } from "./features.ts";
 import { fleet } from "./fleet.ts";
 import { files, memory, urls } from "./footprint.ts";
 import { growth } from "./growth.ts";
@@ -18,7 +19,7 @@ const COMPARISONS = {
   footprint: { files, urls, memory },
   postgres: { postgresSmall, postgresLarge },
 };
-const TABLES = { field, sizes, shapes, growth, million, fleet };
+const TABLES = { features, field, sizes, shapes, growth, million, fleet };
 
 const args = process.argv.slice(2);
 const chosen = args.filter((arg) => !arg.startsWith("--"));

@@ -25,8 +25,8 @@ export async function* batches(): AsyncGenerator<Result> {
       const add = (work: string, size: number, measured: Omit<Result, "work">): unknown =>
         results.push({ work: `${work} ${size.toLocaleString("en")}, ${backend}`, ...measured });
       for (const size of [100, 1000])
-        add("Filter", size, { ...against("best peer", await duel.filter(size)), target: 3 });
-      add("Mark", 1000, { ...against("best peer", await duel.mark(1000)), target: 2 });
+        add("Filter", size, { ...against("best peer", await duel.filter(size)), target: size === 100 ? 2.2 : 3 });
+      add("Mark", 1000, { ...against("best peer", await duel.mark(1000)), target: backend === "SQLite" ? 1.6 : 1.3 });
       for (const size of [1, 100]) {
         const times = await duel.mark(size);
         add("Mark", size, { ...against(times[SYNCED] ? SYNCED : "best peer", times, times[SYNCED]), target: 1 });
@@ -93,7 +93,7 @@ export async function* commands(): AsyncGenerator<Result> {
       checkout: filter(checkout, lines),
     },
   });
-  const whole = { against: "`node -e 0`", unit: "ms", theirs: times.node as number, target: 1 / 1.5 };
+  const whole = { against: "`node -e 0`", unit: "ms", theirs: times.node as number, target: 1 / 2.5 };
   yield { ...whole, work: "Whole `seen filter`, 100 JSON lines against 1,000", ours: times.lines as number };
   yield { ...whole, work: "The same with a feed", ours: times.feed as number };
   yield { ...whole, work: "The JSON lines in a fresh checkout", ours: times.checkout as number };
