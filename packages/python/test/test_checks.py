@@ -107,7 +107,7 @@ def test_bad_arguments_are_refused_in_pythons_words_before_anything_is_done(seen
 
 
 def test_the_typed_settings_are_the_commands():
-    flags = re.findall(r"^  --([\w-]+)", cli("--help").split("\nSettings")[1], re.MULTILINE)
+    flags = re.findall(r"^  --([\w-]+)", cli("--help").split("\nSETTINGS")[1], re.MULTILINE)
     roles = {"key", "url", "id", "title", "content", "date", "media", "no_id", "no_date"}
     names = {flag.replace("-", "_") for flag in flags}
     names = {name for name in names if not name.startswith(("same_story_", "story_"))} - roles
