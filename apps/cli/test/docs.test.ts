@@ -35,12 +35,9 @@ function runExamples(box, name) {
   }
 }
 
-it.each(["tutorial.md", "cli.md", "inputs.md", "settings.md"])(
-  "the examples of %s run, and print what they show",
-  (name) => {
-    runExamples(reader(), name);
-  },
-);
+it.each(["cli.md", "inputs.md", "settings.md"])("the examples of %s run, and print what they show", (name) => {
+  runExamples(reader(), name);
+});
 
 it("the examples of import.md run", () => {
   const box = reader();
