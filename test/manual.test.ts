@@ -99,7 +99,9 @@ describe("the task pages", () => {
 
   it("github-actions.md shows only parts of the tested workflows", () => {
     const workflows = ["script-bot", "python-bot"].map((name) => read(`examples/github-actions/${name}.yml`));
-    for (const { code } of blocksOf("docs/tasks/github-actions.md")) expect(workflows.join("")).toContain(code);
+    const unindented = (text) => text.replace(/^ +/gm, "");
+    for (const { code } of blocksOf("docs/tasks/github-actions.md"))
+      expect(unindented(workflows.join(""))).toContain(unindented(code));
   });
 
   it("have no block that is not run", () => {

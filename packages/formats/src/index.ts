@@ -7,3 +7,4 @@ export { type BatchInput, type BatchOptions, BatchReader, type Problems, sourceO
 export { readItems } from "./read-items.ts";
 export { readState } from "./state/read-state.ts";
 export type { HashRecipe, StateChunk, StateOptions } from "./state/state.ts";
+export { type FeedEntry, readFeed, type WholeFeed } from "./whole-feed.ts";

@@ -15,7 +15,7 @@ interface PgPool {
 export type PostgresOptions = (
   | {
       /** `postgres://` or `postgresql://`. */
-      readonly url: string;
+      readonly url: string | undefined;
     }
   | {
       /** A `Pool` of pg 8. It stays yours to end. */
@@ -66,7 +66,7 @@ function givenPool(given: PgPool): Source {
 
 /** Stores consumers in a schema of their own, for workers on many machines or without a lasting disk. */
 export function postgres(options: PostgresOptions): Backend {
-  const { url, pool, schema: chosen }: { url?: string; pool?: PgPool; schema?: string } = { ...options };
+  const { url, pool, schema: chosen }: { url?: string | undefined; pool?: PgPool; schema?: string } = { ...options };
   if (!pool && typeof url !== "string") throw new SeenError("invalid_settings", "postgres() needs a url or a pool.");
   const source = pool ? givenPool(pool) : ownPool(url as string);
   const schemaName = chosen ?? source.schema ?? DEFAULT_SCHEMA;

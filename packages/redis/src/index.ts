@@ -15,7 +15,7 @@ interface IoredisClient {
 export type RedisOptions =
   | {
       /** `redis://`, `redis+cluster://` or `redis+sentinel://`; `rediss` for TLS. */
-      readonly url: string;
+      readonly url: string | undefined;
       /** For a private certificate authority or a client certificate. */
       readonly tls?: ConnectionOptions | undefined;
     }
@@ -30,7 +30,9 @@ function isIoredis(client: IoredisClient): client is Client {
 }
 
 function connectionFor(options: RedisOptions): Connection {
-  const { client, url, tls }: { client?: IoredisClient; url?: string; tls?: ConnectionOptions } = { ...options };
+  const { client, url, tls }: { client?: IoredisClient; url?: string | undefined; tls?: ConnectionOptions } = {
+    ...options,
+  };
   if (client) {
     if (isIoredis(client)) return new Connection({ client });
     const fix = "Pass a Redis or Cluster of ioredis 5 or 6, or the server's address as redis({ url })";

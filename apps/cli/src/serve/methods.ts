@@ -2,7 +2,7 @@ import type { Claim, Duration, Gone, HandlerContext, Item, Pending, ProcessOptio
 import { jsonForm } from "@seen/formats";
 import manifest from "../../package.json" with { type: "json" };
 import type { Call } from "./call.ts";
-import { readFeed } from "./feed.ts";
+import { feedIn } from "./feed.ts";
 import type { Jobs } from "./jobs.ts";
 import { toQueue } from "./kept.ts";
 import { textOf } from "./references.ts";
@@ -161,7 +161,7 @@ export const METHODS: Readonly<Record<string, Method>> = {
     return { ...explanation, pending: explanation.pending && pendingEntry(explanation.pending) };
   }),
   stats: method(["consumer"], (call, { tracker }) => tracker.stats(call.consumer)),
-  read_feed: method(["base64", "encoding"], ({ params }) => readFeed(params.base64, params.encoding ?? undefined)),
+  read_feed: method(["base64", "encoding"], ({ params }) => feedIn(params.base64, params.encoding ?? undefined)),
 
   process: method(QUEUED, (call, host) => processItems(call, host, true)),
   process_pending: method(["consumer", "options"], (call, host) => processItems(call, host, false)),
