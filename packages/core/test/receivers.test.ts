@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { GiveUp, RetryLater } from "../src/index.ts";
+import { createTracker, GiveUp, memory, RetryLater } from "../src/index.ts";
 import { fail, gate, keyed, reasons, tracked } from "./tracker-rig.ts";
 
 const [MINUTE, HOUR] = [60_000, 3_600_000];
@@ -264,5 +264,30 @@ describe("once", () => {
     await expect(seen.once("c", "k", fail, { timeout: "20ms" })).rejects.toThrow("another run still holds");
     finish.open();
     await first;
+  });
+});
+
+describe("the reply of a claim's work", () => {
+  test.each([
+    [false, "returned false", "failed"],
+    [new Response("", { status: 500 }), "HTTP 500", "failed"],
+    [limited("600"), "HTTP 429", "waiting"],
+  ])("%s keeps the digest from being committed", async (reply, message, reason) => {
+    const seen = createTracker({ backend: memory(), onWarning: () => {} });
+    const claim = await seen.claim("c", ["a", "b"]);
+    const error = await claim
+      .whileHeld(async () => reply)
+      .then(
+        () => claim.commit(),
+        (thrown) => thrown,
+      );
+    expect(error?.message).toContain(message);
+    await claim.release(undefined, { error });
+    expect((await seen.pending("c")).map((entry) => entry.reason)).toEqual([reason, reason]);
+  });
+
+  test("is given back unread if it is good", async () => {
+    const claim = await createTracker({ backend: memory(), onWarning: () => {} }).claim("c", ["a", "b"]);
+    expect(await (await claim.whileHeld(async () => new Response("17"))).text()).toBe("17");
   });
 });

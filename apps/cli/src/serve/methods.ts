@@ -98,7 +98,7 @@ async function claimItems(call: Call, host: Host, polls: boolean): Promise<void>
     idempotency_key: idempotencyKey,
   };
   try {
-    await claim.whileHeld((signal) => host.jobs.run(call, params, signal, { claim }));
+    await claim.whileHeld(async (signal) => void (await host.jobs.run(call, params, signal, { claim })));
   } catch (error) {
     await claim.release(undefined, { error });
     throw error;

@@ -1,6 +1,7 @@
 import { groupBy } from "../collections.ts";
 import type { Consumer } from "../consumer.ts";
 import { batchKeyOf, type Held } from "../delivery/held.ts";
+import { checkReply } from "../delivery/replies.ts";
 import type { RunOptions } from "../delivery/terms.ts";
 import type { Duration } from "../duration.ts";
 import { SeenError } from "../errors.ts";
@@ -24,7 +25,10 @@ export interface Claim<T, Left extends Gone = never>
   release(items?: readonly (T | Gone)[], options?: Options<"release">): Promise<void>;
   /** Renews what is still held. Throws `lease_lost` if another run has taken any of it over. */
   extend(lease?: Duration): Promise<void>;
-  /** Renews the leases while `work` runs, and aborts its signal if they are lost. It does not start if they were. */
+  /**
+   * Renews the leases while `work` runs, and aborts its signal if they are lost. It does not start if they were.
+   * Throws if `work` returns `false` or a failed response, so that the commit after it is not reached.
+   */
   whileHeld<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
 }
 
@@ -66,7 +70,11 @@ export async function claim<T>(
     commit: (chosen, given) => consumer.acting(() => holding.commit(pick(chosen), optionsOf("commit", given).metadata)),
     release: (chosen, given) => consumer.acting(() => holding.release(pick(chosen), optionsOf("release", given).error)),
     extend: (lease) => holding.extend(lease),
-    whileHeld: (work) => consumer.acting(() => holding.whileHeld(work)),
+    whileHeld: async (work) => {
+      const reply = await consumer.acting(() => holding.whileHeld(work));
+      checkReply(reply);
+      return reply;
+    },
     [Symbol.asyncDispose]: async () => (holding.isSettled ? undefined : holding.release()),
   };
 }
