@@ -266,3 +266,16 @@ describe("once", () => {
     await first;
   });
 });
+
+test.each([
+  ["interrupted", () => AbortSignal.abort(), 2],
+  ["failed", () => AbortSignal.timeout(1), 0],
+])("a claim that is released with an AbortError is %s, as its signal says", async (reason, signalOf, offered) => {
+  const { seen } = tracked();
+  for (let run = 0; run < 3; run++) {
+    const claim = await seen.claim("c", keyed("a", "b"));
+    await sleep(60_000, undefined, { signal: signalOf() }).catch((error) => claim.release(undefined, { error }));
+  }
+  expect(await reasons(seen)).toEqual([`a ${reason} 3`, `b ${reason} 3`]);
+  expect((await seen.claim("c", keyed("a", "b"))).held).toHaveLength(offered);
+});

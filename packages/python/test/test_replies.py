@@ -133,6 +133,14 @@ def test_a_release_and_a_claims_block_heed_both_errors(seen):
     assert seconds_until(b.next_try) > 500 < seconds_until(d.next_try)
 
 
+@pytest.mark.parametrize("stop", [KeyboardInterrupt, asyncio.CancelledError])
+def test_a_cancelled_claim_is_interrupted_and_never_rests(seen, stop):
+    for _ in range(3):
+        with pytest.raises(stop), seen.claim("c", ["a", "b"]):
+            raise stop
+    assert [(one.reason, one.attempts, one.next_try) for one in seen.pending("c")] == [("interrupted", 3, None)] * 2
+
+
 @pytest.mark.parametrize("backoff, rests", [(None, True), (timedelta(0), False)])
 def test_backoff_begins_at_the_third_failure(seen, backoff, rests):
     results = [seen.process("c", ["a"], lambda item: False, queue=True, backoff=backoff) for _ in range(4)]

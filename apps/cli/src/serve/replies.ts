@@ -19,6 +19,7 @@ export function errorIn(fault: unknown): Error {
   const message = String(given ?? "The handler failed.");
   const { code, after, response } = Object(data);
   if (code === "give_up") return new GiveUp(message);
+  if (code === "cancelled") return new DOMException(message, "AbortError");
   if (code !== "retry_later") return Object.assign(new Error(message), response && { response: responseOf(response) });
   try {
     return new RetryLater((after ?? undefined) as Duration | undefined, message);

@@ -1,11 +1,12 @@
 import type { ConsumerState } from "../batch/consumer-state.ts";
 import { parseDuration } from "../duration.ts";
 import type { Listing } from "../identity/listing.ts";
+import type { Setback } from "../outbox/moves.ts";
 import type { Owed } from "../outbox/queue.ts";
 import type { Held } from "./held.ts";
 import { outcomeJson } from "./job.ts";
 import type { OnOutcome } from "./outcomes.ts";
-import { setbackOf } from "./replies.ts";
+import { isCancellation, setbackOf } from "./replies.ts";
 import { checkForRun, type Run, startRun } from "./run.ts";
 import type { Session } from "./session.ts";
 import { type Reach, type RunOptions, termsOf } from "./terms.ts";
@@ -71,7 +72,8 @@ export class Holding<T> {
   }
 
   async release(chosen: readonly Held<T>[] = this.held, error?: unknown): Promise<void> {
-    await this.#session.turn(this.#open(chosen).map((held) => ({ held, ...setbackOf(error) })));
+    const setback: Setback = isCancellation(error) ? { how: "interrupted", error } : setbackOf(error);
+    await this.#session.turn(this.#open(chosen).map((held) => ({ held, ...setback })));
   }
 
   async extend(lease?: string): Promise<void> {

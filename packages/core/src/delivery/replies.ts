@@ -24,6 +24,12 @@ export class GiveUp extends Error {
 // By name, since a program may have two copies of this package.
 export const isGiveUp = (error: unknown): boolean => Object(error).name === "GiveUp";
 
+/** Node reports a signal that has timed out as an AbortError too, and that is a failure. */
+export function isCancellation(error: unknown): boolean {
+  const { name, cause } = Object(error);
+  return name === "AbortError" && Object(cause).name !== "TimeoutError";
+}
+
 /** In milliseconds, if this says that the receiver is busy. */
 export function waitAskedBy(error: unknown): number | undefined {
   const { name, wait } = Object(error);

@@ -47,12 +47,19 @@ def describe(error: BaseException) -> str:
     return _AFTER_URL.sub(lambda found: _PATH.sub("", found[0]), text)
 
 
+def _is_cancellation(error: BaseException) -> bool:
+    # By name, so that a program without asyncio does not have to load it.
+    return not isinstance(error, Exception) and type(error).__name__ in ("KeyboardInterrupt", "CancelledError")
+
+
 def fault_of(error: BaseException) -> Message:
     data: Message = {"step": _attribute(error, "_seen_step")}
     if isinstance(error, RetryLater):
         data |= {"code": "retry_later", "after": error.after}
     elif isinstance(error, GiveUp):
         data |= {"code": "give_up"}
+    elif _is_cancellation(error):
+        data |= {"code": "cancelled"}
     else:
         data |= {"response": _status_in(_attribute(error, "response")) or _status_in(error)}
     return {"code": 1, "message": describe(error), "data": data}
