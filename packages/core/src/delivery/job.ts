@@ -95,7 +95,6 @@ export async function attempt<T>(
     });
   let running: Promise<unknown> | undefined;
   try {
-    if (terms.interrupt?.aborted) work.controller.abort(terms.interrupt.reason);
     if (terms.timeout === undefined || terms.timesItself) await job.perform(handler);
     else {
       const expiry = deadline(terms.timeout);

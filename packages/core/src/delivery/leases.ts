@@ -7,27 +7,37 @@ import { leaseLost, Renewal, renewalPeriod, Work } from "./renewal.ts";
 export class Leases<T> {
   /** In the order taken. */
   readonly held = new Set<Held<T>>();
-  readonly renewal = new Renewal(() => this.#renewAll());
+  readonly #renewal = new Renewal(() => this.#renewAll());
   holder: Holder;
   readonly #ledger: Ledger;
+  readonly #interrupt: AbortSignal | undefined;
   #renewedAt: number;
 
-  constructor(ledger: Ledger, holder: Holder) {
+  constructor(ledger: Ledger, holder: Holder, interrupt?: AbortSignal) {
     this.#ledger = ledger;
+    this.#interrupt = interrupt;
     this.holder = holder;
     this.#renewedAt = ledger.setup.now();
   }
 
-  /** Runs `act` with the leases of these items kept alive. */
+  /** Runs `act` with the leases of these items kept alive. Its work is aborted if they are lost, or by `interrupt`. */
   async during<Result>(held: readonly Held<T>[], act: (work: Work<Held<T>>) => Result): Promise<Awaited<Result>> {
     const work = new Work(held);
-    this.renewal.start(work, this.holder.length);
+    this.#renewal.start(work, this.holder.length);
+    if (this.#interrupt?.aborted) this.#abortAll();
+    // One listener for all, as Node warns of more than ten.
+    this.#interrupt?.addEventListener("abort", this.#abortAll);
     try {
       return await act(work);
     } finally {
-      this.renewal.end(work);
+      this.#renewal.end(work);
+      if (this.#renewal.running.size === 0) this.#interrupt?.removeEventListener("abort", this.#abortAll);
     }
   }
+
+  readonly #abortAll = (): void => {
+    for (const { controller } of this.#renewal.running) controller.abort(this.#interrupt?.reason);
+  };
 
   /** Whether the timer's first renewal would come too late for leases that have aged since they were taken. */
   get isRenewalDue(): boolean {
@@ -37,12 +47,12 @@ export class Leases<T> {
   async extend(length = this.holder.length): Promise<void> {
     const before = this.holder;
     this.holder = { ...before, length };
-    const stands = await this.renewal.renew().catch((error) => {
+    const stands = await this.#renewal.renew().catch((error) => {
       // The timer keeps its period, so the leases that it renews must keep their length.
       this.holder = before;
       throw error;
     });
-    if (length !== before.length) this.renewal.reset(length);
+    if (length !== before.length) this.#renewal.reset(length);
     if (!stands) throw leaseLost();
   }
 

@@ -101,7 +101,8 @@ export async function once<Value>(
     return { value: resultIn(await lastRecord(ledger, claimed.done.live, claimed.draft)) as Value, repeated: true };
 
   const held = heldOf([claimed]);
-  const leases = new Leases(ledger, holder);
+  const interrupt = options.interrupt ?? options.signal;
+  const leases = new Leases(ledger, holder, interrupt);
   leases.held.add(held);
   let value: Value | undefined;
   const handler = async (job: Job<unknown>): Promise<void> => {
@@ -110,15 +111,9 @@ export async function once<Value>(
     if (failedResponse(value)) discardBodies(value);
     checkReply(value, true);
   };
-  const interrupt = options.interrupt ?? options.signal;
   const terms = { timeout, interrupt, patient: options.patient };
   const around = { ledger, holder, terms, pauses: new Pauses(options.signal) };
-  const abort = (): void => {
-    for (const { controller } of leases.renewal.running) controller.abort(interrupt?.reason);
-  };
-  interrupt?.addEventListener("abort", abort);
   let [ending] = (await leases.during([held], (work) => attempt(work, handler, around))) as [Ending<unknown>];
-  interrupt?.removeEventListener("abort", abort);
   if (ending.how === "done") ending = { ...ending, metadata: mergedJson(ending.metadata, resultJson(value, ledger)) };
 
   // The second move: records the key with its result, or gives it back.

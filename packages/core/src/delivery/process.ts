@@ -27,12 +27,8 @@ export async function processAll<T>(
     terms.batchSize === undefined ? new LastDeliveries(state.ledger, answer.checked, terms.limit) : undefined;
   const run = await startRun(state, answer, terms, manner, onOutcome);
   const { session, outcomes } = run;
-  const abort = (): void => {
-    for (const { controller } of session.leases.renewal.running) controller.abort(terms.interrupt?.reason);
-  };
-  terms.interrupt?.addEventListener("abort", abort);
   const loop = new Loop(run, handler, state.ledger, lasts);
-  await loop.run().finally(() => terms.interrupt?.removeEventListener("abort", abort));
+  await loop.run();
 
   const { fault, unstored } = loop;
   const unrecorded: Listing<T>[] = [];

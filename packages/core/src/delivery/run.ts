@@ -125,7 +125,8 @@ export async function startRun<T>(
       if (terms.stopOnFailure) schedule.close();
     },
   });
-  const session = new Session(state, new Leases<T>(ledger, holder), { terms, schedule, isDigest, onFate });
+  const leases = new Leases<T>(ledger, holder, terms.interrupt);
+  const session = new Session(state, leases, { terms, schedule, isDigest, onFate });
   return {
     terms,
     scope,
