@@ -7,7 +7,7 @@ import type { Setup } from "../store/guarded-store.ts";
 import { Begun } from "./begun.ts";
 import { Deadline } from "./deadline.ts";
 import type { Ending, Held } from "./held.ts";
-import type { Last } from "./last.ts";
+import { keepLastResults, type Last } from "./last.ts";
 import type { Work } from "./renewal.ts";
 import { checkReply, setbackOf } from "./replies.ts";
 import { discardBodies } from "./responses.ts";
@@ -101,7 +101,7 @@ export async function attempt<T>(
       running = job.perform(handler);
       await Promise.race([expiry, running]);
     }
-    if (last) for (const held of work.held) carryOver(held, last);
+    if (last) for (const held of work.held) held.steps &&= keepLastResults(held.steps, last);
     return work.held.map((held) => ({ held, how: "done", metadata: job.metadata }));
   } catch (error) {
     const lingering = running && (await ifStillRunning(running))?.ended;
@@ -113,13 +113,6 @@ export async function attempt<T>(
   } finally {
     job.deadline?.cancel();
   }
-}
-
-/** An edit often gives nothing back, and the next edit still needs the id that the first post gave. */
-function carryOver(held: Held<unknown>, last: Last): void {
-  const before = new Map(last.steps);
-  const saysNothing = (result: string): boolean => /^(|null|\{"status":2\d\d\})$/.test(result);
-  held.steps &&= held.steps.map(([name, result]) => [name, (saysNothing(result) && before.get(name)) || result]);
 }
 
 /** A handler that heeds its signal gets a moment to end. */

@@ -15,6 +15,13 @@ export interface Last {
   readonly metadata: unknown;
 }
 
+/** An edit often gives nothing back, and the next edit still needs the id that the first post gave. */
+export function keepLastResults(steps: KeptSteps, last: Last): KeptSteps {
+  const before = new Map(last.steps);
+  const saysNothing = (result: string): boolean => /^(|null|\{"status":2\d\d\})$/.test(result);
+  return steps.map(([name, result]) => [name, (saysNothing(result) && before.get(name)) || result]);
+}
+
 const isDelivered = (version: Known): boolean => !isPending(version) && !skipReasonOf(version);
 
 /** The last version that was delivered, and those since: one that was not may have reached some destinations. */
