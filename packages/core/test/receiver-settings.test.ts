@@ -58,7 +58,8 @@ test("the wait for a busy destination does not count towards the timeout, which 
     );
   };
   expect((await run("a", () => true)).done).toHaveLength(1);
-  expect((await run("b", (signal) => sleep(60_000, true, { signal }))).failed[0].error.name).toBe("TimeoutError");
+  const { failed } = await run("b", (signal) => sleep(60_000, true, { signal }));
+  expect(failed[0].error.errors.map(({ name }) => name)).toEqual(["TimeoutError"]);
 });
 
 test("an item that was being claimed when the receiver said to wait is not sent meanwhile", async () => {

@@ -193,3 +193,35 @@ describe("last", () => {
     expect(log.at(-1)).toBe("updated chat undefined undefined");
   });
 });
+
+describe("a destination that hangs", () => {
+  test("has its own timeout, holds back no other, and is told when the handler ends", async () => {
+    const { seen } = tracked({ timeout: "20ms" });
+    const sent = [];
+    const run = (hanging) =>
+      seen.process("c", version("1"), (_item, { fanOut, signal }) =>
+        fanOut(["a", "b", "c"], (to) => {
+          if (!hanging.includes(to)) return sent.push([to, signal.aborted]);
+          return new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+        }),
+      );
+    expect((await run("ab")).failed[0].error.message).toBe("a: timed out after 20ms; b: timed out after 20ms");
+    expect(sent.splice(0)).toEqual([["c", false]]);
+    expect((await run("")).done).toHaveLength(1);
+    expect(sent.map(([to]) => to)).toEqual(["a", "b"]);
+  });
+
+  test("keeps the lease until it ends, and is not repeated if it then succeeds", async () => {
+    const { seen } = tracked({ timeout: "20ms" });
+    const finish = gate();
+    const sent = [];
+    const send = (to) => sent.push(to) && to === "a" && finish.opened;
+    const run = () =>
+      seen.process("c", version("1"), (_item, { fanOut }) => fanOut(["a", "b"], async (to) => void (await send(to))));
+    expect((await run()).failed).toHaveLength(1);
+    expect((await run()).busy).toHaveLength(1);
+    finish.open();
+    await expect.poll(async () => (await run()).done).toHaveLength(1);
+    expect(sent).toEqual(["a", "b"]);
+  });
+});

@@ -137,3 +137,46 @@ def test_async_functions_run_on_the_handlers_task_and_can_be_cancelled():
     result = asyncio.run(main())
     # A destination that was never reached is still owed.
     assert [str(one.error) for one in result.failed] == ["busy: cancelled (handler_failed)"] * 2
+
+
+def test_a_destination_that_hangs_holds_back_no_other(seen):
+    was_told, sent = threading.Event(), []
+
+    def handle(item, context):
+        def send(to):
+            if to == "quick":
+                sent.append(to)
+            elif context.cancelled.wait(60):
+                was_told.set()
+
+        context.fan_out(["slow", "quick"], send)
+
+    result = seen.process("c", ["a"], handle, timeout="1s")
+    assert sent == ["quick"] and "slow: timed out after 1s" in str(result.failed[0].error)
+    assert was_told.wait(10)
+
+
+@pytest.mark.parametrize("blocks_the_loop", [False, True])
+def test_an_async_destination_that_hangs_leaves_no_lease(blocks_the_loop):
+    tried, sent = [], []
+
+    async def send(to):
+        tried.append(to)
+        if tried == ["slow"]:
+            threading.Event().wait(2.5 if blocks_the_loop else 0)
+            await asyncio.sleep(600)
+        sent.append(to)
+
+    async def handle(item, context):
+        await context.fan_out(["slow", "quick"], send)
+
+    async def main():
+        async with AsyncTracker() as seen:
+            assert (await seen.process("c", ["a"], handle, timeout="1s")).failed
+            for _ in range(100):
+                if not (await seen.process("c", ["a"], handle)).busy:
+                    break
+                await asyncio.sleep(0.05)
+
+    asyncio.run(main())
+    assert sent == (["slow", "quick"] if blocks_the_loop else ["quick", "slow"])

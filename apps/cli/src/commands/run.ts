@@ -55,7 +55,7 @@ async function run(call: Call): Promise<number> {
     await consumer.process(
       listings,
       handlerOf({ consumer, program, isBatch: batchSize !== undefined, destinations }),
-      { ...options, batchSize, concurrency, ...program.stop.listen(), timesItself: true },
+      { ...options, batchSize, concurrency, ...program.stop.listen(), patient: true },
       onOutcome,
     );
   }

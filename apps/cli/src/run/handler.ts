@@ -1,11 +1,10 @@
-import { batchKeyOf, type Consumer, type Held, type Job, parseDuration, resultsIn } from "@seen/core/app";
+import { batchKeyOf, type Consumer, type Held, type Job, resultsIn } from "@seen/core/app";
 import { exactJson, jsonForm, lineFor } from "@seen/formats";
 import { type Program, type Variables, variablesOf } from "./program.ts";
 import { MAX_RESULT } from "./result-files.ts";
 
 /** The step that keeps the result of a run without destinations. */
 const ONLY_STEP = "command";
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 export interface Delivery {
   readonly consumer: Consumer;
@@ -37,24 +36,17 @@ function lastResultOf({ last }: Job<unknown>, step: string): string | undefined 
   return text.length > MAX_RESULT ? undefined : text;
 }
 
-/** Runs `act` with a signal that is also aborted after `timeout`. */
-async function within<T>(timeout: string | undefined, signal: AbortSignal, act: (signal: AbortSignal) => Promise<T>) {
-  if (timeout === undefined) return act(signal);
-  const deadline = new AbortController();
-  const expire = (): void => deadline.abort(new Error(`timed out after ${timeout}`));
-  const timer = setTimeout(expire, Math.min(parseDuration(timeout), LONGEST_TIMER));
-  return act(AbortSignal.any([signal, deadline.signal])).finally(() => clearTimeout(timer));
-}
-
-/** Runs the command for an item or a batch: once, or once for each destination. Each run has its own `timeout`. */
+/** Runs the command for an item or a batch: once, or once for each destination. */
 export function handlerOf({ consumer, program, isBatch, destinations }: Delivery) {
-  const { timeout, delivery } = consumer.settings;
+  const { delivery } = consumer.settings;
 
-  async function send(job: Job<unknown>, held: readonly Held<unknown>[], more: Variables): Promise<string | undefined> {
+  async function send(
+    held: readonly Held<unknown>[],
+    more: Variables,
+    signal: AbortSignal,
+  ): Promise<string | undefined> {
     const variables = { ...(isBatch ? batchVariables(held) : variablesOf(held[0] as Held<unknown>)), ...more };
-    const result = await within(timeout, job.signal, (signal) =>
-      program.call(linesOf(consumer, held), variables, signal),
-    );
+    const result = await program.call(linesOf(consumer, held), variables, signal);
     // A batch's message is no one item's to edit.
     return isBatch ? undefined : result;
   }
@@ -62,15 +54,16 @@ export function handlerOf({ consumer, program, isBatch, destinations }: Delivery
   return async (job: Job<unknown>): Promise<void> => {
     if (!destinations) {
       const last = lastResultOf(job, ONLY_STEP);
-      const result = (await send(job, job.held, { SEEN_LAST: last })) ?? last;
+      const result = (await send(job.held, { SEEN_LAST: last }, job.signal)) ?? last;
       if (result !== undefined) job.steps.keepWithEnding(ONLY_STEP, result);
       return;
     }
-    await job.steps.fanOut(destinations, (to, { held, idempotencyKey }) => {
+    await job.steps.fanOut(destinations, (to, { held, idempotencyKey }, signal) => {
       // Under at-most-once the item is recorded already, so no later run would serve the other destinations.
       if (delivery !== "at-most-once") program.stop.signal.throwIfAborted();
       const shown = isBatch ? held : held.map((one) => ({ ...one, idempotencyKey }));
-      return send(job, shown, { SEEN_TO: to, SEEN_IDEMPOTENCY_KEY: idempotencyKey, SEEN_LAST: lastResultOf(job, to) });
+      const more = { SEEN_TO: to, SEEN_IDEMPOTENCY_KEY: idempotencyKey, SEEN_LAST: lastResultOf(job, to) };
+      return send(shown, more, signal);
     });
   };
 }

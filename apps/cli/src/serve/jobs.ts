@@ -8,6 +8,8 @@ export interface Tools {
   readonly context?: HandlerContext;
   /** How its steps have failed, by the ids of their requests. */
   readonly failures?: Map<unknown, unknown>;
+  /** Its destinations may time out, and so overlap. */
+  readonly hasTimeout?: boolean;
   readonly claim?: Claim<object, Gone>;
 }
 
@@ -69,7 +71,7 @@ export class Jobs {
 
   tool<Name extends keyof Tools>(id: unknown, name: Name): NonNullable<Tools[Name]> {
     const tool = this.#open.get(id)?.[name];
-    if (tool) return tool;
+    if (tool !== undefined) return tool;
     throw new SeenError(
       "lease_lost",
       `This ${name === "claim" ? "claim" : "handler"} has ended, and holds nothing now.`,

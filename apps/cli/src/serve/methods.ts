@@ -45,7 +45,7 @@ function handlerFor(call: Call, { tracker, jobs }: Host) {
   return (context: HandlerContext, item?: unknown): Promise<unknown> => {
     const reference = item === undefined ? undefined : call.references.to(item);
     const params = { item: reference, ...call.attempt(context), last: lastOf(context), may_overlap };
-    return jobs.run(call, params, context.signal, { context, failures: new Map() });
+    return jobs.run(call, params, context.signal, { context, failures: new Map(), hasTimeout: timeout !== undefined });
   };
 }
 

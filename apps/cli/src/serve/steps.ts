@@ -17,14 +17,14 @@ export function lastOf({ last }: HandlerContext): object | undefined {
 async function within<Result>(
   call: Call,
   jobs: Jobs,
+  may_overlap: boolean,
   work: (context: HandlerContext, act: Act) => Promise<Result>,
 ): Promise<Result> {
   const { job } = call.params;
   const context = jobs.tool(job, "context");
   const failures = jobs.tool(job, "failures");
   const { signal } = call.controller;
-  const act: Act = (name, { idempotencyKey }) =>
-    jobs.run(call, { name, idempotency_key: idempotencyKey, may_overlap: false });
+  const act: Act = (name, { idempotencyKey }) => jobs.run(call, { name, idempotency_key: idempotencyKey, may_overlap });
   call.isStep = true;
   try {
     // A client that has cancelled must not have to sit out a destination's pause.
@@ -38,13 +38,14 @@ async function within<Result>(
 
 export async function step(call: Call, jobs: Jobs): Promise<unknown> {
   const name = call.params.name as string;
-  return resultOf(await within(call, jobs, (context, act) => context.step(name, (own) => act(name, own))));
+  return resultOf(await within(call, jobs, false, (context, act) => context.step(name, (own) => act(name, own))));
 }
 
 /** The results are in the order of the names. */
 export async function fanOut(call: Call, jobs: Jobs): Promise<unknown[]> {
   const { names } = call.params;
   if (!Array.isArray(names)) throw new SeenError("invalid_settings", "fan_out needs a list of names.");
-  const results = await within(call, jobs, (context, act) => context.fanOut<string, unknown>(names, act));
+  const hasTimeout = jobs.tool(call.params.job, "hasTimeout");
+  const results = await within(call, jobs, hasTimeout, (context, act) => context.fanOut<string, unknown>(names, act));
   return names.map((name) => resultOf(results[name]));
 }

@@ -1,7 +1,16 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { parseDuration } from "../duration.ts";
 import { LONGEST_TIMER } from "./renewal.ts";
+import type { RunOptions } from "./terms.ts";
 
-/** The time that a handler has left. It stands still while a busy destination is waited for. */
-export class Deadline {
+/** Work that has timed out, and may still be running. */
+interface Overdue {
+  readonly error: unknown;
+  readonly ended: Promise<unknown>;
+}
+
+/** A timer that can stand still. */
+class Countdown {
   readonly #expire: () => void;
   #left: number;
   #startedAt = 0;
@@ -14,26 +23,93 @@ export class Deadline {
     this.#start();
   }
 
-  async excluding<Result>(waiting: Promise<Result>): Promise<Result> {
-    if (this.#holds++ === 0) {
-      clearTimeout(this.#timer);
-      this.#left -= performance.now() - this.#startedAt;
-    }
-    try {
-      return await waiting;
-    } finally {
-      if (--this.#holds === 0) this.#start();
-    }
+  hold(): void {
+    if (this.#holds++ > 0) return;
+    clearTimeout(this.#timer);
+    this.#left -= performance.now() - this.#startedAt;
   }
 
-  cancel(): void {
-    // A hold that never ends.
-    this.#holds++;
-    clearTimeout(this.#timer);
+  resume(): void {
+    if (--this.#holds === 0) this.#start();
   }
 
   #start(): void {
     this.#startedAt = performance.now();
     this.#timer = setTimeout(this.#expire, Math.min(Math.max(this.#left, 0), LONGEST_TIMER));
+  }
+}
+
+/** Applies `timeout` to one call of a handler, and anew to each of its destinations. */
+export class Deadlines {
+  readonly #terms: Pick<RunOptions, "timeout" | "patient">;
+  readonly #overdue: Overdue[] = [];
+  #ofHandler: Countdown | undefined;
+
+  constructor(terms: Pick<RunOptions, "timeout" | "patient">) {
+    this.#terms = terms;
+  }
+
+  /** Destinations that are still running share the handler's signal, so they are told only once it has ended. */
+  forHandler(act: () => Promise<void>, abort: (error: unknown) => void): Promise<void> {
+    if (this.#terms.timeout === undefined) return act();
+    const start = (countdown: Countdown): Promise<void> => {
+      this.#ofHandler = countdown;
+      return act();
+    };
+    return this.#limit(this.#terms.timeout, start, abort).finally(() => {
+      if (this.#overdue[0]) abort(this.#overdue[0].error);
+    });
+  }
+
+  /** The handler's own time stands still meanwhile, so that a destination that hangs costs the others nothing. */
+  async forDestination<Result>(act: (signal: AbortSignal) => Promise<Result>, signal: AbortSignal): Promise<Result> {
+    const { timeout } = this.#terms;
+    if (timeout === undefined) return act(signal);
+    const own = new AbortController();
+    const start = (): Promise<Result> => act(AbortSignal.any([signal, own.signal]));
+    return this.excluding(this.#limit(timeout, start, (error) => own.abort(error)));
+  }
+
+  async excluding<Result>(waiting: Promise<Result>): Promise<Result> {
+    this.#ofHandler?.hold();
+    try {
+      return await waiting;
+    } finally {
+      this.#ofHandler?.resume();
+    }
+  }
+
+  /** The end of all that has timed out and still runs. What heeds its signal gets a moment to end first. */
+  async stillRunning(): Promise<{ ended: Promise<unknown> } | undefined> {
+    if (this.#overdue.length === 0) return undefined;
+    const ended = this.#allEnded();
+    return Promise.race([ended, nextTurn({ ended })]);
+  }
+
+  async #allEnded(): Promise<undefined> {
+    // The list may grow meanwhile.
+    for (const { ended } of this.#overdue) await ended;
+  }
+
+  #limit<Result>(
+    timeout: string,
+    start: (countdown: Countdown) => Promise<Result>,
+    abort: (error: unknown) => void,
+  ): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const countdown = new Countdown(parseDuration(timeout), () => {
+        const error = new DOMException(`timed out after ${timeout}`, "TimeoutError");
+        // A timer that has fired must not be started again.
+        countdown.hold();
+        if (!this.#terms.patient) {
+          this.#overdue.push({ error, ended });
+          reject(error);
+        }
+        abort(error);
+      });
+      const ended = start(countdown)
+        .finally(() => countdown.hold())
+        .then(resolve, reject);
+    });
   }
 }

@@ -1,18 +1,15 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { parseDuration } from "../duration.ts";
 import { messageOf } from "../errors.ts";
 import { mergedJson } from "../identity/json.ts";
 import { metadataJson } from "../identity/values.ts";
 import type { Setup } from "../store/guarded-store.ts";
 import { Begun } from "./begun.ts";
-import { Deadline } from "./deadline.ts";
+import { Deadlines } from "./deadline.ts";
 import type { Ending, Held } from "./held.ts";
 import { keepLastResults, type Last } from "./last.ts";
 import type { Work } from "./renewal.ts";
 import { checkReply, setbackOf } from "./replies.ts";
 import { discardBodies } from "./responses.ts";
 import { Steps, type Surroundings } from "./steps.ts";
-import type { RunOptions } from "./terms.ts";
 
 /** One call of a handler. */
 export class Job<T> {
@@ -21,16 +18,17 @@ export class Job<T> {
   readonly last: Last | undefined;
   /** As JSON, to store with the items' records. */
   metadata: string | undefined;
-  deadline: Deadline | undefined;
   readonly #work: Work<Held<T>>;
   readonly #around: Surroundings;
+  readonly #deadlines: Deadlines;
   #begun: Begun | undefined;
 
-  constructor(work: Work<Held<T>>, around: Surroundings, last: Last | undefined) {
+  constructor(work: Work<Held<T>>, around: Surroundings, deadlines: Deadlines, last: Last | undefined) {
     this.held = work.held;
     this.last = last;
     this.#work = work;
     this.#around = around;
+    this.#deadlines = deadlines;
   }
 
   /** Aborted at the deadline, when a lease is lost, or when the call is interrupted. */
@@ -39,7 +37,7 @@ export class Job<T> {
   }
 
   get steps(): Steps<T> {
-    return new Steps(this.#work, this.#around, this.deadline);
+    return new Steps(this.#work, this.#around, this.#deadlines);
   }
 
   /** The job does not end before this does, and fails with it unless the handler has caught that. */
@@ -79,46 +77,25 @@ export function outcomeJson(metadata: unknown, warn: Setup["warn"]): string | un
 export async function attempt<T>(
   work: Work<Held<T>>,
   handler: (job: Job<T>) => unknown,
-  around: Surroundings & { readonly terms: RunOptions },
+  around: Surroundings,
   last?: Last,
 ): Promise<Ending<T>[]> {
   const { terms } = around;
-  const job = new Job(work, around, last);
-  const deadline = (timeout: string): Promise<never> =>
-    new Promise((_, reject) => {
-      const expire = (): void => {
-        const error = new DOMException(`timed out after ${timeout}`, "TimeoutError");
-        if (!terms.patient) reject(error);
-        work.controller.abort(error);
-      };
-      job.deadline = new Deadline(parseDuration(timeout), expire);
-    });
-  let running: Promise<unknown> | undefined;
+  const deadlines = new Deadlines(terms);
+  const job = new Job(work, around, deadlines, last);
   try {
-    if (terms.timeout === undefined || terms.timesItself) await job.perform(handler);
-    else {
-      const expiry = deadline(terms.timeout);
-      running = job.perform(handler);
-      await Promise.race([expiry, running]);
-    }
+    await deadlines.forHandler(
+      () => job.perform(handler),
+      (error) => work.controller.abort(error),
+    );
     if (last) for (const held of work.held) held.steps &&= keepLastResults(held.steps, last);
     return work.held.map((held) => ({ held, how: "done", metadata: job.metadata }));
   } catch (error) {
-    const lingering = running && (await ifStillRunning(running))?.ended;
+    const lingering = (await deadlines.stillRunning())?.ended;
     const setback = setbackOf(error);
     // A stop may be why it failed, and must not be why it is given up.
     const isStopped =
       setback.how === "failed" && !setback.isFinal && (terms.signal?.aborted || terms.interrupt?.aborted);
     return work.held.map((held) => ({ held, ...setback, how: isStopped ? "interrupted" : setback.how, lingering }));
-  } finally {
-    job.deadline?.cancel();
   }
 }
-
-/** A handler that heeds its signal gets a moment to end. */
-function ifStillRunning(running: Promise<unknown>): Promise<{ ended: Promise<unknown> } | undefined> {
-  const ended = running.then(nothing, nothing);
-  return Promise.race([ended, nextTurn({ ended })]);
-}
-
-const nothing = (): undefined => undefined;

@@ -29,7 +29,7 @@ export class Loop<T> {
   unstored: Ending<T>[] = [];
   readonly #run: Run<T>;
   readonly #terms: RunOptions;
-  readonly #around: Surroundings & { readonly terms: RunOptions };
+  readonly #around: Surroundings;
   readonly #lasts: LastDeliveries | undefined;
   readonly #halving: Halving<T> | undefined;
   readonly #handler: (job: Job<T>) => unknown;

@@ -5,12 +5,13 @@ import { digestOf } from "../rows/idempotency-key.ts";
 import { mergedSteps, resultIn, resultText, storedName } from "../rows/steps.ts";
 import { withoutUrlSecrets } from "../rows/storable-error.ts";
 import type { Ledger } from "../store/ledger.ts";
-import type { Deadline } from "./deadline.ts";
+import type { Deadlines } from "./deadline.ts";
 import { batchKeyOf, type Held, type Holder } from "./held.ts";
 import type { Pauses } from "./pauses.ts";
 import { leaseLost, type Work } from "./renewal.ts";
 import { checkReply, GiveUp, isGiveUp, RetryLater, waitAskedBy } from "./replies.ts";
 import { discardBodies, responseStatus } from "./responses.ts";
+import type { RunOptions } from "./terms.ts";
 
 /** One call of a step's function. */
 export interface StepCall<T> {
@@ -23,6 +24,7 @@ export interface Surroundings {
   readonly ledger: Ledger;
   readonly holder: Holder;
   readonly pauses: Pauses;
+  readonly terms: RunOptions;
 }
 
 /** Only some destinations are busy, so the call goes on with its other items. */
@@ -41,10 +43,10 @@ const resultOf = ({ steps }: Held<unknown>, name: string): string | undefined =>
 export class Steps<T> {
   readonly #work: Work<Held<T>>;
   readonly #around: Surroundings;
-  readonly #deadline: Deadline | undefined;
+  readonly #deadlines: Deadlines;
 
-  constructor(work: Work<Held<T>>, around: Surroundings, deadline?: Deadline) {
-    this.#deadline = deadline;
+  constructor(work: Work<Held<T>>, around: Surroundings, deadlines: Deadlines) {
+    this.#deadlines = deadlines;
     this.#work = work;
     this.#around = around;
   }
@@ -64,10 +66,10 @@ export class Steps<T> {
     return result;
   }
 
-  /** A step for each destination, in order. Those that are busy are waited for after the others. */
+  /** A step for each destination, in order, each with its own timeout. Those that are busy are waited for after the others. */
   async fanOut(
     names: readonly string[],
-    act: (name: string, call: StepCall<T>) => unknown,
+    act: (name: string, call: StepCall<T>, signal: AbortSignal) => unknown,
   ): Promise<Map<string, unknown>> {
     const { pauses } = this.#around;
     const { signal } = this.#work.controller;
@@ -75,8 +77,9 @@ export class Steps<T> {
     const failures = new Map<string, unknown>();
     const isOpen = (name: string): boolean => !results.has(name) && !failures.has(name);
     const send = async (name: string): Promise<void> => {
+      const step = (own: AbortSignal): Promise<unknown> => this.run(name, (call) => act(name, call, own), false);
       try {
-        results.set(name, await this.run(name, (call) => act(name, call), false));
+        results.set(name, await this.#deadlines.forDestination(step, signal));
         pauses.end(name);
       } catch (error) {
         // Nothing more is sent if it could not be stored.
@@ -86,10 +89,7 @@ export class Steps<T> {
         else pauses.begin(name, wait);
       }
     };
-    const waitOut = (name: string): Promise<boolean> => {
-      const waiting = pauses.waitOut(name, signal);
-      return this.#deadline?.excluding(waiting) ?? waiting;
-    };
+    const waitOut = (name: string): Promise<boolean> => this.#deadlines.excluding(pauses.waitOut(name, signal));
     for (const name of new Set(names)) if (!pauses.holds(name) || this.#lacking(name).length === 0) await send(name);
     for (const name of names) while (isOpen(name) && (await waitOut(name))) await send(name);
 

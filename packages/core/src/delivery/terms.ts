@@ -24,10 +24,8 @@ export interface Reach {
 export interface RunOptions extends Options<"process">, Poll {
   /** The most items for one call of the handler. Without it, the handler takes one version at a time. */
   readonly batchSize?: number | undefined;
-  /** After a timeout, wait for the handler to end. It must then heed its signal. */
+  /** After a timeout, wait for the handler or the destination to end. It must then heed its signal. */
   readonly patient?: boolean | undefined;
-  /** The handler applies `timeout` to each part of its work, so that a part that hangs leaves time for the others. */
-  readonly timesItself?: boolean | undefined;
   /** Aborts the running handlers, which `signal` lets finish. Abort `signal` with it. */
   readonly interrupt?: AbortSignal | undefined;
   /** It takes no item that it has not listed, as more of its input is to come. */

@@ -89,14 +89,18 @@ class AwaitedRun:
         return self._run.outcome(await self._awaited.answer())
 
     async def handle_here(self, handler: Callable[..., Any]) -> Any:
-        """On the task that awaits this, one job at a time."""
+        """On the task that awaits this, one job at a time, unless they may overlap."""
         async with self._running():
             while job := await self._next_job():
+                if job["params"]["may_overlap"]:
+                    self._start_task(job, handler)
+                    continue
                 try:
                     answer = self._run.success(job, await self._work(job, handler))
                 except Exception as error:
                     answer = self._run.failure(job, error)
                 self._connection.post(answer)
+        self._cancel(*self._tasks)
         return self._run.outcome(await self._awaited.answer())
 
     @asynccontextmanager
@@ -141,9 +145,11 @@ class AwaitedRun:
             message = await self._awaited.inbox.get()
             self._connection.log_warnings()
             if message and message["method"] == "handle" and call.answer is None:
-                return message
+                return self._run.begin(message)
             if message and message["method"] == "abort":
                 self._cancel(message["params"]["job"])
+        for line in self._run.refusals():
+            self._connection.post(line)
         return None
 
     def _cancel(self, *jobs: str) -> None:

@@ -83,10 +83,12 @@ class BlockingRun:
             if isinstance(message, BaseException):
                 raise message
             if message and message["method"] == "handle" and self._call.answer is None:
-                return message
+                return self._run.begin(message)
             if message and message["method"] == "abort" and message["params"]["reason"]["code"] == "timed_out":
                 # Nothing waits for it any longer.
                 self._threads.pop(message["params"]["job"], None)
+        for line in self._run.refusals():
+            self._connection.post(line)
         return None
 
     def _await_answer(self) -> Message:

@@ -181,6 +181,8 @@ class Run:
         self._errors: dict[str, BaseException] = {}
         self._value: Any = None
         self._signals: dict[str, threading.Event] = {}
+        self._unbegun: set[str] = set()
+        self._outlived: set[str] = set()
 
     @classmethod
     def of_batch(cls, method: str, consumer: str, given: Iterable[Any], options: Options) -> "Run":
@@ -202,8 +204,27 @@ class Run:
             self.stop.ended.set()
         elif message["method"] == "handle":
             message["cancelled"] = self._signals[message["id"]] = threading.Event()
+            self._unbegun.add(message["id"])
         elif message["method"] == "abort" and (aborted := self._signals.get(message["params"]["job"])):
             aborted.set()
+
+    def begin(self, job: Message) -> Message:
+        self._unbegun.discard(job["id"])
+        return job
+
+    def refusals(self) -> list[bytes]:
+        """For the jobs that timed out before they began. Their leases would last until they are answered."""
+        fault = fault_of(TimeoutError("It was never begun."))
+        return [line_of({"id": job, "error": fault}) for job in list(self._unbegun)]
+
+    def cancel_at_end(self, job: str) -> None:
+        """For a handler with a destination that has timed out and still runs."""
+        self._outlived.add(job)
+
+    def _end(self, job: str) -> None:
+        cancelled = self._signals.pop(job, None)
+        if cancelled and job in self._outlived:
+            cancelled.set()
 
     def interrupt(self) -> None:
         for signal in list(self._signals.values()):
@@ -229,12 +250,12 @@ class Run:
         return self._given(job, kind, ask, **self.items.lists(job["params"]), held=held, _places=places)
 
     def success(self, job: Message, value: Any = None) -> bytes:
-        self._signals.pop(job["id"], None)
+        self._end(job["id"])
         self._value = value
         return line_of({"id": job["id"], "result": self._result(value)})
 
     def failure(self, job: Message, error: BaseException) -> bytes:
-        self._signals.pop(job["id"], None)
+        self._end(job["id"])
         self._errors[job["id"]] = error
         return line_of({"id": job["id"], "error": fault_of(error)})
 

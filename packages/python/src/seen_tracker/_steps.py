@@ -22,6 +22,7 @@ class StepRun(Run):
             params = {"names": list(self._names)}
         super().__init__(method, {"job": job, **params}, Items())
         self.consumer = handler.consumer
+        self._handler = handler
 
     def arguments(self, job: Message, *_: Callable[..., Any]) -> list[Any]:
         context = StepContext(job["params"]["idempotency_key"])
@@ -29,6 +30,8 @@ class StepRun(Run):
 
     def outcome(self, answer: Message) -> Any:
         """As it was stored, the first time too, so that a retry gets the same."""
+        if self._signals:
+            self._handler.cancel_at_end(self.params["job"])
         if "error" in answer:
             raise self._failure(answer)
         if self.method == "step":
