@@ -1,3 +1,4 @@
+import { rowKindOf } from "../identity/fingerprint.ts";
 import type { Reader } from "../identity/identify.ts";
 import { mergedJson } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
@@ -154,6 +155,11 @@ export interface Setback {
   readonly lingering?: Promise<unknown> | undefined;
 }
 
+function withoutAttempt(held: Head): Head {
+  const attempts = held.attempts - 1;
+  return { ...held, attempts, reason: attempts > 0 ? "failed" : undefined };
+}
+
 function headAfter(held: Head, { how, isFinal, wait = 0 }: Setback, now: number, claimant: Claimant): Head {
   if (how === "interrupted") return held;
   if (how === "failed") {
@@ -161,9 +167,15 @@ function headAfter(held: Head, { how, isFinal, wait = 0 }: Setback, now: number,
     if (isFinal || head.attempts >= claimant.maxAttempts) return { ...head, reason: "given_up" };
     return { ...head, next_try: nextTryAfterFailure(head, now, claimant) };
   }
-  const attempts = held.attempts - 1;
-  const uncounted: Head = { ...held, attempts, reason: attempts ? "failed" : undefined };
+  const uncounted = withoutAttempt(held);
   return how === "unstarted" ? uncounted : { ...uncounted, busy: (held.busy ?? 0) + 1, next_try: now + wait };
+}
+
+/** A row that keeps no item goes if it has nothing to remember. Given up, it would be out of sight. */
+function putBack(draft: Draft, name: string, head: Head): PendingRow | undefined {
+  if (rowKindOf(name) !== "claimed") return draft.setRow(name, head);
+  if (head.attempts === 0 && !head.steps && !head.busy) return void draft.dropRow(name);
+  return draft.setRow(name, head.reason === "given_up" ? { ...head, reason: "failed" } : head);
 }
 
 export function giveBack(draft: Draft, owed: Owed, claimant: Claimant, setback: Setback): PendingRow | undefined {
@@ -172,11 +184,14 @@ export function giveBack(draft: Draft, owed: Owed, claimant: Claimant, setback: 
   const { how, error, lingering } = setback;
   const head = { ...headAfter(row.head, setback, draft.now, claimant), lease: lingering && row.head.lease };
   if (claimant.isGuard) head.next_try = undefined;
-  if (!owed.verdict)
-    return draft.setRow(row.name, how === "unstarted" ? head : { ...head, last_error: storableError(error) });
-  // A row that keeps no item is for private data, of which an error may tell. Given up, it would be out of sight.
-  if (head.attempts === 0 && !head.steps && !head.busy) return void draft.dropRow(row.name);
-  return draft.setRow(row.name, head.reason === "given_up" ? { ...head, reason: "failed" } : head);
+  // A row that keeps no item is for private data, of which an error may tell.
+  if (!owed.verdict && how !== "unstarted") head.last_error = storableError(error);
+  return putBack(draft, row.name, head);
+}
+
+/** Gives back what another process has claimed. Unless the item was tried, its attempt is taken back. */
+export function takeBack(draft: Draft, { name, head }: PendingRow, wasTried: boolean): void {
+  putBack(draft, name, { ...(wasTried ? head : withoutAttempt(head)), lease: undefined });
 }
 
 /** For a version that a later one has overtaken. Gives whether it was still waiting. */

@@ -1,8 +1,7 @@
-import { rowKindOf } from "../identity/fingerprint.ts";
 import type { Listing } from "../identity/listing.ts";
 import { isHeld, type Lease, type PendingRow, RANKS } from "../rows/head.ts";
-import type { Draft } from "../store/draft.ts";
 import type { Ledger } from "../store/ledger.ts";
+import { takeBack } from "./moves.ts";
 import { clockOf, owedRows, rowsOfKeys } from "./pending.ts";
 
 // Claims as another process finds them, which knows them only by their owner.
@@ -23,13 +22,6 @@ export async function openLeases(ledger: Ledger, items?: readonly Listing[]): Pr
   return rows.flatMap(({ head }) => (isHeld(head, clock) && head.lease) || []);
 }
 
-function letGo(draft: Draft, { name, head }: PendingRow, wasTried: boolean): void {
-  const attempts = wasTried ? head.attempts : head.attempts - 1;
-  const hasProgress = attempts > 0 || head.steps || head.busy;
-  if (!hasProgress && rowKindOf(name) === "claimed") draft.dropRow(name);
-  else draft.setRow(name, { ...head, attempts, reason: attempts > 0 ? head.reason : undefined, lease: undefined });
-}
-
 /** Ends the leases of the chosen owners, and gives them. Unless the items were tried, their attempt is taken back. */
 export async function endLeases(
   ledger: Ledger,
@@ -43,7 +35,7 @@ export async function endLeases(
     const leases = await ledger.update({ pending }, (draft) => {
       // Another run may have taken a lapsed one since it was read.
       const rows = pending.flatMap((name) => draft.row(name) ?? []).filter(isDue);
-      for (const row of rows) letGo(draft, row, wasTried);
+      for (const row of rows) takeBack(draft, row, wasTried);
       return rows.flatMap(({ head }) => head.lease ?? []);
     });
     ended.push(...leases);
