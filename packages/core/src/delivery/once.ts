@@ -1,25 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { stringify } from "lossless-json";
 import { type ConsumerState, upkeep } from "../batch/consumer-state.ts";
 import { parseDuration } from "../duration.ts";
-import { messageOf, SeenError } from "../errors.ts";
-import { mergedJson, parseExact } from "../identity/json.ts";
+import { SeenError } from "../errors.ts";
+import { mergedJson } from "../identity/json.ts";
 import type { Listing } from "../identity/listing.ts";
-import type { SeenRecord } from "../identity/record.ts";
 import { askFor } from "../outbox/moves.ts";
 import { lastRecord } from "../outbox/read.ts";
-import { keepValue, valueKept } from "../rows/values.ts";
 import type { Draft } from "../store/draft.ts";
-import type { Ledger } from "../store/ledger.ts";
 import { freshVersion, isFresh, pendingListed, type Verdict } from "../verdicts/judge.ts";
 import { type Claimed, type Ending, end, type Holder, heldOf, needsStoring, take } from "./held.ts";
 import { attempt, type Job } from "./job.ts";
 import { Leases } from "./leases.ts";
+import { resultMetadata, resultRecorded } from "./once-result.ts";
 import { Pauses } from "./pauses.ts";
 import { notRecorded } from "./process.ts";
 import { checkReply } from "./replies.ts";
 import { discardBodies, failedResponse } from "./responses.ts";
-import { keptFormOf } from "./steps.ts";
 import { claimantOf, type RunOptions } from "./terms.ts";
 
 /** On a repeat, the first call's result; undefined once its record is pruned. */
@@ -28,25 +24,8 @@ export type OnceResult<Value> =
 
 const FIRST_WAIT = 4;
 const LONGEST_WAIT = 250;
-const UNEXPECTED = { pending: [], records: true, expected: {} };
-
-/** The action has happened by now, so a result that cannot be kept must not keep its key from being recorded. */
-function resultJson(value: unknown, { setup }: Ledger): string | undefined {
-  try {
-    const kept = value === undefined ? undefined : keepValue(keptFormOf(value));
-    return kept && `{"${kept.isJson ? "result" : "result_devalue"}":${kept.text}}`;
-  } catch (error) {
-    setup.warn("upkeep_failed", `The key is recorded without its result: it ${messageOf(error)}.`);
-    return undefined;
-  }
-}
-
-function resultIn(record: string | undefined): unknown {
-  const { result, result_devalue } = Object(record && parseExact<SeenRecord>(record).metadata);
-  if (result_devalue === undefined) return result;
-  // A large float has been read as a bigint.
-  return valueKept({ text: stringify(result_devalue) as string, isJson: false });
-}
+/** A key is most often new, so a store on a server is told to expect nothing. */
+const AS_IF_NEW = { pending: [], records: true, expected: {} };
 
 /** The first move: claims the key, unless it is done or another run is at it. */
 function claimKey(
@@ -85,7 +64,7 @@ export async function once<Value>(
   let claimed: ReturnType<typeof claimKey>;
   for (let wait = FIRST_WAIT; ; wait = Math.min(2 * wait, LONGEST_WAIT)) {
     options.signal?.throwIfAborted();
-    claimed = await ledger.update({ listings: [listing], ...UNEXPECTED }, (draft) => claimKey(draft, listing, holder));
+    claimed = await ledger.update({ listings: [listing], ...AS_IF_NEW }, (draft) => claimKey(draft, listing, holder));
     if (claimed !== "busy") break;
     const left = deadline - performance.now();
     if (left <= 0)
@@ -98,7 +77,7 @@ export async function once<Value>(
       `The key ${listing.identity.key} came with another payload before. Use a new key for a new request.`,
     );
   if ("done" in claimed)
-    return { value: resultIn(await lastRecord(ledger, claimed.done.live, claimed.draft)) as Value, repeated: true };
+    return { value: resultRecorded(await lastRecord(ledger, claimed.done.live, claimed.draft)) as Value, repeated: true };
 
   const held = heldOf([claimed]);
   const interrupt = options.interrupt ?? options.signal;
@@ -114,7 +93,7 @@ export async function once<Value>(
   const terms = { timeout, interrupt, patient: options.patient };
   const around = { ledger, holder, terms, pauses: new Pauses(options.signal) };
   let [ending] = (await leases.during([held], (work) => attempt(work, handler, around))) as [Ending<unknown>];
-  if (ending.how === "done") ending = { ...ending, metadata: mergedJson(ending.metadata, resultJson(value, ledger)) };
+  if (ending.how === "done") ending = { ...ending, metadata: mergedJson(ending.metadata, resultMetadata(value, ledger)) };
 
   // The second move: records the key with its result, or gives it back.
   try {

@@ -24,6 +24,12 @@ export function responseStatus(value: unknown): number | undefined {
   return typeof headers === "object" && faithfulJson(value) === undefined ? status : undefined;
 }
 
+/** A response cannot be read twice, and may hold the request's passwords. */
+export function keptFormOf(value: unknown): unknown {
+  const status = responseStatus(value);
+  return status === undefined ? value : { status };
+}
+
 /** A redirect that was not followed has delivered nothing either. */
 export function failedResponse(response: unknown): Error | undefined {
   const status = responseStatus(response);

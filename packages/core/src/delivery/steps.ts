@@ -10,7 +10,7 @@ import { batchKeyOf, type Held, type Holder } from "./held.ts";
 import type { Pauses } from "./pauses.ts";
 import { leaseLost, type Work } from "./renewal.ts";
 import { checkReply, GiveUp, isGiveUp, RetryLater, waitAskedBy } from "./replies.ts";
-import { discardBodies, responseStatus } from "./responses.ts";
+import { discardBodies, keptFormOf } from "./responses.ts";
 import type { RunOptions } from "./terms.ts";
 
 /** One call of a step's function. */
@@ -29,12 +29,6 @@ export interface Surroundings {
 
 /** Only some destinations are busy, so the call goes on with its other items. */
 export class DestinationsBusy extends RetryLater {}
-
-/** A response cannot be read twice, and may hold the request's passwords. */
-export function keptFormOf(value: unknown): unknown {
-  const status = responseStatus(value);
-  return status === undefined ? value : { status };
-}
 
 const resultOf = ({ steps }: Held<unknown>, name: string): string | undefined =>
   steps?.find(([stored]) => stored === storedName(name))?.[1];
