@@ -2,16 +2,14 @@ import { chunksOf } from "../collections.ts";
 import { parseDuration } from "../duration.ts";
 import { isOutage } from "../errors.ts";
 import type { Owed } from "../outbox/queue.ts";
-import { storableError } from "../rows/storable-error.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { Halving } from "./halving.ts";
 import type { Ending, Held } from "./held.ts";
-import { attempt, type Job } from "./job.ts";
+import type { Job } from "./job.ts";
 import type { Last, LastDeliveries } from "./last.ts";
-import { Pauses } from "./pauses.ts";
+import { Receiver } from "./receiver.ts";
 import { LONGEST_TIMER, type Work } from "./renewal.ts";
 import type { Run } from "./run.ts";
-import { DestinationsBusy, type Surroundings } from "./steps.ts";
 import type { RunOptions } from "./terms.ts";
 
 /** How many items a handler of single items can start with. */
@@ -29,17 +27,15 @@ export class Loop<T> {
   unstored: Ending<T>[] = [];
   readonly #run: Run<T>;
   readonly #terms: RunOptions;
-  readonly #around: Surroundings;
   readonly #lasts: LastDeliveries | undefined;
   readonly #halving: Halving<T> | undefined;
-  readonly #handler: (job: Job<T>) => unknown;
+  readonly #receiver: Receiver<T>;
   readonly #delay: number;
   /** What is left of `limit`. */
   #allowed: number;
   #running = 0;
   #nextStart = 0;
   #hasFailed = false;
-  #hasWarned = false;
   /** Since the last turn began. */
   #ended: Ending<T>[] = [];
   #wake = (): void => {};
@@ -48,16 +44,10 @@ export class Loop<T> {
     const { delay, batchSize, limit = Number.POSITIVE_INFINITY } = run.terms;
     this.#run = run;
     this.#terms = run.terms;
-    this.#around = {
-      ledger,
-      holder: run.session.leases.holder,
-      pauses: new Pauses(run.terms.signal),
-      terms: run.terms,
-    };
     this.#lasts = lasts;
     this.#halving =
       batchSize === undefined || run.session.leases.holder.recordFirst ? undefined : new Halving(run.schedule);
-    this.#handler = handler;
+    this.#receiver = new Receiver(handler, ledger, run.session.leases.holder, run.terms);
     this.#delay = delay === undefined ? 0 : parseDuration(delay);
     this.#allowed = limit - run.opening.length;
   }
@@ -86,13 +76,13 @@ export class Loop<T> {
   get #isStopped(): boolean {
     const { stopOnFailure, signal } = this.#terms;
     return (
-      (stopOnFailure === true && this.#hasFailed) || signal?.aborted === true || this.#around.pauses.isClosed(undefined)
+      (stopOnFailure === true && this.#hasFailed) || signal?.aborted === true || this.#receiver.isClosed
     );
   }
 
   /** Milliseconds until the next item may start. */
   get #pause(): number {
-    return Math.max(this.#delay && Math.ceil(this.#nextStart - performance.now()), this.#around.pauses.left(undefined));
+    return Math.max(this.#delay && Math.ceil(this.#nextStart - performance.now()), this.#receiver.pause);
   }
 
   get #mayStart(): boolean {
@@ -158,35 +148,21 @@ export class Loop<T> {
     this.#wake();
   }
 
-  /** Calls the handler, and again whenever a short pause of its receiver is over. */
   async #act(work: Work<Held<T>>): Promise<Ending<T>[]> {
-    const { pauses } = this.#around;
     const { status, versions } = work.held[0] as Held<T>;
     let last: Last | undefined;
     try {
       if (status !== "new") last = await this.#lasts?.of(versions[0] as Owed<T>);
     } catch (error) {
       this.fault ??= { error };
-      return work.held.map((held) => ({ held, how: this.#around.holder.recordFirst ? "failed" : "unstarted", error }));
+      const { recordFirst } = this.#run.session.leases.holder;
+      return work.held.map((held) => ({ held, how: recordFirst ? "failed" : "unstarted", error }));
     }
-    const { recordFirst } = this.#around.holder;
-    // Another handler may have met a busy receiver while this one's item was being claimed.
-    if (pauses.holds(undefined) && !(await pauses.waitOut(undefined, work.controller.signal)) && !recordFirst)
-      return work.held.map((held) => ({ held, how: "unstarted" }));
-    for (;;) {
-      const endings = await attempt(work, this.#handler, this.#around, last);
-      const ending = endings[0] as Ending<T>;
-      if (ending.how !== "postponed" || ending.error instanceof DestinationsBusy) {
-        // Each further item would be recorded, and never sent to the destination that is busy.
-        if (recordFirst && ending.how === "postponed") pauses.close(undefined);
-        else pauses.end(undefined);
-        return endings;
-      }
-      pauses.begin(undefined, ending.wait ?? 0);
-      // The next try is a start too.
-      if (this.#delay > 0) this.#nextStart = performance.now() + pauses.left(undefined) + this.#delay;
-      if (!(await pauses.waitOut(undefined, work.controller.signal))) return endings;
-    }
+    // The try after a pause is a start too.
+    const onPause = (length: number): void => {
+      if (this.#delay > 0) this.#nextStart = performance.now() + length + this.#delay;
+    };
+    return this.#receiver.send(work, last, onPause);
   }
 
   #note(ending: Ending<T>): void {
@@ -201,14 +177,6 @@ export class Loop<T> {
       else if (schedule.fail(owed, how === "failed" && !isLingering ? held.attempt : 0)) this.#allowed++;
     }
     this.#hasFailed ||= how !== "done" && how !== "postponed" && !isRefused;
-    if (how === "postponed" && !this.#hasWarned) {
-      this.#hasWarned = true;
-      const seconds = Math.ceil((ending.wait ?? 0) / 1000);
-      this.#around.ledger.setup.warn(
-        "receiver_busy",
-        `Items are left for a later run, in ${seconds} s or more: ${storableError(ending.error)}.`,
-      );
-    }
     this.#ended.push(ending);
   }
 

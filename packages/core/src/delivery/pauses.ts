@@ -3,8 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 const LONGEST_WAIT = 30_000;
 const MAX_WAITS = 3;
 
-/** A destination's name, or undefined for a handler's only receiver. */
-type Receiver = string | undefined;
+/** Stands for the handler as a whole, where a destination has its name. */
+export const HANDLER = Symbol("handler");
+
+type Name = string | typeof HANDLER;
 
 interface Pause {
   readonly until: number;
@@ -16,14 +18,14 @@ interface Pause {
 
 /** Which receivers have told one call that they are busy. */
 export class Pauses {
-  readonly #pauses = new Map<Receiver, Pause>();
+  readonly #pauses = new Map<Name, Pause>();
   readonly #stop: AbortSignal | undefined;
 
   constructor(stop?: AbortSignal) {
     this.#stop = stop;
   }
 
-  begin(receiver: Receiver, wait: number): void {
+  begin(receiver: Name, wait: number): void {
     const before = this.#pauses.get(receiver);
     const now = performance.now();
     // Handlers that run at once all hear of the same pause.
@@ -32,31 +34,31 @@ export class Pauses {
     this.#pauses.set(receiver, { until: Math.max(now + wait, before?.until ?? 0), count, isClosed });
   }
 
-  close(receiver: Receiver): void {
+  close(receiver: Name): void {
     this.#pauses.set(receiver, { until: 0, count: 0, isClosed: true });
   }
 
   /** It has answered something else. */
-  end(receiver: Receiver): void {
+  end(receiver: Name): void {
     if (this.#pauses.has(receiver) && !this.holds(receiver)) this.#pauses.delete(receiver);
   }
 
   /** In milliseconds. */
-  left(receiver: Receiver): number {
+  left(receiver: Name): number {
     const pause = this.#pauses.get(receiver);
     return pause ? Math.max(Math.ceil(pause.until - performance.now()), 0) : 0;
   }
 
-  isClosed(receiver: Receiver): boolean {
+  isClosed(receiver: Name): boolean {
     return this.#pauses.get(receiver)?.isClosed === true;
   }
 
-  holds(receiver: Receiver): boolean {
+  holds(receiver: Name): boolean {
     return this.isClosed(receiver) || this.left(receiver) > 0;
   }
 
   /** Gives whether the receiver may be tried again now. */
-  async waitOut(receiver: Receiver, work: AbortSignal): Promise<boolean> {
+  async waitOut(receiver: Name, work: AbortSignal): Promise<boolean> {
     const signal = this.#stop ? AbortSignal.any([this.#stop, work]) : work;
     const mayGoOn = (): boolean => !signal.aborted && !this.isClosed(receiver);
     while (mayGoOn() && this.left(receiver) > 0)
