@@ -7,7 +7,7 @@ import { keepHeapSmall } from "./heap.ts";
 import { isTerminal, say } from "./terminal/output.ts";
 import { inFlags } from "./terminal/wording.ts";
 
-export const FORMAT_FLAGS: Flags = {
+const FORMAT_FLAGS: Flags = {
   format: { value: "FORMAT", help: `${FORMATS.join(", ")}; by default told from the name and content` },
   encoding: { value: "NAME", help: "Such as windows-1252, for text that is not UTF-8 and does not say so" },
   items: { value: "PATH", help: "Where the list is in an API reply, such as data.children" },

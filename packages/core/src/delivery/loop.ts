@@ -75,9 +75,7 @@ export class Loop<T> {
 
   get #isStopped(): boolean {
     const { stopOnFailure, signal } = this.#terms;
-    return (
-      (stopOnFailure === true && this.#hasFailed) || signal?.aborted === true || this.#receiver.isClosed
-    );
+    return (stopOnFailure === true && this.#hasFailed) || signal?.aborted === true || this.#receiver.isClosed;
   }
 
   /** Milliseconds until the next item may start. */

@@ -77,7 +77,10 @@ export async function once<Value>(
       `The key ${listing.identity.key} came with another payload before. Use a new key for a new request.`,
     );
   if ("done" in claimed)
-    return { value: resultRecorded(await lastRecord(ledger, claimed.done.live, claimed.draft)) as Value, repeated: true };
+    return {
+      value: resultRecorded(await lastRecord(ledger, claimed.done.live, claimed.draft)) as Value,
+      repeated: true,
+    };
 
   const held = heldOf([claimed]);
   const interrupt = options.interrupt ?? options.signal;
@@ -93,7 +96,8 @@ export async function once<Value>(
   const terms = { timeout, interrupt, patient: options.patient };
   const around = { ledger, holder, terms, pauses: new Pauses(options.signal) };
   let [ending] = (await leases.during([held], (work) => attempt(work, handler, around))) as [Ending<unknown>];
-  if (ending.how === "done") ending = { ...ending, metadata: mergedJson(ending.metadata, resultMetadata(value, ledger)) };
+  if (ending.how === "done")
+    ending = { ...ending, metadata: mergedJson(ending.metadata, resultMetadata(value, ledger)) };
 
   // The second move: records the key with its result, or gives it back.
   try {

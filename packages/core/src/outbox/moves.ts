@@ -92,7 +92,7 @@ function claimUnqueued(draft: Draft, { listing, verdict: earlier }: Owed, claima
 }
 
 /** The row, unless another run has taken it over or ended it. */
-export function rowHeld(draft: Draft, { row: last }: Owed, { owner }: Claimant): PendingRow | undefined {
+function rowHeld(draft: Draft, { row: last }: Owed, { owner }: Claimant): PendingRow | undefined {
   const row = last && draft.row(last.name, last);
   return row?.head.lease?.owner === owner ? row : undefined;
 }

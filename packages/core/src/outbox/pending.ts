@@ -34,7 +34,7 @@ export interface Chosen<T> {
 }
 
 /** `clock` is the store's. */
-export function pendingOf({ head }: PendingRow, { identity, notes, item }: Listing, clock: number): Pending {
+function pendingOf({ head }: PendingRow, { identity, notes, item }: Listing, clock: number): Pending {
   const { status, attempts, last_error, since } = head;
   const reason = head.reason === "interrupted" && isHeld(head, clock) ? "waiting" : (head.reason ?? "waiting");
   const key = (notes.shared && identity.id) || identity.key;

@@ -42,7 +42,7 @@ export async function applyConversions(
   }
 }
 
-export const factsOf = (conversions: readonly Conversion[]): Change["facts"] =>
+const factsOf = (conversions: readonly Conversion[]): Change["facts"] =>
   new Map(conversions.flatMap(({ facts }) => facts.map(([name, text]) => [name, { rank: name, text }] as const)));
 
 /** Pages of the rows that are in today's format, with their bodies. */

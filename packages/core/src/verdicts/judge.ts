@@ -73,7 +73,7 @@ export const freshVersion = (listing: Listing, verdict: Verdict): Version =>
   versionOf(listing, { time: verdict.time, follows: followsOf(verdict) });
 
 /** Which of its live versions a known item is. */
-export function versionListed(item: Evidence, live: readonly Known[]): Known | undefined {
+function versionListed(item: Evidence, live: readonly Known[]): Known | undefined {
   const alike =
     live.findLast(({ content, title }) => content === item.content && title === item.title) ??
     live.findLast(({ content }) => equal(content, item.content)) ??
