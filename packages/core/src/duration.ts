@@ -1,8 +1,11 @@
 import { SeenError } from "./errors.ts";
 
 export const MINUTE = 60_000;
-export const DAY = 86_400_000;
-const UNITS: Record<string, number> = { ms: 1, s: 1000, m: MINUTE, h: 3_600_000, d: DAY, w: 7 * DAY, y: 365 * DAY };
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+/** Node fires a longer one at once. */
+export const LONGEST_TIMER = 2 ** 31 - 1;
+const UNITS: Record<string, number> = { ms: 1, s: 1000, m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY, y: 365 * DAY };
 
 type Unit = "ms" | "s" | "m" | "h" | "d" | "w" | "y";
 /** A number and its unit, such as "30s" or "1.5h". */

@@ -1,42 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { parseDuration } from "../duration.ts";
-import { LONGEST_TIMER } from "./renewal.ts";
+import { Countdown } from "./countdown.ts";
 import type { RunOptions } from "./terms.ts";
 
 /** Work that has timed out, and may still be running. */
 interface Overdue {
   readonly error: unknown;
   readonly ended: Promise<unknown>;
-}
-
-/** A timer that can stand still. */
-class Countdown {
-  readonly #expire: () => void;
-  #left: number;
-  #startedAt = 0;
-  #holds = 0;
-  #timer: NodeJS.Timeout | undefined;
-
-  constructor(length: number, expire: () => void) {
-    this.#left = length;
-    this.#expire = expire;
-    this.#start();
-  }
-
-  hold(): void {
-    if (this.#holds++ > 0) return;
-    clearTimeout(this.#timer);
-    this.#left -= performance.now() - this.#startedAt;
-  }
-
-  resume(): void {
-    if (--this.#holds === 0) this.#start();
-  }
-
-  #start(): void {
-    this.#startedAt = performance.now();
-    this.#timer = setTimeout(this.#expire, Math.min(Math.max(this.#left, 0), LONGEST_TIMER));
-  }
 }
 
 /** Applies `timeout` to one call of a handler, and anew to each of its destinations. */

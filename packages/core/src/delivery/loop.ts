@@ -1,5 +1,5 @@
 import { chunksOf } from "../collections.ts";
-import { parseDuration } from "../duration.ts";
+import { LONGEST_TIMER, parseDuration } from "../duration.ts";
 import { isOutage } from "../errors.ts";
 import type { Owed } from "../outbox/queue.ts";
 import type { Ledger } from "../store/ledger.ts";
@@ -8,7 +8,7 @@ import type { Ending, Held } from "./held.ts";
 import type { Job } from "./job.ts";
 import type { Last, LastDeliveries } from "./last.ts";
 import { Receiver } from "./receiver.ts";
-import { LONGEST_TIMER, type Work } from "./renewal.ts";
+import { type Work } from "./renewal.ts";
 import type { Run } from "./run.ts";
 import type { RunOptions } from "./terms.ts";
 

@@ -1,7 +1,7 @@
+import { LONGEST_TIMER } from "../duration.ts";
 import { SeenError } from "../errors.ts";
 
 const RENEWALS_PER_LEASE = 3;
-export const LONGEST_TIMER = 2 ** 31 - 1;
 
 export function leaseLost(): SeenError {
   return new SeenError("lease_lost", "The lease has ended and another run may have taken over. Stop acting.");

@@ -1,6 +1,6 @@
 import type { PollInput } from "../batch/checked.ts";
 import type { ConsumerState } from "../batch/consumer-state.ts";
-import { parseDuration } from "../duration.ts";
+import { HOUR, MINUTE, parseDuration } from "../duration.ts";
 import type { Options } from "../options.ts";
 import type { Claimant } from "../outbox/moves.ts";
 import type { Owed } from "../outbox/queue.ts";
@@ -42,8 +42,8 @@ export interface RunOptions extends Options<"process">, Poll {
   readonly reach?: Reach | undefined;
 }
 
-const DEFAULT_LEASE = 60_000;
-const DEFAULT_BACKOFF = 6 * 3_600_000;
+const DEFAULT_LEASE = MINUTE;
+const DEFAULT_BACKOFF = 6 * HOUR;
 
 /** A call's options over the consumer's settings. */
 export const termsOf = ({ ledger }: ConsumerState, options: RunOptions): RunOptions =>
