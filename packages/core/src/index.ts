@@ -19,7 +19,8 @@ export type { Attempt, HandlerContext, LastDelivery, StepContext, StepResult } f
 export { type Gone, isGone } from "./library/gone.ts";
 export type { Handler } from "./library/process.ts";
 export type { Buckets, ProcessResult, StoryEntry } from "./library/results.ts";
-export type { Chosen, Pending } from "./outbox/pending.ts";
+export type { Chosen } from "./outbox/by-hand.ts";
+export type { Pending } from "./outbox/pending.ts";
 export type { ForgetResult } from "./retention/forget.ts";
 export type { PruneResult } from "./retention/prune.ts";
 export type { Settings } from "./settings.ts";

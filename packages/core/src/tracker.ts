@@ -21,7 +21,8 @@ import { CHECKED_LISTS, type Items, keysOf, listingsOf, oneOrMany, pollOf } from
 import { checkHandler, type Handler, process } from "./library/process.ts";
 import { type Buckets, bucketsOf, type ProcessResult } from "./library/results.ts";
 import { type Options, optionsOf } from "./options.ts";
-import { type Chosen, listPending, type Pending, retry, skip } from "./outbox/pending.ts";
+import { type Chosen, retry, skip } from "./outbox/by-hand.ts";
+import { listPending, type Pending } from "./outbox/pending.ts";
 import { type ForgetResult, forget } from "./retention/forget.ts";
 import { type PruneResult, prune } from "./retention/prune.ts";
 import { checkConsumerName, mergeSettings, type Settings, settingsSchema, validate } from "./settings.ts";

@@ -3,10 +3,7 @@ import { dateOf } from "../identity/time.ts";
 import { type Head, isHeld, type PendingRow, RANKS } from "../rows/head.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { pendingIn } from "../verdicts/judge.ts";
-import { isOwed, listingsOf, pagesOf, rowsNamed, rowsRanked, slotsOfRows } from "./read.ts";
-import { recordSkipped } from "./record.ts";
-
-// What an operator does with the outbox: list it, and retry or skip rows.
+import { isOwed, listingsOf, rowsNamed, rowsRanked, slotsOfRows } from "./read.ts";
 
 export interface Pending<T = unknown> {
   /** On a shared URL, the id. */
@@ -24,13 +21,6 @@ export interface Pending<T = unknown> {
   readonly steps: string[] | undefined;
   /** Undefined only if an earlier release did not keep it. It then comes when its source lists it again. */
   readonly item: T | undefined;
-}
-
-export interface Chosen<T> {
-  /** How many pending versions were changed. */
-  readonly count: number;
-  /** Nothing pending matched these. */
-  readonly unknown: T[];
 }
 
 /** `clock` is the store's. */
@@ -59,7 +49,7 @@ export async function* owedRows(ledger: Ledger, ...ranks: string[]): AsyncGenera
 }
 
 /** Oldest first. */
-async function oldestRows(ledger: Ledger, limit = Number.POSITIVE_INFINITY): Promise<PendingRow[]> {
+export async function oldestRows(ledger: Ledger, limit = Number.POSITIVE_INFINITY): Promise<PendingRow[]> {
   const all: PendingRow[] = [];
   for (const rank of [RANKS.offered, RANKS.setAside]) {
     const enough = all.length + limit;
@@ -94,50 +84,3 @@ export async function rowsOfKeys(ledger: Ledger, keys: readonly Listing[]) {
   });
 }
 
-async function chosenBy<T>(ledger: Ledger, keys: readonly Listing<T>[] | undefined) {
-  if (!keys) return { rows: await oldestRows(ledger), unknown: [] };
-  const found = (await rowsOfKeys(ledger, keys)).map(({ listed }) => listed);
-  return {
-    rows: [...new Set(found.flat())],
-    unknown: keys.filter((_, at) => !found[at]?.length).map(({ item }) => item),
-  };
-}
-
-const UNTRIED = {
-  attempts: 0,
-  reason: undefined,
-  lease: undefined,
-  failed_at: undefined,
-  next_try: undefined,
-  busy: undefined,
-  died: undefined,
-};
-
-/** Clears the attempts, so that items which rest or were given up are offered again. */
-export async function retry<T>(ledger: Ledger, keys: readonly Listing<T>[] | undefined): Promise<Chosen<T>> {
-  const { rows, unknown } = await chosenBy(ledger, keys);
-  let count = 0;
-  for (const chunk of ledger.chunks(rows.filter(({ head }) => head.attempts > 0 || head.reason || head.busy))) {
-    count += await ledger.update({ pending: chunk.map(({ name }) => name) }, (draft) => {
-      const idle = chunk.flatMap(({ name }) => draft.row(name) ?? []).filter(({ head }) => !isHeld(head, draft.clock));
-      for (const { name, head } of idle) draft.setRow(name, { ...head, ...UNTRIED });
-      return idle.length;
-    });
-  }
-  return { count, unknown };
-}
-
-/** Records pending versions without delivering them. */
-export async function skip<T>(ledger: Ledger, keys: readonly Listing<T>[]): Promise<Chosen<T>> {
-  const { rows, unknown } = await chosenBy(ledger, keys);
-  let count = 0;
-  for (const page of pagesOf(rows, (row) => row)) {
-    const listings = await listingsOf(ledger, page);
-    count += await ledger.update({ pending: [...listings.keys()] }, (draft) => {
-      const due = [...listings].filter(([name]) => draft.row(name));
-      for (const [name, kept] of due) recordSkipped(draft, kept, draft.row(name) as PendingRow, "by_user");
-      return due.length;
-    });
-  }
-  return { count, unknown };
-}
