@@ -57,15 +57,18 @@ export class Backlog<T> {
   }
 
   /** Its row is gone, so there is nothing to remember. */
-  paid({ row }: Owed<T>): void {
+  drop({ row }: Owed<T>): void {
     if (row && this.#loaded.size > 0) this.#loaded.delete(row.name);
   }
 
   async *pages(): AsyncGenerator<readonly Owed<T>[]> {
     const { terms, own, claimed } = this.#options;
     const last: Place<T>[] = [];
-    const ahead = (places: readonly Place<T>[]): Place<T>[] =>
-      places.filter((place) => !(goesLast(place, terms) && last.push(place)));
+    const ahead = (places: readonly Place<T>[]): Place<T>[] => {
+      const first: Place<T>[] = [];
+      for (const place of places) (goesLast(place, terms) ? last : first).push(place);
+      return first;
+    };
     if (terms.oldestFirst || terms.stopOnFailure || this.#state.stories) {
       let places: Place<T>[] = own.slice(claimed);
       for await (const page of this.#rows()) for (const row of page) places.push(row);
@@ -110,9 +113,9 @@ export class Backlog<T> {
     const { scope, lines, terms } = this.#options;
     const names = new Set(rows.map(({ name }) => name));
     const draft = await ledger.look({ slots: slotsOfRows(rows), bodies: [...names] });
-    const [owed, settled] = [true, false].map((wanted) => rows.filter((row) => isOwed(row, draft.history) === wanted));
-    // The rest have been delivered by another run since their page was read.
-    const revived = settled?.filter(({ name }) => draft.body(name)) ?? [];
+    const owed = rows.filter((row) => isOwed(row, draft.history));
+    // A recorded version that still has its row was brought back by a merge.
+    const revived = rows.filter((row) => !isOwed(row, draft.history) && draft.body(row.name));
     if (revived.length > 0 && !terms.dryRun)
       await ledger.update({}, (change) => revived.map(({ name }) => change.dropRow(name)));
 
@@ -122,7 +125,7 @@ export class Backlog<T> {
     const more = [...others.values()].filter((row) => scope.takes(row) && row.head.reason !== "given_up");
     const left = stillDue([...others.values()].filter((row) => !scope.takes(row)));
     const listings = await listingsOf<T>(ledger, more);
-    for (const row of [...(owed ?? []), ...more].filter(({ name }) => !isBehind(name, left, draft.history))) {
+    for (const row of [...owed, ...more].filter(({ name }) => !isBehind(name, left, draft.history))) {
       const body = draft.body(row.name);
       const listing = body ? listingOfRow<T>(ledger, body) : listings.get(row.name);
       if (listing) this.#loaded.set(row.name, { listing, version: versionOf(listing, unpack(row.name)), row });

@@ -94,8 +94,10 @@ export const needsStoring = (ending: Ending<unknown>, { recordFirst }: Holder): 
 /** Gives each version's row as the ending leaves it. */
 export function end(draft: Draft, ending: Ending<unknown>, holder: Holder): (PendingRow | undefined)[] {
   const { versions, listing, recorded, steps } = ending.held;
-  if (ending.how !== "done" && steps) keepSteps(draft, versions.at(-1) as Owed, steps);
-  if (ending.how !== "done") return versions.map((owed) => giveBack(draft, owed, holder, ending));
+  if (ending.how !== "done") {
+    if (steps) keepSteps(draft, versions.at(-1) as Owed, steps);
+    return versions.map((owed) => giveBack(draft, owed, holder, ending));
+  }
   if (!holder.recordFirst) for (const owed of versions) deliver(draft, owed, holder, ending.metadata, steps);
   else if (recorded?.record !== undefined && (ending.metadata ?? steps) !== undefined) {
     const amended = entryOf(withOutcome(listing, ending.metadata, steps), unpack(recorded.fingerprint), draft.now);

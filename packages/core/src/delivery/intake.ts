@@ -18,6 +18,7 @@ const MAX_PENDING = 1_000_000;
 const ROW_BYTES = 800;
 /** Fewer fresh items than this cannot fill an outbox whose first page is all of it. */
 const SURELY_FITTING = MAX_PENDING / 2;
+const NO_STORY = { story: undefined, skipped: undefined, followers: undefined };
 
 /** A listing of the call, once it is safe. */
 export interface Listed<T> {
@@ -59,8 +60,6 @@ function entryOf<T>({ listing: noted, status, verdict }: Checked<T>, queues: boo
   const owed = { listing, version: freshVersion(listing, verdict), row: undefined, own: listing, verdict };
   return { listing, verdict, owed, item: undefined };
 }
-
-const NO_STORY = { story: undefined, skipped: undefined, followers: undefined };
 
 /** Takes the items that do not fit out of those to be queued. */
 async function refuseOverflow(ledger: Ledger, entries: Entry<unknown>[], { backlog }: Answer<unknown>) {

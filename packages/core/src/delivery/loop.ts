@@ -8,7 +8,7 @@ import type { Ending, Held } from "./held.ts";
 import type { Job } from "./job.ts";
 import type { Last, LastDeliveries } from "./last.ts";
 import { Receiver } from "./receiver.ts";
-import { type Work } from "./renewal.ts";
+import type { Work } from "./renewal.ts";
 import type { Run } from "./run.ts";
 import type { RunOptions } from "./terms.ts";
 

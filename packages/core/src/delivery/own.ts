@@ -69,13 +69,8 @@ export async function owedFor<T>(
   const claims = fresh.flatMap(({ verdict }) => verdict?.claims ?? []);
   const names = new Set([...waiting.flat(), ...claims].map(({ fingerprint }) => fingerprint));
   const rows = new Map(known.map((row) => [row.name, row]));
-  for (const row of (
-    await rowsNamed(
-      ledger,
-      [...names].filter((name) => !rows.has(name)),
-    )
-  ).values())
-    rows.set(row.name, row);
+  const unread = [...names].filter((name) => !rows.has(name));
+  for (const [name, row] of await rowsNamed(ledger, unread)) rows.set(name, row);
   for (const one of fresh)
     one.lastClaim = one.verdict?.claims.map(({ fingerprint }) => rows.get(fingerprint)?.head).find(Boolean);
 

@@ -113,9 +113,10 @@ export async function startRun<T>(
     onTold,
   });
   const onFate = (owed: Owed<T>, fate: Fate, error?: unknown): void => {
-    if (fate === "done" || fate === "already_seen" || fate === "skipped") backlog.paid(owed);
+    if (fate === "done" || fate === "already_seen" || fate === "skipped") backlog.drop(owed);
     if (fate !== "unstarted") outcomes.note(owed, fate, error);
-    for (const listing of (fate === "done" && (owed.listing.notes.followers as Listing<T>[])) || [])
+    if (fate !== "done") return;
+    for (const listing of (owed.listing.notes.followers ?? []) as Listing<T>[])
       onTold({ ...owed, listing, own: reports.get(listing.hashes)?.own });
   };
   const schedule: Schedule<T> = new Schedule(backlog.pages(), lines, grouping, {

@@ -51,12 +51,16 @@ export class Scope {
 
   /** For a version of an item that the call has listed. */
   allows({ name, head }: PendingRow): boolean {
-    return head.enqueued === true || (this.#sources?.has(unpack(name).source) ?? true);
+    return head.enqueued === true || this.#hasSourceOf(name);
   }
 
   takes({ name, head }: PendingRow): boolean {
     if (!this.takesBacklog) return false;
-    return (this.#takesEnqueued && head.enqueued === true) || (this.#sources?.has(unpack(name).source) ?? true);
+    return (this.#takesEnqueued && head.enqueued === true) || this.#hasSourceOf(name);
+  }
+
+  #hasSourceOf(name: string): boolean {
+    return this.#sources?.has(unpack(name).source) ?? true;
   }
 
   /** `left` are rows that the call does not take. */

@@ -232,9 +232,11 @@ export class Session<T> {
     const shown = held.versions.at(-1) as Owed<T>;
     for (const owed of held.versions) if (owed !== shown && how === "done") onFate(owed, "already_seen");
     onFate(shown, this.fateOf(ending), "error" in ending ? ending.error : undefined);
-    if (how !== "done" && shown.row?.head.reason === "given_up") onFate(shown, "given_up");
-    if (how !== "done" && ending.lingering) this.leases.keepUntil(held, ending.lingering);
-    if (how !== "done") return;
+    if (how !== "done") {
+      if (shown.row?.head.reason === "given_up") onFate(shown, "given_up");
+      if (ending.lingering) this.leases.keepUntil(held, ending.lingering);
+      return;
+    }
     const isFirst = held.status === "new" && !this.leases.holder.recordFirst;
     this.#noteRecorded(this.#state.stories ? [...(isFirst ? [held.listing] : []), ...reportsOf(held)] : []);
   }

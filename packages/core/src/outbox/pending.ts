@@ -83,4 +83,3 @@ export async function rowsOfKeys(ledger: Ledger, keys: readonly Listing[]) {
     return { listed: found.filter(isListed), claims: found.filter((row) => !isListed(row)) };
   });
 }
-

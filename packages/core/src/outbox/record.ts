@@ -19,7 +19,7 @@ export function recordSkipped(draft: Draft, kept: Listing, { name, head }: Pendi
   record(draft, listing, versionOf(listing, unpack(name)), name);
 }
 
-/** Adds a version's record, and ends the row that it pays. Whatever is delivered, marked or skipped comes here. */
+/** Adds a version's record, and deletes its row. Whatever is delivered, marked or skipped comes here. */
 export function record(draft: Draft, given: Listing, version: Version, row?: string): Entry {
   const isRetold = given.notes.skipped === "same_story";
   const listing = isRetold ? given.with({}, mergedJson(given.identity.metadata, '{"same_story":true}')) : given;
