@@ -20,7 +20,7 @@ export interface Claim<T, Left extends Gone = never>
   /** The same for the same items, in any order. */
   readonly idempotencyKey: string;
   commit(items?: readonly (T | Gone)[], options?: Options<"commit">): Promise<void>;
-  /** They stay pending, with one more failed attempt. Disposing of the claim releases what is still held. */
+  /** They stay pending, with one more attempt: failed, or interrupted by an `AbortError`. Disposing releases the rest. */
   release(items?: readonly (T | Gone)[], options?: Options<"release">): Promise<void>;
   /** Renews what is still held. Throws `lease_lost` if another run has taken any of it over. */
   extend(lease?: Duration): Promise<void>;
