@@ -17,6 +17,12 @@ export function fromRoot(root, path) {
   return relative(root, real) || ".";
 }
 
+/** A job in a folder without a config or state of its own keeps its state where seen finds one, further up. */
+export function stateFolderOf(folder) {
+  const isProject = ["seen.config.json", ".state", ".git"].some((name) => existsSync(join(folder, name)));
+  return isProject ? join(folder, ".state") : stateFolderOf(dirname(folder));
+}
+
 const withParents = (path) => (path === "." ? [] : [path, ...withParents(dirname(path))]);
 
 /** State that a sparse checkout has left out would look like no state. */

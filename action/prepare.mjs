@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { replay, snapshot } from "./commits.mjs";
 import { gitIn, orElse, tipOf } from "./git.mjs";
-import { checkCommittable, fromRoot, widenSparseCheckout } from "./paths.mjs";
+import { checkCommittable, fromRoot, stateFolderOf, widenSparseCheckout } from "./paths.mjs";
 import { saveUnsaved, unsavedBranch } from "./unsaved.mjs";
 
 /** `merge-tree --write-tree`, and `safe.directory` as an option, came with 2.38. */
@@ -61,7 +61,9 @@ export async function prepareState(cwd, given, message) {
   const branch = branchOf(git);
   // A run that waited for another is given the commit from before that one's state.
   catchUp(git, branch);
-  const locate = () => given.map((path) => fromRoot(root, resolve(cwd, path)));
+  const named = given.map((path) => resolve(cwd, path));
+  if (named.includes(join(cwd, ".state"))) named.push(stateFolderOf(realpathSync(cwd)));
+  const locate = () => [...new Set(named.map((path) => fromRoot(root, path)))];
   widenSparseCheckout(root, locate());
   // Again, as that may have brought in a link.
   const state = { root, paths: locate(), message, branch };

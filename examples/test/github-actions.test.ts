@@ -148,6 +148,12 @@ describe("saving", () => {
     expect(git(hub.remote, "show", "main:README")).toBe("A bot\n");
   });
 
+  test("pushes the state of a job in a subfolder, which seen keeps at the top", async () => {
+    const hub = await startGitHub({ "bot/post.sh": "" });
+    expect((await hub.runJob(job(`cd bot; ${mark("a")}`, { "working-directory": "bot" }))).statuses).toEqual([0, 0, 0]);
+    expect(hub.files()).toContain(".state/c/seen.jsonl");
+  });
+
   test.each(["jsonl", "sqlite"])("pushes %s state that a rule for its kind of file ignores", async (backend) => {
     const hub = await startGitHub({ ".gitignore": "*.jsonl\n*.db\n*.env\n" });
     // The copy of the command finds the checkout's driver, rather than set one up.
