@@ -252,7 +252,7 @@ export class GuardedStore {
       const fix = "Restore it, or create it by `markSurfaced` with `requireState: false`";
       throw new SeenError("state_missing", `${missing}, and \`requireState\` is set. ${fix}.`);
     }
-    const advice = "Every item counts as new; if that is unexpected, check the name and the folder";
+    const advice = "This counts as its first run; if that is unexpected, check the name and the folder";
     warn("state_initialized", `${missing}. ${advice}.`);
   }
 }
