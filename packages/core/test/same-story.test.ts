@@ -124,3 +124,55 @@ test("a pending report joins the story of a run's own item", async () => {
   const { held } = await seen.claim("c", [copy], { queue: true });
   expect(held).toMatchObject([{ item: copy, sameStory: [{ item: first }] }]);
 });
+
+/** A bot with two channels, of which `chat` can be down. */
+function twoChannels(options?) {
+  const { seen, clock } = withStories(options);
+  const got = { mail: [], chat: [] };
+  const poll = (items, { down = [], source = undefined } = {}) =>
+    seen.process(
+      "c",
+      items,
+      (item, { fanOut }) => fanOut(["mail", "chat"], (to) => !down.includes(to) && got[to].push(item)),
+      { source, queue: true },
+    );
+  return { seen, clock, got, poll };
+}
+
+test.each([
+  ["listed after", [copy, first]],
+  ["no longer listed beside", [copy]],
+])("a report that has reached one channel stays first when it is %s a newer one", async (_, items) => {
+  const { seen, got, poll } = twoChannels();
+  await poll([first], { down: ["chat"] });
+  await poll(items, { down: ["chat"] });
+  await poll(items);
+  expect(got).toEqual({ mail: [first], chat: [first] });
+  expect(await seen.pending("c")).toEqual([]);
+});
+
+test("a report waits for another source's that has reached one channel", async () => {
+  const { seen, got, poll } = twoChannels();
+  await poll([first], { source: "a", down: ["chat"] });
+  expect(await poll([copy], { source: "b" })).toMatchObject({ deferred: [copy] });
+  await poll([first], { source: "a" });
+  expect(await poll([copy], { source: "b" })).toMatchObject({ same_story: [{ item: copy }] });
+  expect(got).toEqual({ mail: [first], chat: [first] });
+  expect(await seen.pending("c")).toEqual([]);
+});
+
+test("a report stops waiting for a source that is no longer polled", async () => {
+  const { clock, got, poll } = twoChannels();
+  await poll([first], { source: "a", down: ["chat"] });
+  await poll([copy], { source: "b" });
+  clock.now += 8 * 86_400_000;
+  await poll([], { source: "b" });
+  expect(got.chat).toEqual([copy]);
+});
+
+test("a report does not wait for one that expires", async () => {
+  const { clock, poll } = twoChannels({ expireAfter: "1h" });
+  await poll([first], { down: ["mail", "chat"] });
+  clock.now += 2 * 3_600_000;
+  expect(await poll([first, copy])).toMatchObject({ skipped: [first], done: [copy] });
+});

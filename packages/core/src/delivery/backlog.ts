@@ -1,7 +1,5 @@
 import type { ConsumerState } from "../batch/consumer-state.ts";
-import { markAll } from "../batch/mark.ts";
 import { unpack } from "../identity/fingerprint.ts";
-import type { Listing } from "../identity/listing.ts";
 import { instantOf } from "../identity/time.ts";
 import type { Owed } from "../outbox/queue.ts";
 import {
@@ -17,13 +15,12 @@ import {
 import { type PendingRow, RANKS } from "../rows/head.ts";
 import type { Snapshot } from "../store/backend.ts";
 import { versionOf } from "../verdicts/judge.ts";
+import { byStory, hasSteps, type StoryOptions } from "./by-story.ts";
 import type { Lines } from "./lines.ts";
 import { goesLast, inTurn, oldestFirst, type Place } from "./order.ts";
 import { isBehind, type Scope, stillDue } from "./scope.ts";
-import type { RunOptions } from "./terms.ts";
 
-export interface BacklogOptions<T> {
-  readonly terms: RunOptions;
+export interface BacklogOptions<T> extends StoryOptions<T> {
   readonly scope: Scope;
   readonly lines: Lines;
   /** All that the call owes for its own list. */
@@ -32,8 +29,6 @@ export interface BacklogOptions<T> {
   readonly claimed: number;
   /** The outbox's first page, as the check found it. */
   readonly first: Snapshot["page"];
-  /** Gets the reports of stories that were told before, which are recorded as such. */
-  readonly onTold: (owed: Owed<T>) => void;
 }
 
 /** What a run owes, in the order to take it: its own list, and then the pending items, a page at a time. */
@@ -45,6 +40,8 @@ export class Backlog<T> {
   readonly #own: ReadonlySet<string | undefined>;
   readonly #first: readonly PendingRow[];
   readonly #hasMore: boolean;
+  /** Under `sameStory`, other sources' rows whose story may have been told in part. */
+  readonly #begunElsewhere: PendingRow[] = [];
 
   constructor(state: ConsumerState, options: BacklogOptions<T>) {
     const { own, first } = options;
@@ -72,7 +69,10 @@ export class Backlog<T> {
       if (terms.oldestFirst || terms.stopOnFailure)
         places = oldestFirst(places, terms.oldestFirst === true, ({ listing }) => instantOf(listing.identity.date));
       const pages = this.#loading([...ahead(places), ...inTurn(last)]);
-      return yield* this.#state.stories ? this.#byStory(pages) : pages;
+      if (!this.#state.stories) return yield* pages;
+      const all: Owed<T>[] = [];
+      for await (const page of pages) all.push(...page);
+      return yield await byStory(this.#state, all, this.#begunElsewhere, this.#options);
     }
     yield ahead(own.slice(claimed)) as Owed<T>[];
     for await (const page of this.#rows()) yield* this.#loading(ahead(page));
@@ -89,10 +89,9 @@ export class Backlog<T> {
   #due(rows: readonly PendingRow[]): PendingRow[] {
     const { scope } = this.#options;
     const others = rows.filter(({ name }) => !this.#own.has(name));
-    scope.warnOfWaiting(
-      others.filter((row) => !scope.takes(row)),
-      this.#state.ledger.setup,
-    );
+    const left = others.filter((row) => !scope.takes(row));
+    scope.warnOfWaiting(left, this.#state.ledger.setup);
+    if (this.#state.stories && scope.takesBacklog) this.#begunElsewhere.push(...left.filter(hasSteps));
     return others.filter((row) => scope.takes(row));
   }
 
@@ -129,20 +128,5 @@ export class Backlog<T> {
     }
     const atHand = kin.flatMap(({ fingerprint }) => this.#loaded.get(fingerprint) ?? []);
     lines.link(atHand, () => [...kin, ...draft.history.besideSeveralPending()]);
-  }
-
-  /** Reports of one story meet only now, as different polls may have queued them. The first carries the others. */
-  async *#byStory(pages: AsyncIterable<Owed<T>[]>): AsyncGenerator<Owed<T>[]> {
-    const all: Owed<T>[] = [];
-    for await (const page of pages) all.push(...page);
-    const untold = all.filter(
-      ({ version, row }) => !version.follows && !version.forgotten && row?.head.reason !== "given_up",
-    );
-    const retold = await this.#state.stories?.sort(untold.map(({ listing }) => listing));
-    const told = new Set<Listing>(retold?.told);
-    if (told.size > 0 && !this.#options.terms.dryRun) await markAll(this.#state, [...told]);
-    for (const owed of untold) owed.listing = retold?.annotated.get(owed.listing) ?? owed.listing;
-    for (const owed of untold) if (told.has(owed.listing)) this.#options.onTold(owed);
-    yield all.filter(({ listing }) => listing.notes.skipped !== "same_story");
   }
 }

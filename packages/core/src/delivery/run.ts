@@ -110,6 +110,7 @@ export async function startRun<T>(
     own,
     claimed: opening.length,
     first: answer.backlog,
+    patience: holder,
     onTold,
   });
   const onFate = (owed: Owed<T>, fate: Fate, error?: unknown): void => {

@@ -1,0 +1,52 @@
+import type { ConsumerState } from "../batch/consumer-state.ts";
+import { markAll } from "../batch/mark.ts";
+import type { Listing } from "../identity/listing.ts";
+import { timeOf } from "../identity/time.ts";
+import type { Owed } from "../outbox/queue.ts";
+import { listingsOf } from "../outbox/read.ts";
+import { hasExpired, type Patience } from "../outbox/rest.ts";
+import type { Head, PendingRow } from "../rows/head.ts";
+import { windowOf } from "../stories/clusters.ts";
+import type { RunOptions } from "./terms.ts";
+
+export interface StoryOptions<T> {
+  readonly terms: RunOptions;
+  readonly patience: Patience;
+  /** Gets the reports of stories that were told before, which are recorded as such. */
+  readonly onTold: (owed: Owed<T>) => void;
+}
+
+export const hasSteps = (row: PendingRow | undefined): boolean => (row?.head.steps?.length ?? 0) > 0;
+
+/**
+ * Reports of one story meet only now, as different polls may have queued them. The first carries the others, and only
+ * it is given back. One that has reached a destination is the first, or that destination would get the story twice.
+ * That holds for those `elsewhere` too, which their own source's call will finish.
+ */
+export async function byStory<T>(
+  state: ConsumerState,
+  all: readonly Owed<T>[],
+  elsewhere: readonly PendingRow[],
+  { terms, patience, onTold }: StoryOptions<T>,
+): Promise<Owed<T>[]> {
+  const { ledger, stories } = state;
+  const now = ledger.setup.now();
+  const willBeTried = (head: Head): boolean => head.reason !== "given_up" && !hasExpired(head, now, patience);
+  const isAwaited = ({ head }: PendingRow): boolean =>
+    head.status === "new" && willBeTried(head) && now - (head.tried_at ?? timeOf(head.since)) < windowOf(ledger);
+
+  const untold = all.filter(
+    ({ version, row }) => !version.follows && !version.forgotten && (!row || willBeTried(row.head)),
+  );
+  const begun = untold.filter(({ row }) => hasSteps(row)).map(({ listing }) => listing);
+  const others = untold.filter(({ row }) => !hasSteps(row)).map(({ listing }) => listing);
+  const awaited = await listingsOf<T>(ledger, others.length > 0 ? elsewhere.filter(isAwaited) : []);
+  // The call's own go ahead, so that two sources never wait for each other.
+  const retold = await stories?.sort([...begun, ...awaited.values(), ...others]);
+
+  const told = new Set<Listing>(retold?.told);
+  if (told.size > 0 && !terms.dryRun) await markAll(state, [...told]);
+  for (const owed of untold) owed.listing = retold?.annotated.get(owed.listing) ?? owed.listing;
+  for (const owed of untold) if (told.has(owed.listing)) onTold(owed);
+  return all.filter(({ listing }) => listing.notes.skipped !== "same_story");
+}
