@@ -208,3 +208,13 @@ test("an item whose URL field is capitalised is refused rather than known by its
   await expect(tracked().seen.isNew("c", item)).rejects.toThrow(/has the field Url/);
   expect(await tracked({ fields: { url: "Url" } }).seen.isNew("c", item)).toBe(true);
 });
+
+test.each([
+  ["its mapped key", { fields: { key: "sku" } }, { sku: "A1", name: "Kettle" }],
+  ["any identity", {}, { url: "https://shop.example/1", name: "Kettle" }],
+])("one item without %s brings no advice to rename the others", async (_, settings, good) => {
+  const { seen } = tracked(settings);
+  const reasonAmong = async (items) => (await seen.identify("c", items)).invalid[0].reason;
+  expect(await reasonAmong([good, { name: "Toaster" }])).not.toContain("Name ");
+  expect(await reasonAmong([{ name: "Kettle" }, { name: "Toaster" }])).toContain('`fields.key: "name"`');
+});

@@ -72,7 +72,6 @@ export function identify<T>(
   };
 
   const result: Identified<T> = { valid: [], invalid: [] };
-  let hint: string | undefined;
   for (let index = 0; index < items.length; index++) {
     const item = items[index] as T | Listing<T>;
     try {
@@ -86,13 +85,20 @@ export function identify<T>(
       }
     } catch (error) {
       if (!(error instanceof InvalidItem)) throw error;
-      const needsHint = error.message === NO_IDENTITY || error.message.endsWith("`fields.key`");
-      if (needsHint) hint ??= keyHint(items, (source ?? defaultSource) !== undefined);
-      result.invalid.push({ index, reason: needsHint ? `${error.message}. ${hint}` : error.message });
+      result.invalid.push({ index, reason: error.message });
     }
   }
-  return result;
+  // Where others have an identity, the item is at fault, and naming another field would make them all new.
+  if (result.valid.length > 0 || !result.invalid.some(lacksIdentity)) return result;
+  const hint = keyHint(items, (source ?? defaultSource) !== undefined);
+  const invalid = result.invalid.map((one) =>
+    lacksIdentity(one) ? { ...one, reason: `${one.reason}. ${hint}` } : one,
+  );
+  return { ...result, invalid };
 }
+
+const lacksIdentity = ({ reason }: { reason: string }): boolean =>
+  reason === NO_IDENTITY || reason.endsWith("`fields.key`");
 
 /** A mistyped mapping would otherwise quietly change what counts as the same item. */
 export function checkMappedRoles(listings: readonly Listing[]): void {
