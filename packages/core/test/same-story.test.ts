@@ -176,3 +176,22 @@ test("a report does not wait for one that expires", async () => {
   clock.now += 2 * 3_600_000;
   expect(await poll([first, copy])).toMatchObject({ skipped: [first], done: [copy] });
 });
+
+test.each([
+  ["listed", [first]],
+  ["no longer listed", []],
+])("a report that has reached one channel reaches the other, %s, whatever it matches later", async (_, items) => {
+  const { seen, got, poll } = twoChannels();
+  await poll([first], { down: ["chat"] });
+  await seen.markSurfaced("c", copy);
+  await poll(items);
+  expect(got).toEqual({ mail: [first], chat: [first] });
+});
+
+test("a pending report that has reached nobody is set aside once its story is told", async () => {
+  const { seen, poll } = twoChannels();
+  await poll([first], { down: ["mail", "chat"] });
+  await seen.markSurfaced("c", copy);
+  expect(await poll([first])).toMatchObject({ done: [], same_story: [{ item: first }] });
+  expect(await seen.pending("c")).toEqual([]);
+});

@@ -3,6 +3,7 @@ import { checkMappedRoles } from "../identity/identify.ts";
 import type { Listing } from "../identity/listing.ts";
 import { archiveOldVersions, needsArchiving } from "../retention/archive.ts";
 import type { Snapshot } from "../store/backend.ts";
+import type { Retold, StoryMemory } from "../stories/story-memory.ts";
 import { isFresh } from "../verdicts/judge.ts";
 import { annotate, type Checked, type PollInput, type Write } from "./checked.ts";
 import { describeCollision } from "./collisions.ts";
@@ -86,7 +87,7 @@ export class Batch {
       !this.#stream && this.#isSnapshot && !(listings.length > 0 && listings.every(({ notes }) => notes.checked));
     if (isWholeList) checked = [...checked, ...(await leavingsOf(this.#state, checked, inputs ?? [], writes))];
     if (checked.some(hasPrevious)) checked = await withPrevious(ledger, checked);
-    const retold = stories && (await stories.sort(checked.filter(isUntold).map(({ listing }) => listing)));
+    const retold = stories && (await this.#sortByStory(stories, checked.filter(isUntold)));
     if (retold) checked = annotate(checked, (listing) => retold.annotated.get(listing));
     if (settings.maxNew !== undefined && inputs) this.#refuseFlood(checked, settings.maxNew);
     for (const text of dateWarnings(checked, settings, isOldestFirst)) ledger.setup.warn("unreadable_date", text);
@@ -117,6 +118,15 @@ export class Batch {
     const listings = withLongLogs(withSharedUrls(given, repeats), given, repeats);
     if (!stream) return { listings };
     return { listings: stream.earlier.withSharedUrls(listings), streamStart: stream.start };
+  }
+
+  /** A run sorts what is pending when it has read the rows, which say how far each has come. */
+  #sortByStory<T>(stories: StoryMemory, untold: readonly Checked<T>[]): Promise<Retold<T>> {
+    const kept = untold.filter(({ pending }) => pending && this.#options.acts).map(({ listing }) => listing);
+    return stories.sort(
+      untold.map(({ listing }) => listing),
+      new Set(kept),
+    );
   }
 
   /** Those that are pending have been let through before. */

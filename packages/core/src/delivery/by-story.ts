@@ -20,8 +20,8 @@ export const hasSteps = (row: PendingRow | undefined): boolean => (row?.head.ste
 
 /**
  * Reports of one story meet only now, as different polls may have queued them. The first carries the others, and only
- * it is given back. One that has reached a destination is the first, or that destination would get the story twice.
- * That holds for those `elsewhere` too, which their own source's call will finish.
+ * it is given back. One that has reached a destination leads its story and is never set aside, so that all get the
+ * same. That holds for those `elsewhere` too, which their own source's call will finish.
  */
 export async function byStory<T>(
   state: ConsumerState,
@@ -41,8 +41,8 @@ export async function byStory<T>(
   const begun = untold.filter(({ row }) => hasSteps(row)).map(({ listing }) => listing);
   const others = untold.filter(({ row }) => !hasSteps(row)).map(({ listing }) => listing);
   const awaited = await listingsOf<T>(ledger, others.length > 0 ? elsewhere.filter(isAwaited) : []);
-  // The call's own go ahead, so that two sources never wait for each other.
-  const retold = await stories?.sort([...begun, ...awaited.values(), ...others]);
+  const leading = new Set([...begun, ...awaited.values()]);
+  const retold = await stories?.sort([...leading, ...others], leading);
 
   const told = new Set<Listing>(retold?.told);
   if (told.size > 0 && !terms.dryRun) await markAll(state, [...told]);

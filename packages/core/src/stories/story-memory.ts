@@ -43,11 +43,15 @@ export class StoryMemory {
     this.#factory = factory;
   }
 
-  /** Sorts new listings by story. A report is recorded with its story's first item, or after it, and never before. */
-  async sort<T>(listings: readonly Listing<T>[], isRetry = false): Promise<Retold<T>> {
+  /**
+   * Sorts new listings by story. A report is recorded with its story's first item, or after it, and never before.
+   * Those that are `kept` can be a story's first, and are never set aside.
+   */
+  async sort<T>(listings: readonly Listing<T>[], kept: ReadonlySet<Listing>, isRetry = false): Promise<Retold<T>> {
     const annotated = new Map<Listing<T>, Listing<T>>();
     if (listings.length === 0) return { annotated, told: [] };
-    const verdicts = await (await this.#current()).match(listings.map(storyItem), this.#ledger.setup.now());
+    const matches = await (await this.#current()).match(listings.map(storyItem), this.#ledger.setup.now());
+    const verdicts = matches.map((match, at) => (match.same && kept.has(listings[at] as Listing) ? {} : match));
     const byKey = groupBy(
       listings.filter((_, at) => !verdicts[at]?.same),
       ({ identity }) => identity.key,
@@ -67,7 +71,7 @@ export class StoryMemory {
       else {
         // Some process has forgotten that story since this index loaded it.
         this.#reset();
-        return this.sort(listings, true);
+        return this.sort(listings, kept, true);
       }
       annotated.set(listing, report);
     }
