@@ -78,6 +78,13 @@ describe.each(Object.keys(restore))("what format 2 owed, from %s", (kind) => {
     expect(await poll(80)).toMatchObject([{ name: "lamp", attempt: 1, previous: { price: 90 } }]);
   });
 
+  it("gives a pending update's values as previous to a change in the first poll", async () => {
+    const seen = await open(await restore[kind](SAMPLE), SHOP);
+    const handed = await deliver(seen, "shop", [product("lamp", 80), product("rug", 20)], { source: "shop" });
+    const lamps = handed.filter(({ name }) => name === "lamp");
+    expect(lamps.map(({ previous }) => previous)).toEqual([{ price: 100 }, { price: 90 }]);
+  });
+
   it("has every version of one batch, in order", async () => {
     const seen = await open(await restore[kind](SAMPLE));
     const versions = Object.keys(KEYS.versions);

@@ -62,19 +62,21 @@ export async function* rowsWithBodies(store: Pick<Store, "read">): AsyncGenerato
 /** The outbox as the upgrade will leave it, in memory. It lets an earlier store be read without a write. */
 export async function previewOf(store: Store, conversions: readonly Conversion[]): Promise<Store> {
   const preview = memoryStore(store.location);
-  await preview.update({}, () => ({ pending: new Map(conversions.flatMap(({ rows }) => rows)) }));
+  const pending = new Map(conversions.flatMap(({ rows }) => rows));
+  await preview.update({}, () => ({ pending, facts: factsOf(conversions) }));
   for await (const rows of rowsWithBodies(store))
     await preview.update({}, () => ({ pending: new Map(rows.map((row) => [row.name, row])) }));
   return preview;
 }
 
 export async function withPreview(snapshot: Snapshot, preview: Store, query: Query): Promise<Snapshot> {
-  const { fingerprints, pending, bodies, page } = await preview.read(query);
+  const { fingerprints, pending, bodies, facts, page } = await preview.read(query);
   return {
     ...snapshot,
     fingerprints: snapshot.fingerprints + fingerprints,
     pending,
     bodies,
+    facts: query.facts?.map((_, at) => facts?.[at] ?? snapshot.facts?.[at]),
     page: query.page?.table === "pending" ? page : snapshot.page,
   };
 }
