@@ -1,6 +1,6 @@
 import type { PollInput } from "../batch/checked.ts";
 import type { ConsumerState } from "../batch/consumer-state.ts";
-import { parseDuration } from "../duration.ts";
+import { HOUR, MINUTE, parseDuration } from "../duration.ts";
 import type { Options } from "../options.ts";
 import type { Claimant } from "../outbox/moves.ts";
 import type { Owed } from "../outbox/queue.ts";
@@ -24,10 +24,8 @@ export interface Reach {
 export interface RunOptions extends Options<"process">, Poll {
   /** The most items for one call of the handler. Without it, the handler takes one version at a time. */
   readonly batchSize?: number | undefined;
-  /** After a timeout, wait for the handler to end. It must then heed its signal. */
+  /** After a timeout, wait for the handler or the destination to end. It must then heed its signal. */
   readonly patient?: boolean | undefined;
-  /** The handler applies `timeout` to each part of its work, so that a part that hangs leaves time for the others. */
-  readonly timesItself?: boolean | undefined;
   /** Aborts the running handlers, which `signal` lets finish. Abort `signal` with it. */
   readonly interrupt?: AbortSignal | undefined;
   /** It takes no item that it has not listed, as more of its input is to come. */
@@ -44,8 +42,8 @@ export interface RunOptions extends Options<"process">, Poll {
   readonly reach?: Reach | undefined;
 }
 
-const DEFAULT_LEASE = 60_000;
-const DEFAULT_BACKOFF = 6 * 3_600_000;
+const DEFAULT_LEASE = MINUTE;
+const DEFAULT_BACKOFF = 6 * HOUR;
 
 /** A call's options over the consumer's settings. */
 export const termsOf = ({ ledger }: ConsumerState, options: RunOptions): RunOptions =>
