@@ -1,9 +1,10 @@
 // Delivery through each interface, small and at ten times the size, on the default backend.
 import { strictEqual } from "node:assert";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { createTracker } from "@seen/core";
 import { jsonl } from "@seen/jsonl";
 import { CLI, env, seen, writeItems } from "./cli.ts";
@@ -41,30 +42,30 @@ const python: Interface = (dir, file, destinations) => {
   );
 };
 
+interface Reply {
+  readonly batch: string;
+  readonly new: { n: number }[];
+  readonly cursor?: string;
+  readonly surfaced: number;
+}
+
 /** An agent that claims every page, and then commits them all. */
 const agent: Interface = async (dir, file) => {
-  const server = spawn(process.execPath, [CLI, "mcp"], { cwd: dir, env, stdio: ["pipe", "pipe", "ignore"] });
-  const replies = createInterface(server.stdout)[Symbol.asyncIterator]();
-  const send = (message: object): unknown => server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
-  const ask = async (method: string, params: object) => {
-    send({ id: 1, method, params });
-    return JSON.parse((await replies.next()).value).result;
-  };
-  const call = async (name: string, given: object) =>
-    (await ask("tools/call", { name, arguments: given })).structuredContent;
-  await ask("initialize", {
-    protocolVersion: "2025-06-18",
-    capabilities: {},
-    clientInfo: { name: "bench", version: "1" },
-  });
-  send({ method: "notifications/initialized" });
+  const client = new Client({ name: "bench", version: "1" });
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp"], cwd: dir, stderr: "ignore" }),
+  );
+  const call = async (name: string, given: Record<string, unknown>) =>
+    (await client.callTool({ name, arguments: given })).structuredContent as unknown as Reply;
   const surfaced: number[] = [];
   let page = await call("seen_filter", { consumer: "bench", file, claim: "15m", brief: true });
   const { batch } = page;
-  for (; page; page = page.cursor && (await call("seen_filter", { cursor: page.cursor })))
-    surfaced.push(...page.new.map(({ n }: { n: number }) => n));
+  for (; ; page = await call("seen_filter", { cursor: page.cursor })) {
+    surfaced.push(...page.new.map(({ n }) => n));
+    if (!page.cursor) break;
+  }
   const committed = await call("seen_commit", { batch, surfaced });
-  server.stdin.end();
+  await client.close();
   return committed.surfaced;
 };
 

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { describe, expect, test } from "vitest";
 import { GiveUp, RetryLater } from "../src/index.ts";
 import { exported, fail, gate, keyed, reasons, tracked } from "./tracker-rig.ts";
@@ -129,6 +130,20 @@ describe("fanOut", () => {
     await run("2");
     expect(lasts.slice(-2)).toEqual([0, 1]);
     expect(String(await exported(seen))).not.toContain("secret");
+  });
+
+  test("tells a destination of its own timeout before the next is sent", async () => {
+    const { seen } = tracked({ timeout: "20ms" });
+    const signals = [];
+    const aborted = [];
+    await seen.process("c", keyed("a"), (_item, { fanOut }) =>
+      fanOut(["mail", "chat"], (to, { signal }) => {
+        signals.push(signal);
+        if (to === "mail") return once(signal, "abort").then(fail);
+        return aborted.push(...signals.map((one) => one.aborted));
+      }),
+    );
+    expect(aborted).toEqual([true, false]);
   });
 
   test("refuses a name in place of a list", async () => {

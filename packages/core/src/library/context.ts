@@ -21,6 +21,8 @@ export interface Attempt<T = unknown> {
 export interface StepContext {
   /** The step's own: the same for every attempt at this step of this version. */
   readonly idempotencyKey: string;
+  /** As the handler's. In `fanOut` it is also aborted at this destination's own `timeout`. */
+  readonly signal: AbortSignal;
 }
 
 /** Of an HTTP response, only its status is kept. */
@@ -70,7 +72,7 @@ function nameOf(name: unknown, act: unknown): string {
 }
 
 async function step(job: Job<unknown>, name: string, act: (context: StepContext) => unknown) {
-  return job.steps.run(nameOf(name, act), ({ idempotencyKey }) => act({ idempotencyKey }));
+  return job.steps.run(nameOf(name, act), ({ idempotencyKey }) => act({ idempotencyKey, signal: job.signal }));
 }
 
 async function fanOut<Name>(
@@ -81,8 +83,8 @@ async function fanOut<Name>(
   if (typeof names !== "object" || !(Symbol.iterator in Object(names)))
     throw new SeenError("invalid_settings", "fanOut needs a list of names.");
   const given = new Map(Array.from(names, (name) => [nameOf(name, send), name]));
-  const results = await job.steps.fanOut([...given.keys()], (name, { idempotencyKey }) =>
-    send(given.get(name) as Name, { idempotencyKey }),
+  const results = await job.steps.fanOut([...given.keys()], (name, { idempotencyKey }, signal) =>
+    send(given.get(name) as Name, { idempotencyKey, signal }),
   );
   return Object.fromEntries(results);
 }

@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { callsOf, open, server } from "./servers.ts";
+
+const known = Array.from({ length: 18 }, (_, at) => `known-${at}`);
+
+test.each([
+  ["isNew", 1, (seen) => seen.isNew("job", "fresh")],
+  ["markSurfaced of a new item", 1, (seen) => seen.markSurfaced("job", "fresh")],
+  ["once, the first time", 2, (seen) => seen.once("job", "fresh", () => {})],
+  ["once, a repeat", 1, (seen) => seen.once("job", "event", () => {})],
+  ["process with nothing fresh", 1, (seen) => seen.process("job", known, () => {})],
+  ["process with 2 of 20 fresh", 4, (seen) => seen.process("job", [...known, "a", "b"], () => {})],
+])("%s runs at most %i scripts", async (_, most, call) => {
+  const db = await server();
+  const seen = open(db.url);
+  await seen.process("job", known, () => {});
+  await seen.once("job", "event", () => {});
+  const before = await callsOf(db, "eval|evalsha");
+  await call(seen);
+  expect((await callsOf(db, "eval|evalsha")) - before).toSatisfy((trips) => trips >= 1 && trips <= most);
+});
