@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { callsOf, open, server } from "./servers.ts";
+import { open, server } from "./servers.ts";
 
 const known = Array.from({ length: 18 }, (_, at) => `known-${at}`);
 
@@ -10,12 +10,14 @@ test.each([
   ["once, a repeat", 1, (seen) => seen.once("job", "event", () => {})],
   ["process with nothing fresh", 1, (seen) => seen.process("job", known, () => {})],
   ["process with 2 of 20 fresh", 4, (seen) => seen.process("job", [...known, "a", "b"], () => {})],
-])("%s runs at most %i scripts", async (_, most, call) => {
+])("%s takes at most %i round trips", async (_, most, call) => {
   const db = await server();
   const seen = open(db.url);
   await seen.process("job", known, () => {});
   await seen.once("job", "event", () => {});
-  const before = await callsOf(db, "eval|evalsha");
+  const requests = async () => Number(/total_reads_processed:(\d+)/.exec(await db.call("INFO", "stats"))[1]);
+  const before = await requests();
   await call(seen);
-  expect((await callsOf(db, "eval|evalsha")) - before).toSatisfy((trips) => trips >= 1 && trips <= most);
+  // Asking is a request too.
+  expect((await requests()) - before - 1).toSatisfy((trips) => trips >= 1 && trips <= most);
 });
