@@ -33,3 +33,15 @@ export async function failure(promise, code) {
   expect(performance.now() - started).toBeLessThan(10_000);
   return error;
 }
+
+/** Makes a server backend use each of its commands. */
+export async function exercise(seen) {
+  await seen.markSurfaced("job", ["a", "b"]);
+  expect((await seen.process("job", ["b", "c"], () => {})).done).toEqual(["c"]);
+  await seen.prune("job", { keep: 1 });
+  await seen.forget("job", "a");
+  expect(await newAmong(seen, ["a", "b", "c"])).toEqual(["a"]);
+  expect(await seen.stats("job")).toMatchObject({ records: 1 });
+  expect(await seen.consumers()).toEqual(["job"]);
+  await seen.diagnose("job");
+}

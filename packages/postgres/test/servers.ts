@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import pg from "pg";
-import { expect, vi } from "vitest";
+import { vi } from "vitest";
 import { startPostgres } from "../../../test/support/postgres-server.mjs";
-import { atEnd, newAmong, track } from "../../../test/support/trackers.ts";
+import { atEnd, track } from "../../../test/support/trackers.ts";
 import { postgres } from "../src/index.ts";
 
 export const open = (url, settings) => track(postgres({ url }), settings);
@@ -21,16 +21,7 @@ export function poolOf(connectionString, options = {}) {
   return pool;
 }
 
-/** Calls each of the schema's functions. */
-export async function exercise(seen) {
-  await seen.markSurfaced("job", ["a", "b"]);
-  expect((await seen.process("job", ["b", "c"], () => {})).done).toEqual(["c"]);
-  await seen.prune("job", { keep: 1 });
-  await seen.forget("job", "a");
-  expect(await newAmong(seen, ["a", "b", "c"])).toEqual(["a"]);
-  expect(await seen.stats("job")).toMatchObject({ records: 1 });
-  expect(await seen.consumers()).toEqual(["job"]);
-}
+export { exercise } from "../../../test/support/trackers.ts";
 
 /**
  * A loopback proxy that counts statements, and can spoil the next write. "lose" lets it commit and cuts the connection

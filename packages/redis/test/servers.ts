@@ -3,7 +3,7 @@ import { connect, createServer } from "node:net";
 import { Redis } from "ioredis";
 import { expect } from "vitest";
 import { freePort, startRedis } from "../../../test/support/redis-server.ts";
-import { atEnd, newAmong, track } from "../../../test/support/trackers.ts";
+import { atEnd, track } from "../../../test/support/trackers.ts";
 import { redis } from "../src/index.ts";
 
 export const open = (url, settings) => track(redis({ url }), settings);
@@ -91,17 +91,7 @@ export async function callsOf(db, commands = "\\w+") {
   return [...counts].reduce((sum, [, calls]) => sum + Number(calls), 0);
 }
 
-/** Uses every command that the backend sends. */
-export async function exercise(seen) {
-  await seen.markSurfaced("job", ["a", "b"]);
-  expect((await seen.process("job", ["b", "c"], () => {})).done).toEqual(["c"]);
-  await seen.prune("job", { keep: 1 });
-  await seen.forget("job", "a");
-  expect(await newAmong(seen, ["a", "b", "c"])).toEqual(["a"]);
-  expect(await seen.stats("job")).toMatchObject({ records: 1 });
-  expect(await seen.consumers()).toEqual(["job"]);
-  await seen.diagnose("job");
-}
+export { exercise } from "../../../test/support/trackers.ts";
 
 export async function oneNodeCluster(config, password) {
   // A node that has met no other does not know its own address.
